@@ -1,0 +1,158 @@
+//! Attacks and checks.
+
+use crate::language::Slot;
+use crate::rules::{Path, Role};
+use crate::{Bitboard, Color, Piece, Position, Rules, Square};
+
+impl<B: Bitboard> Position<B> {
+    /// The squares that the piece on `from` could move to if they were empty, and those that it
+    /// attacks. Pins play no part.
+    #[inline(always)]
+    pub fn scope(&self, rules: &Rules<B>, piece: Piece, from: Square) -> (B, B) {
+        let reach = rules.reach.of(piece, from);
+        let (mut quiet, mut attacks) = (reach.leap_quiet, reach.leap_capture);
+        let slides = reach.slide_quiet | reach.slide_capture;
+        if slides.any() {
+            let seen = rules.lines.slide(from, slides, self.occupied());
+            quiet |= seen & reach.slide_quiet;
+            attacks |= seen & reach.slide_capture;
+        }
+        if rules.info(piece).has_paths {
+            let (more_quiet, more_attacks) = self.path_scope(rules, piece, from, self.occupied());
+            quiet |= more_quiet;
+            attacks |= more_attacks;
+        }
+        (quiet, attacks)
+    }
+
+    #[inline(never)]
+    fn path_scope(&self, rules: &Rules<B>, piece: Piece, from: Square, occupied: B) -> (B, B) {
+        // The Korean cannon neither jumps nor takes another.
+        let shunned = if rules.kind(piece.kind()).slot == Slot::JANGGI_CANNON {
+            self.holding(self.occupied() & occupied, rules.kinds_in(&[Slot::JANGGI_CANNON]))
+        } else {
+            B::EMPTY
+        };
+        let is_open = |path: &&Path<B>| {
+            (path.clear & occupied).is_empty()
+                && (path.screen.is_empty() || (path.screen & occupied).is_single())
+                && ((path.screen | B::of(path.target)) & shunned).is_empty()
+        };
+        let (mut quiet, mut attacks) = (B::EMPTY, B::EMPTY);
+        for path in rules.reach.paths(piece, from).iter().filter(is_open) {
+            quiet |= B::from_squares(path.moves.then_some(path.target));
+            attacks |= B::from_squares(path.captures.then_some(path.target));
+        }
+        (quiet, attacks)
+    }
+
+    /// Every square that a side attacks, those of its own pieces included.
+    #[inline(always)]
+    pub fn attacks(&self, rules: &Rules<B>, side: Color) -> B {
+        let occupied = self.occupied();
+        let reach = |from| rules.reach.of(self.piece(from), from);
+        let mut attacks = B::EMPTY;
+        for from in self.own(side).squares() {
+            attacks |= reach(from).leap_capture;
+        }
+        for from in self.with_role(side, Role::Slider).squares() {
+            attacks |= rules.lines.slide(from, reach(from).slide_capture, occupied);
+        }
+        for from in self.with_role(side, Role::Irregular).squares() {
+            attacks |= self.path_scope(rules, self.piece(from), from, occupied).1;
+        }
+        attacks
+    }
+
+    /// The pieces of a side that might attack `target` by a leap or a slide.
+    #[inline(always)]
+    pub(crate) fn suspects(&self, rules: &Rules<B>, target: Square, by: Color) -> B {
+        rules.reach.leap_sources(by, target) & self.own(by)
+            | rules.reach.slide_sources(by, target) & self.with_role(by, Role::Slider)
+    }
+
+    /// Whether `by` would attack `target` if only the squares in `occupied` blocked lines.
+    #[inline(always)]
+    pub(crate) fn attacked_through(
+        &self,
+        rules: &Rules<B>,
+        target: Square,
+        by: Color,
+        occupied: B,
+    ) -> bool {
+        let by_line = |from| {
+            let reach = rules.reach.of(self.piece(from), from);
+            reach.leap_capture.has(target)
+                || reach.slide_capture.has(target)
+                    && (rules.lines.between(from, target) & occupied).is_empty()
+        };
+        let by_path = |from| self.path_scope(rules, self.piece(from), from, occupied).1.has(target);
+        self.suspects(rules, target, by).squares().any(by_line)
+            || self.with_role(by, Role::Irregular).squares().any(by_path)
+    }
+
+    pub fn is_attacked(&self, rules: &Rules<B>, target: Square, by: Color) -> bool {
+        self.attacked_through(rules, target, by, self.occupied())
+    }
+
+    /// The square of a side's `king`; pseudo-royal pieces do not count.
+    #[inline]
+    pub(crate) fn king(&self, rules: &Rules<B>, side: Color) -> Option<Square> {
+        self.holding(self.royals(side), rules.royalty.king).squares().next()
+    }
+
+    pub(crate) fn king_is_attacked(&self, rules: &Rules<B>, side: Color) -> bool {
+        self.king(rules, side).is_some_and(|king| self.is_attacked(rules, king, !side))
+    }
+
+    /// Whether a king of `side` on `square` would look at the other along an open rank or file.
+    pub(crate) fn faces_king(
+        &self,
+        rules: &Rules<B>,
+        side: Color,
+        square: Square,
+        occupied: B,
+    ) -> bool {
+        rules.def.flying_general
+            && self.king(rules, !side).is_some_and(|rival| {
+                rules.lines.straight(square).has(rival)
+                    && (rules.lines.between(square, rival) & occupied).is_empty()
+            })
+    }
+
+    /// A side's pseudo-royal pieces, whether or not they are the last of their type.
+    pub(crate) fn pretenders(&self, rules: &Rules<B>, side: Color) -> B {
+        let groups = rules.royalty.groups.iter();
+        groups.fold(B::EMPTY, |all, &group| all | self.holding(self.royals(side), group))
+    }
+
+    /// The pseudo-royal pieces that are the last of their type, and so are royal now.
+    pub(crate) fn last_pretenders(&self, rules: &Rules<B>, side: Color) -> B {
+        let groups =
+            rules.royalty.groups.iter().map(|&group| self.holding(self.royals(side), group));
+        groups.filter(|set| set.count() <= rules.royalty.last_few).fold(B::EMPTY, |a, b| a | b)
+    }
+
+    /// Whether a pseudo-royal piece on `square` could be taken. In atomic games it cannot while it
+    /// touches one of `their_royals`, which would blow up with it.
+    pub(crate) fn is_threatened(
+        &self,
+        rules: &Rules<B>,
+        square: Square,
+        by: Color,
+        their_royals: B,
+        occupied: B,
+    ) -> bool {
+        !(rules.def.blast_on_capture && (rules.lines.neighbours(square) & their_royals).any())
+            && self.attacked_through(rules, square, by, occupied)
+    }
+
+    pub fn is_in_check(&self, rules: &Rules<B>, side: Color) -> bool {
+        let theirs = self.last_pretenders(rules, !side);
+        let threatened = |square| self.is_threatened(rules, square, !side, theirs, self.occupied());
+        let all = self.pretenders(rules, side);
+        self.king_is_attacked(rules, side)
+            || self.last_pretenders(rules, side).squares().any(threatened)
+            || rules.royalty.duple && all.any() && all.squares().all(threatened)
+    }
+}

@@ -1,0 +1,87 @@
+//! Squares and the size of the board.
+
+/// A square, numbered `rank * files + file` with a1 = 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(u8);
+
+impl Square {
+    #[inline(always)]
+    pub const fn new(index: usize) -> Self {
+        Self(index as u8)
+    }
+
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A rectangular board. Files and ranks count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Board {
+    pub files: u8,
+    pub ranks: u8,
+}
+
+impl Board {
+    pub const LARGEST: Self = Self { files: 12, ranks: 10 };
+
+    #[inline(always)]
+    pub fn area(self) -> usize {
+        usize::from(self.files) * usize::from(self.ranks)
+    }
+
+    pub fn squares(self) -> impl DoubleEndedIterator<Item = Square> {
+        (0..self.area()).map(Square::new)
+    }
+
+    pub fn square(self, file: u8, rank: u8) -> Square {
+        Square(rank * self.files + file)
+    }
+
+    pub fn file(self, square: Square) -> u8 {
+        square.0 % self.files
+    }
+
+    pub fn rank(self, square: Square) -> u8 {
+        square.0 / self.files
+    }
+
+    /// The square so many files to the right and ranks up, if it is on the board.
+    pub fn offset(self, from: Square, (right, up): (i8, i8)) -> Option<Square> {
+        let file = self.file(from).checked_add_signed(right)?;
+        let rank = self.rank(from).checked_add_signed(up)?;
+        (file < self.files && rank < self.ranks).then(|| self.square(file, rank))
+    }
+
+    /// The squares met by repeating a step until the edge.
+    pub fn ray(self, from: Square, step: (i8, i8)) -> impl Iterator<Item = Square> {
+        std::iter::successors(self.offset(from, step), move |&square| self.offset(square, step))
+    }
+
+    pub fn file_letter(file: u8) -> char {
+        char::from(b'a' + file)
+    }
+
+    pub fn name(self, square: Square) -> String {
+        format!("{}{}", Self::file_letter(self.file(square)), self.rank(square) + 1)
+    }
+
+    /// Reads a square such as `e4` or `a10` off the front of `text`.
+    pub fn take_square(self, text: &str) -> Option<(Square, &str)> {
+        let file = text.bytes().next()?.checked_sub(b'a').filter(|&file| file < self.files)?;
+        let digits = text[1..].bytes().take_while(u8::is_ascii_digit).count();
+        let rank = self.parse_rank(&text[1..=digits])?;
+        Some((self.square(file, rank), &text[1 + digits..]))
+    }
+
+    pub fn parse_square(self, text: &str) -> Option<Square> {
+        self.take_square(text).filter(|(_, rest)| rest.is_empty()).map(|(square, _)| square)
+    }
+
+    /// Reads a rank as people number them, from 1.
+    pub fn parse_rank(self, text: &str) -> Option<u8> {
+        let number: u8 = text.parse().ok().filter(|_| !text.starts_with(['0', '+']))?;
+        (number <= self.ranks).then(|| number - 1)
+    }
+}

@@ -1,0 +1,191 @@
+//! The ways in which a position, taken alone, ends the game. Repetition is in `game`.
+
+use crate::language::{MaterialCounting, Slot};
+use crate::{Bitboard, Color, KindSet, Move, MoveKind, Outcome, Payoff, Position, Reason, Rules};
+
+impl<B: Bitboard> Position<B> {
+    #[inline]
+    pub fn outcome(&self, rules: &Rules<B>) -> Option<Outcome> {
+        if let Some(outcome) = self.sudden_end(rules) {
+            return Some(outcome);
+        }
+        if !self.can_move(rules) {
+            return Some(self.without_moves(rules));
+        }
+        let limit = rules.def.n_move_rule;
+        if limit > 0 && self.clock >= 2 * limit {
+            let reason = if limit == 50 { Reason::FiftyMove } else { Reason::NMove };
+            return Some(self.drawn(rules, reason));
+        }
+        let reason = match self.count_left() {
+            Some(0) => Reason::Counting,
+            _ if self.occupied().count() <= 3 => self.dead_material(rules)?,
+            _ => return None,
+        };
+        Some(Outcome { winner: None, reason })
+    }
+
+    /// A draw, unless the rules settle draws by material or by colour.
+    pub(crate) fn drawn(&self, rules: &Rules<B>, reason: Reason) -> Outcome {
+        let winner = rules.def.material_counting.and_then(|rule| match rule {
+            MaterialCounting::DrawOdds(side) => Some(side),
+            MaterialCounting::MorePieces => {
+                let everything = rules.kinds_in(&[Slot::ANY]);
+                let pieces = |side| self.holding(self.own(side), everything).count();
+                Color::BOTH.into_iter().find(|&side| pieces(side) > pieces(!side))
+            }
+        });
+        Outcome { winner, reason }
+    }
+
+    #[cold]
+    fn without_moves(&self, rules: &Rules<B>) -> Outcome {
+        let (us, def) = (self.side, &rules.def);
+        if self.is_in_check(rules, us) {
+            if def.shogi_pawn_drop_mate_illegal && self.just_dropped && self.only_pawns_check(rules)
+            {
+                return Outcome::new(us, Payoff::Win, Reason::PawnDropMate);
+            }
+            let duple = rules.royalty.duple && self.royals(us).count() > 1;
+            let reason = if duple { Reason::DupleMate } else { Reason::Checkmate };
+            return Outcome::new(us, def.checkmate_value, reason);
+        }
+        let payoff = match self.own(us).count().cmp(&self.own(!us).count()) {
+            _ if !def.stalemate_piece_count => def.stalemate_value,
+            std::cmp::Ordering::Less => def.stalemate_value,
+            std::cmp::Ordering::Equal => Payoff::Draw,
+            std::cmp::Ordering::Greater => -def.stalemate_value,
+        };
+        match payoff {
+            Payoff::Draw => self.drawn(rules, Reason::Stalemate),
+            _ => Outcome::new(us, payoff, Reason::Stalemate),
+        }
+    }
+
+    fn only_pawns_check(&self, rules: &Rules<B>) -> bool {
+        self.king(rules, self.side).is_some_and(|king| {
+            self.own(!self.side).squares().all(|from| {
+                let piece = self.piece(from);
+                rules.kind(piece.kind()).slot == Slot::SHOGI_PAWN
+                    || !self.scope(rules, piece, from).1.has(king)
+            })
+        })
+    }
+
+    #[cold]
+    fn dead_material(&self, rules: &Rules<B>) -> Option<Reason> {
+        let kings_alone = |side| self.royals(side).is_single() && self.hand_is_empty(side);
+        if !rules.dead.bare_kings || !Color::BOTH.into_iter().all(kings_alone) {
+            return None;
+        }
+        match self.pieces().find(|(_, piece)| !rules.is_royal(piece.kind())) {
+            None => Some(Reason::BareKings),
+            Some((_, piece)) => rules.dead.harmless[piece.color()]
+                .has(piece.kind())
+                .then_some(Reason::InsufficientMaterial),
+        }
+    }
+
+    /// An ending that takes effect whatever moves remain.
+    #[inline(always)]
+    pub(crate) fn sudden_end(&self, rules: &Rules<B>) -> Option<Outcome> {
+        if rules.ends_suddenly { self.find_sudden_end(rules) } else { None }
+    }
+
+    #[inline(never)]
+    fn find_sudden_end(&self, rules: &Rules<B>) -> Option<Outcome> {
+        let (mover, def) = (!self.side, &rules.def);
+        self.extinction(rules).or_else(|| self.flag(rules)).or_else(|| {
+            if def.check_counting && self.checks_left[mover] == 0 {
+                Some(Outcome::new(mover, Payoff::Win, Reason::CheckCount))
+            } else if def.connect_n > 0 && self.has_row(rules, mover) {
+                Some(Outcome::new(mover, def.connect_value, Reason::Connection))
+            } else {
+                (self.passes >= 2).then(|| self.drawn(rules, Reason::DoublePass))
+            }
+        })
+    }
+
+    fn extinction(&self, rules: &Rules<B>) -> Option<Outcome> {
+        let def = &rules.def;
+        let count = |side, group: KindSet, enough: u32| {
+            let in_hand = || self.hand(side).filter(|&(kind, _)| group.has(kind));
+            let on_board = self.own(side).squares().filter(|&at| group.has(self.piece(at).kind()));
+            let on_board = on_board.take(enough as usize).count() as u32;
+            on_board >= enough
+                || on_board + in_hand().map(|(_, n)| u32::from(n)).sum::<u32>() >= enough
+        };
+        let dies_out = |side: Color| {
+            // A bared side that may still bare the other gets its move first.
+            let reprieve = def.extinction_claim && side == self.side;
+            let rivals = u32::from(def.extinction_opponent_piece_count) + u32::from(reprieve);
+            rules.extinction_groups.iter().any(|&group| {
+                !count(side, group, u32::from(def.extinction_piece_count) + 1)
+                    && count(!side, group, rivals)
+            })
+        };
+        let side = [!self.side, self.side].into_iter().find(|&side| dies_out(side))?;
+        Some(Outcome::new(side, def.extinction_value?, Reason::Extinction))
+    }
+
+    fn holds_flag(&self, rules: &Rules<B>, side: Color) -> bool {
+        let (def, region) = (&rules.def, rules.flag_region[side]);
+        let arrived = self.holding(region & self.own(side), rules.flag_kinds[side]);
+        let (count, needed) = (arrived.count(), u32::from(def.flag_piece_count));
+        let is_full = def.flag_piece_blocked_win && (region & !self.occupied()).is_empty();
+        let must_be_safe =
+            def.flag_piece_safe && count == needed && (!def.flag_move || side != self.side);
+        count > 0
+            && (count >= needed || is_full)
+            && !(must_be_safe && arrived.squares().any(|at| self.is_attacked(rules, at, !side)))
+    }
+
+    fn flag(&self, rules: &Rules<B>) -> Option<Outcome> {
+        let (us, def) = (self.side, &rules.def);
+        let races_king = |side| def.flag_move && def.flag_piece[side] == [Slot::KING];
+        let theirs = self.holds_flag(rules, !us);
+        let payoff = if (def.flag_move || def.flag_piece_safe) && self.holds_flag(rules, us) {
+            // In a race of kings, Black ties by arriving on the very next move.
+            let can_tie = !def.flag_move || us == Color::White && races_king(!us);
+            if theirs && can_tie { Payoff::Draw } else { Payoff::Win }
+        } else if theirs && (!def.flag_move || def.flag_piece_safe || races_king(us)) {
+            if us == Color::Black && races_king(us) && self.king_can_reach_flag(rules) {
+                return None;
+            }
+            Payoff::Loss
+        } else {
+            return None;
+        };
+        Some(Outcome::new(us, payoff, Reason::Flag))
+    }
+
+    fn king_can_reach_flag(&self, rules: &Rules<B>) -> bool {
+        let us = self.side;
+        let king = self.king(rules, us).filter(|_| !self.king_is_attacked(rules, us));
+        king.is_some_and(|from| {
+            let (quiet, attacks) = self.scope(rules, self.piece(from), from);
+            let targets =
+                (quiet & !self.occupied() | attacks & self.own(!us)) & rules.flag_region[us];
+            targets
+                .squares()
+                .any(|to| self.passes_trial(rules, Move::new(MoveKind::Plain, from, to)))
+        })
+    }
+
+    fn has_row(&self, rules: &Rules<B>, side: Color) -> bool {
+        let def = &rules.def;
+        let pieces = self.holding(self.own(side), rules.kinds_in(&def.connect_piece_types));
+        let directions = [
+            ((1, 0), def.connect_horizontal),
+            ((0, 1), def.connect_vertical),
+            ((1, 1), def.connect_diagonal),
+            ((-1, 1), def.connect_diagonal),
+        ];
+        directions.into_iter().filter(|&(_, counts)| counts).any(|(step, _)| {
+            pieces.squares().any(|first| {
+                let followers = rules.board.ray(first, step).take_while(|&at| pieces.has(at));
+                1 + followers.count() >= usize::from(def.connect_n)
+            })
+        })
+    }
+}

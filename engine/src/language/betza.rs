@@ -1,0 +1,255 @@
+//! Betza notation: a piece's moves as a short string, such as `fmWfcF` or `mRcpR`.
+
+/// How a piece gets along its step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gait {
+    Leap,
+    /// One step that a piece in the way blocks.
+    Lame,
+    /// The step repeated over empty squares.
+    Ride,
+    /// A ride over exactly one piece, as the cannon's.
+    Hop,
+    /// A ride that ends just behind the first piece met.
+    Grasshop,
+}
+
+/// One direction of one move, as White makes it. Black's is turned through 180 degrees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Leg {
+    /// Files to the right and ranks forward.
+    pub step: (i8, i8),
+    pub gait: Gait,
+    /// The most steps in one move.
+    pub range: u8,
+    pub moves: bool,
+    pub captures: bool,
+    /// Allowed only from the double step region.
+    pub initial: bool,
+}
+
+pub const MAX_LENGTH: usize = 200;
+const UNLIMITED: u8 = u8::MAX;
+const DIRECTIONS: &str = "fbvlrsh";
+
+/// Reads a Betza string. Whatever Fairy-Stockfish would skip or misread is an error.
+pub fn parse(text: &str) -> Result<Vec<Leg>, String> {
+    if text.len() > MAX_LENGTH {
+        return Err(format!("a Betza string is at most {MAX_LENGTH} characters"));
+    }
+    if let Some(stray) = text.chars().find(|c| !c.is_ascii_alphanumeric()) {
+        return Err(format!("`{}` has no meaning in Betza notation", stray.escape_debug()));
+    }
+    let mut legs = Vec::new();
+    let mut rest = text;
+    while !rest.is_empty() {
+        let Some(at) = rest.find(|c: char| !c.is_ascii_lowercase()) else {
+            return Err(format!("`{rest}` has no move after it, such as W, F, N, R or B"));
+        };
+        let (modifiers, atom, after) = (&rest[..at], &rest[at..=at], &rest[at + 1..]);
+        let digits = after.bytes().take_while(u8::is_ascii_digit).count();
+        let (suffix, after) = after.split_at(if after.starts_with(atom) { 1 } else { digits });
+        let term = Term { modifiers, atom, suffix };
+        legs.extend(term.legs().map_err(|cause| format!("`{modifiers}{atom}{suffix}`: {cause}"))?);
+        rest = after;
+    }
+    Ok(legs)
+}
+
+/// Lower-case modifiers, one capital, and a range or the capital again.
+struct Term<'a> {
+    modifiers: &'a str,
+    atom: &'a str,
+    suffix: &'a str,
+}
+
+impl Term<'_> {
+    fn legs(&self) -> Result<Vec<Leg>, String> {
+        let known = |c: &char| DIRECTIONS.contains(*c) || "mcpgnie".contains(*c);
+        if let Some(unknown) = self.modifiers.chars().find(|c| !known(c)) {
+            return Err(format!("the modifier `{unknown}` is not supported"));
+        }
+        let shapes = self.shapes()?;
+        let (gait, range) = self.gait(shapes[0])?;
+        let initial = self.has('i');
+        let moves = self.has('m') || !self.has('c');
+        let captures = !initial && (self.has('c') || !self.has('m'));
+        if initial && self.has('c') {
+            return Err("an initial move (`i`) cannot capture".into());
+        }
+        let directions = self.directions(matches!(shapes, [(_, 0)]))?;
+        let mut steps: Vec<(i8, i8)> = shapes
+            .iter()
+            .flat_map(|&(long, short)| [(long, short), (short, long)])
+            .flat_map(|(x, y)| [(x, y), (x, -y), (-x, y), (-x, -y)])
+            .filter(|&step| directions.is_empty() || directions.iter().any(|d| d.selects(step)))
+            .collect();
+        steps.sort_unstable();
+        steps.dedup();
+        let leg = |step| Leg { step, gait, range, moves, captures, initial };
+        Ok(steps.into_iter().map(leg).collect())
+    }
+
+    fn has(&self, modifier: char) -> bool {
+        self.modifiers.contains(modifier)
+    }
+
+    /// The long and the short side of each leap that the capital stands for.
+    fn shapes(&self) -> Result<&'static [(i8, i8)], String> {
+        Ok(match self.atom {
+            "W" | "R" => &[(1, 0)],
+            "F" | "B" => &[(1, 1)],
+            "K" | "Q" => &[(1, 0), (1, 1)],
+            "D" => &[(2, 0)],
+            "N" => &[(2, 1)],
+            "A" => &[(2, 2)],
+            "H" => &[(3, 0)],
+            "C" | "L" => &[(3, 1)],
+            "Z" | "J" => &[(3, 2)],
+            "G" => &[(3, 3)],
+            atom => return Err(format!("`{atom}` is none of W F D N A H C L Z J G K R B Q")),
+        })
+    }
+
+    fn gait(&self, shape: (i8, i8)) -> Result<(Gait, u8), String> {
+        let rides = "RBQ".contains(self.atom) || !self.suffix.is_empty();
+        let range = match self.suffix.as_bytes() {
+            [digit @ b'1'..=b'9'] => digit - b'0',
+            [] | [_] => UNLIMITED,
+            _ => return Err("a range is one digit, and 0 means unlimited".into()),
+        };
+        let straight = shape.0 == 1;
+        match (self.has('p'), self.has('g'), self.has('n')) {
+            (false, false, false) if !rides => Ok((Gait::Leap, 1)),
+            (false, false, false) if straight || shape == (2, 1) => Ok((Gait::Ride, range)),
+            (false, false, false) => Err("only W, F, K and N can ride".into()),
+            (false, false, true) if !rides && (shape.0 == 2 || shape == (3, 2)) => {
+                Ok((Gait::Lame, 1))
+            }
+            (false, false, true) => Err("only nN, nA, nD and nZ can be lame".into()),
+            (true, false, false) | (false, true, false) if !straight => {
+                Err("only R, B and Q can hop".into())
+            }
+            (true, false, false) if range == 1 => Ok((Gait::Grasshop, UNLIMITED)),
+            (true, false, false) => Ok((Gait::Hop, range)),
+            (false, true, false) if range == UNLIMITED => Ok((Gait::Grasshop, UNLIMITED)),
+            (false, true, false) => Err("a grasshopper takes no range".into()),
+            _ => Err("`p`, `g` and `n` do not combine".into()),
+        }
+    }
+
+    /// Neighbouring letters pair up, as in `fr` and `rh`. On a purely orthogonal move there is
+    /// nothing between two directions, so a pair means both.
+    fn directions(&self, orthogonal: bool) -> Result<Vec<Direction>, String> {
+        let vertical = |c| "fbvh".contains(c);
+        let horizontal = |c| "lrsh".contains(c);
+        let mut directions = Vec::new();
+        let mut letters = self.modifiers.chars().peekable();
+        while let Some(first) = letters.next() {
+            if !DIRECTIONS.contains(first) {
+                continue;
+            }
+            let pairs = |&next: &char| {
+                next == first
+                    || vertical(first) && horizontal(next)
+                    || horizontal(first) && vertical(next)
+            };
+            let second = letters.next_if(pairs).unwrap_or(first);
+            if orthogonal && first != second {
+                let both = [first, second].into_iter().filter(|&letter| letter != 'h');
+                directions.extend(both.map(Direction::Towards));
+            } else {
+                directions.push(Direction::new(first, second)?);
+            }
+        }
+        Ok(directions)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Direction {
+    /// The steps that go mostly this way.
+    Towards(char),
+    /// Of the steps that go mostly the second way, those that lean the first.
+    Leaning(char, char),
+    Half(char),
+    /// The four steps that bend to the right, or to the left.
+    Handed {
+        right: bool,
+    },
+}
+
+impl Direction {
+    fn new(first: char, second: char) -> Result<Self, String> {
+        match (first, second) {
+            ('h', 'l' | 'r') => Ok(Self::Handed { right: second == 'r' }),
+            ('f' | 'b' | 'l' | 'r', 'h') => Ok(Self::Half(first)),
+            _ if first == second && first != 'h' => Ok(Self::Towards(first)),
+            ('f' | 'b' | 'l' | 'r', _) => Ok(Self::Leaning(first, second)),
+            _ => Err(format!(
+                "`{first}{second}` is no direction; a pair starts with f, b, l or r, or is hl or hr"
+            )),
+        }
+    }
+
+    fn selects(self, (x, y): (i8, i8)) -> bool {
+        let (tall, wide) = (y.abs() >= x.abs(), x.abs() >= y.abs());
+        let on_side = |letter| match letter {
+            'f' => y >= 0,
+            'b' => y <= 0,
+            'r' => x >= 0,
+            'l' => x <= 0,
+            _ => true,
+        };
+        let mostly = |letter| on_side(letter) && if "fbv".contains(letter) { tall } else { wide };
+        match self {
+            Self::Towards(way) => mostly(way),
+            Self::Leaning(lean, way) => on_side(lean) && mostly(way),
+            Self::Half(side) => on_side(side),
+            Self::Handed { right } => {
+                let twist = if right { x * y } else { -x * y };
+                tall && twist >= 0 || wide && twist <= 0
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn steps(text: &str) -> Vec<(i8, i8)> {
+        parse(text).unwrap().iter().map(|leg| leg.step).collect()
+    }
+
+    #[test]
+    fn directions_select_knight_moves() {
+        assert_eq!(steps("fN"), [(-1, 2), (1, 2)]);
+        assert_eq!(steps("ffN"), steps("fN"));
+        assert_eq!(steps("fsN"), [(-2, 1), (2, 1)]);
+        assert_eq!(steps("fhN"), [(-2, 1), (-1, 2), (1, 2), (2, 1)]);
+        assert_eq!(steps("rhN"), [(1, -2), (1, 2), (2, -1), (2, 1)]);
+        assert_eq!(steps("hrN"), [(-2, 1), (-1, -2), (1, 2), (2, -1)]);
+        assert_eq!(steps("rfN"), [(1, 2)]);
+        assert_eq!(steps("frN"), [(2, 1)]);
+    }
+
+    #[test]
+    fn a_pair_on_an_orthogonal_move_means_both() {
+        assert_eq!(steps("fsW"), [(-1, 0), (0, 1), (1, 0)]);
+    }
+
+    #[test]
+    fn zero_and_doubling_give_unlimited_range() {
+        assert_eq!(parse("W0"), parse("R"));
+        assert_eq!(parse("WW"), parse("R"));
+        assert_eq!(parse("R3").unwrap()[0].range, 3);
+    }
+
+    #[test]
+    fn what_cannot_be_honoured_is_refused() {
+        for text in ["aW", "X", "fm", "R10", "DD", "nC", "pN", "icF", "sfN", "N ", "gR2", "3"] {
+            assert!(parse(text).is_err(), "{text}");
+        }
+    }
+}

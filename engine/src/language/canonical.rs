@@ -1,0 +1,43 @@
+//! The canonical form of a definition, and the hash that names its runs.
+
+use super::keys::KEYS;
+use super::{Definition, Slot};
+
+impl Definition {
+    /// Keys that make these rules in a section with no parent. Defaults are left out, so that a
+    /// key added to the language changes no existing hash.
+    pub fn canonical(&self) -> String {
+        let mut lines = Vec::new();
+        // Defining a piece can itself change a key, so the defaults are taken with the pieces.
+        let mut defaults = Self::default();
+        for (&slot, piece) in &self.pieces {
+            defaults.add_piece(slot, piece.clone());
+            let (key, letter) = (slot.key(), piece.letter);
+            if slot.usual_betza() == Some(&piece.betza) {
+                lines.push(format!("{key} = {letter}\n"));
+            } else {
+                lines.push(format!("{key} = {letter}:{}\n", piece.betza));
+            }
+        }
+        for (&(slot, side), region) in &self.mobility {
+            if self.pieces.contains_key(&slot) {
+                lines.push(format!("{} = {region}\n", Slot::mobility_key(slot, side)));
+            }
+        }
+        for key in KEYS.iter() {
+            if let Some(write) = key.write
+                && write(self) != write(&defaults)
+            {
+                lines.push(format!("{} = {}\n", key.name, write(self)));
+            }
+        }
+        lines.sort();
+        lines.concat()
+    }
+
+    /// FNV-1a of the canonical form.
+    pub fn hash(&self) -> u64 {
+        let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        self.canonical().bytes().fold(0xcbf2_9ce4_8422_2325, step)
+    }
+}

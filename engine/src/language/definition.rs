@@ -1,0 +1,178 @@
+//! A variant as its keys describe it, before any table is built.
+
+use std::collections::BTreeMap;
+
+use super::{Region, Slot};
+use crate::{Board, BySide, Color, Payoff};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PieceDefinition {
+    /// Lower case.
+    pub letter: char,
+    pub betza: String,
+}
+
+/// Who wins a game that would otherwise be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MaterialCounting {
+    MorePieces,
+    DrawOdds(Color),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CountingRule {
+    Makruk,
+    Asean,
+}
+
+macro_rules! definition {
+    ($($field:ident: $type:ty = $default:expr,)*) => {
+        /// One field for each key in `docs/rule-keys.md`, which gives their meaning.
+        /// Files and ranks count from 0.
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub struct Definition {
+            $(pub $field: $type,)*
+        }
+
+        /// What a section with no parent starts from: chess, without its pieces.
+        /// The rules' hash leaves these values out, so they can never change.
+        impl Default for Definition {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+    };
+}
+
+type Slots = BySide<Vec<Slot>>;
+
+fn only(slot: Slot) -> Slots {
+    BySide::new(|_| vec![slot])
+}
+
+fn rank_for_each_side(white: u8, black: u8) -> BySide<Region> {
+    BySide::new(|side| Region::ranks(|rank| rank == side.pick(white, black)))
+}
+
+definition! {
+    last_rank: u8 = 7,
+    last_file: u8 = 7,
+    start_fen: String = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1".to_owned(),
+    pieces: BTreeMap<Slot, PieceDefinition> = BTreeMap::new(),
+    mobility: BTreeMap<(Slot, Color), Region> = BTreeMap::new(),
+    soldier_promotion_rank: u8 = 0,
+
+    promotion_region: BySide<Region> = rank_for_each_side(7, 0),
+    promotion_pawn_types: Slots = only(Slot::PAWN),
+    promotion_piece_types: Slots = Slots::default(),
+    promotion_limit: BTreeMap<Slot, u16> = BTreeMap::new(),
+    promoted_piece_type: BTreeMap<Slot, Slot> = BTreeMap::new(),
+    piece_promotion_on_capture: bool = false,
+    mandatory_pawn_promotion: bool = true,
+    mandatory_piece_promotion: bool = false,
+    piece_demotion: bool = false,
+
+    double_step: bool = true,
+    double_step_region: BySide<Region> = rank_for_each_side(1, 6),
+    triple_step_region: BySide<Region> = BySide::default(),
+    en_passant_region: BySide<Region> = BySide::new(|_| Region::everywhere()),
+    en_passant_types: Slots = only(Slot::PAWN),
+
+    castling: bool = true,
+    castling_kingside_file: u8 = 6,
+    castling_queenside_file: u8 = 2,
+    castling_rank: u8 = 0,
+    castling_king_file: u8 = 4,
+    castling_king_piece: Slots = only(Slot::KING),
+    castling_rook_kingside_file: u8 = Board::LARGEST.files - 1,
+    castling_rook_queenside_file: u8 = 0,
+    castling_rook_pieces: Slots = only(Slot::ROOK),
+    opposite_castling: bool = false,
+
+    checking: bool = true,
+    must_capture: bool = false,
+    flying_general: bool = false,
+    pass: BySide<bool> = BySide::default(),
+    pass_on_stalemate: BySide<bool> = BySide::default(),
+    blast_on_capture: bool = false,
+    blast_immune_types: Vec<Slot> = Vec::new(),
+    mutually_immune_types: Vec<Slot> = Vec::new(),
+
+    piece_drops: bool = false,
+    captures_to_hand: bool = false,
+    drop_loop: bool = false,
+    drop_checks: bool = true,
+    drop_promoted: bool = false,
+    drop_region: BySide<Region> = BySide::new(|_| Region::everywhere()),
+    drop_no_doubled: Vec<Slot> = Vec::new(),
+    drop_no_doubled_count: u16 = 1,
+    first_rank_pawn_drops: bool = false,
+    promotion_zone_pawn_drops: bool = false,
+    must_drop: bool = false,
+    must_drop_type: Vec<Slot> = vec![Slot::ANY],
+    immobility_illegal: bool = false,
+    shogi_pawn_drop_mate_illegal: bool = false,
+
+    checkmate_value: Payoff = Payoff::Loss,
+    stalemate_value: Payoff = Payoff::Draw,
+    stalemate_piece_count: bool = false,
+    n_move_rule: u16 = 50,
+    n_move_rule_types: Slots = only(Slot::PAWN),
+    n_fold_rule: u16 = 3,
+    n_fold_value: Payoff = Payoff::Draw,
+    n_fold_value_absolute: bool = false,
+    perpetual_check_illegal: bool = false,
+    material_counting: Option<MaterialCounting> = None,
+    counting_rule: Option<CountingRule> = None,
+    check_counting: bool = false,
+
+    extinction_value: Option<Payoff> = None,
+    extinction_claim: bool = false,
+    extinction_pseudo_royal: bool = false,
+    duple_check: bool = false,
+    extinction_piece_types: Vec<Slot> = Vec::new(),
+    extinction_piece_count: u16 = 0,
+    extinction_opponent_piece_count: u16 = 0,
+
+    flag_piece: Slots = only(Slot::ANY),
+    flag_region: BySide<Region> = BySide::default(),
+    flag_piece_count: u16 = 1,
+    flag_piece_blocked_win: bool = false,
+    flag_move: bool = false,
+    flag_piece_safe: bool = false,
+
+    connect_n: u16 = 0,
+    connect_piece_types: Vec<Slot> = vec![Slot::ANY],
+    connect_horizontal: bool = true,
+    connect_vertical: bool = true,
+    connect_diagonal: bool = true,
+    connect_value: Payoff = Payoff::Win,
+}
+
+impl Definition {
+    pub fn board(&self) -> Board {
+        Board { files: self.last_file + 1, ranks: self.last_rank + 1 }
+    }
+
+    /// The slot that holds a letter, in either case.
+    pub fn slot_of(&self, letter: char) -> Option<Slot> {
+        let letter = letter.to_ascii_lowercase();
+        self.pieces.iter().find(|(_, piece)| piece.letter == letter).map(|(&slot, _)| slot)
+    }
+
+    /// Whichever piece had the letter is removed first, even if it is the same one.
+    pub(super) fn add_piece(&mut self, slot: Slot, piece: PieceDefinition) {
+        if let Some(holder) = self.slot_of(piece.letter) {
+            self.remove_piece(holder);
+        }
+        if slot.is_custom() && piece.betza.contains('e') {
+            self.en_passant_types.0.iter_mut().for_each(|types| types.push(slot));
+        }
+        self.pieces.insert(slot, piece);
+    }
+
+    pub(super) fn remove_piece(&mut self, slot: Slot) {
+        self.pieces.remove(&slot);
+        self.promotion_piece_types.0.iter_mut().for_each(|types| types.retain(|&s| s != slot));
+    }
+}

@@ -1,0 +1,73 @@
+//! Faults in a rules file, shown as a compiler shows them.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use super::ini::Token;
+
+/// Why rules could not be loaded: every fault, rendered with its file and line.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct RulesError(pub(super) String);
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub span: Range<usize>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+/// Messages quote the user's text, which may be a megabyte of it.
+const MAX_MESSAGE_CHARS: usize = 300;
+
+fn shortened(text: &str) -> String {
+    let mut short: String = text.chars().take(MAX_MESSAGE_CHARS).collect();
+    if short.len() < text.len() {
+        short.push_str("...");
+    }
+    short
+}
+
+impl Fault {
+    pub fn new(at: &Token, message: impl AsRef<str>) -> Self {
+        Self { span: at.span.clone(), message: shortened(message.as_ref()), help: None }
+    }
+
+    pub fn help(self, help: impl AsRef<str>) -> Self {
+        Self { help: Some(shortened(help.as_ref())), ..self }
+    }
+
+    pub fn suggest(self, nearest: Option<impl AsRef<str>>) -> Self {
+        match nearest {
+            Some(word) => self.help(format!("did you mean `{}`?", word.as_ref())),
+            None => self,
+        }
+    }
+
+    pub fn render(&self, level: Level<'_>, path: &str, source: &str) -> String {
+        let mark = AnnotationKind::Primary.span(self.span.clone());
+        let snippet = Snippet::source(source).path(path).annotation(mark);
+        let mut group = level.primary_title(&self.message).element(snippet);
+        if let Some(help) = &self.help {
+            group = group.element(Level::HELP.message(help));
+        }
+        Renderer::plain().render(&[group])
+    }
+}
+
+/// The known word closest to `word`, unless none is at all like it.
+pub fn nearest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
+    let word = word.chars().take(60).collect::<String>().to_lowercase();
+    let likeness = |other: &str| {
+        let other = other.to_lowercase();
+        let extends = word.len() >= 3 && (other.starts_with(&word) || word.starts_with(&other));
+        strsim::normalized_damerau_levenshtein(&word, &other) + if extends { 0.2 } else { 0.0 }
+    };
+    known
+        .into_iter()
+        .map(|candidate| (likeness(candidate.as_ref()), candidate))
+        .filter(|(likeness, _)| *likeness >= 0.45)
+        .reduce(|best, other| if other.0 > best.0 { other } else { best })
+        .map(|(_, candidate)| candidate)
+}

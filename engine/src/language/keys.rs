@@ -1,0 +1,252 @@
+//! The table of keys: one row drives reading, the canonical form and spelling suggestions.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use super::values::{
+    Counting, File, GameResult, Material, NamedPieces, Number, OnePiece, OptionalResult,
+    PieceLimits, PiecePairs, Pieces, PiecesInOrder, Rank, Squares, Switch, Syntax, Text, rank,
+};
+use super::{Definition, Region, Slot};
+use crate::{BySide, Color};
+
+type Reader = fn(&str, &mut Definition) -> Result<(), String>;
+
+pub struct Key {
+    pub name: &'static str,
+    pub read: Reader,
+    /// Absent for a key that is only a shorthand for others.
+    pub write: Option<fn(&Definition) -> String>,
+}
+
+/// A key for one field.
+macro_rules! key {
+    ($name:expr, $syntax:ty, $($field:tt)+) => {
+        vec![Key {
+            name: $name,
+            read: |text, rules| {
+                let mut value = rules.$($field)+.clone();
+                <$syntax>::read(text, &mut value, rules).map(|()| rules.$($field)+ = value)
+            },
+            write: Some(|rules| <$syntax>::write(&rules.$($field)+, rules)),
+        }]
+    };
+}
+
+/// A key that sets fields for both sides at once.
+macro_rules! shorthand {
+    ($name:expr, $syntax:ty, $($field:ident),+) => {
+        vec![Key {
+            name: $name,
+            read: |text, rules| {
+                let mut value = Default::default();
+                <$syntax>::read(text, &mut value, rules)?;
+                $(rules.$field = BySide::new(|_| Clone::clone(&value));)+
+                Ok(())
+            },
+            write: None,
+        }]
+    };
+}
+
+/// The `White` and `Black` forms of a key.
+macro_rules! each_side {
+    ($name:literal, $syntax:ty, $field:ident) => {
+        join([
+            key!(concat!($name, "White"), $syntax, $field[Color::White]),
+            key!(concat!($name, "Black"), $syntax, $field[Color::Black]),
+        ])
+    };
+}
+
+/// A key for both sides, then its `White` and `Black` forms.
+macro_rules! both_or_each {
+    ($name:literal, $syntax:ty, $field:ident) => {
+        join([shorthand!($name, $syntax, $field), each_side!($name, $syntax, $field)])
+    };
+}
+
+fn join<const N: usize>(groups: [Vec<Key>; N]) -> Vec<Key> {
+    groups.into_iter().flatten().collect()
+}
+
+/// An older spelling of keys that come later in the table.
+fn older(name: &'static str, keys: Vec<Key>) -> Vec<Key> {
+    keys.into_iter().map(|key| Key { name, write: None, ..key }).collect()
+}
+
+fn older_rank(name: &'static str, read: Reader) -> Vec<Key> {
+    vec![Key { name, read, write: None }]
+}
+
+fn own_ranks(rules: &Definition, keep: impl Fn(u8) -> bool) -> BySide<Region> {
+    BySide::new(|side| Region::own_ranks(rules.board(), side, &keep))
+}
+
+/// In the order in which they take effect within a section, after its pieces.
+pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
+    join([
+        key!("maxRank", Rank, last_rank),
+        key!("maxFile", File, last_file),
+        key!("startFen", Text, start_fen),
+        key!("soldierPromotionRank", Rank, soldier_promotion_rank),
+        older_rank("promotionRank", |text, rules| {
+            rank(text).map(|first| rules.promotion_region = own_ranks(rules, |rank| rank >= first))
+        }),
+        older_rank("doubleStepRankMin", |text, rules| {
+            let first = rank(text)?;
+            rules.double_step_region = own_ranks(rules, |rank| (first..=1).contains(&rank));
+            Ok(())
+        }),
+        // With both keys, Fairy-Stockfish reads this one alone.
+        older_rank("doubleStepRank", |text, rules| {
+            let last = rank(text)?;
+            rules.double_step_region = own_ranks(rules, |rank| (1..=last).contains(&rank));
+            Ok(())
+        }),
+        older("whiteFlag", key!("", Squares, flag_region[Color::White])),
+        older("blackFlag", key!("", Squares, flag_region[Color::Black])),
+        older("whiteDropRegion", key!("", Squares, drop_region[Color::White])),
+        older("blackDropRegion", key!("", Squares, drop_region[Color::Black])),
+        shorthand!("castlingRookPiece", NamedPieces, castling_rook_pieces),
+        shorthand!(
+            "pawnTypes",
+            NamedPieces,
+            promotion_pawn_types,
+            en_passant_types,
+            n_move_rule_types
+        ),
+        each_side!("promotionRegion", Squares, promotion_region),
+        both_or_each!("promotionPawnTypes", PiecesInOrder, promotion_pawn_types),
+        both_or_each!("promotionPieceTypes", NamedPieces, promotion_piece_types),
+        key!("promotionLimit", PieceLimits, promotion_limit),
+        key!("promotedPieceType", PiecePairs, promoted_piece_type),
+        key!("piecePromotionOnCapture", Switch, piece_promotion_on_capture),
+        key!("mandatoryPawnPromotion", Switch, mandatory_pawn_promotion),
+        key!("mandatoryPiecePromotion", Switch, mandatory_piece_promotion),
+        key!("pieceDemotion", Switch, piece_demotion),
+        key!("doubleStep", Switch, double_step),
+        each_side!("doubleStepRegion", Squares, double_step_region),
+        each_side!("tripleStepRegion", Squares, triple_step_region),
+        both_or_each!("enPassantRegion", Squares, en_passant_region),
+        both_or_each!("enPassantTypes", NamedPieces, en_passant_types),
+        key!("castling", Switch, castling),
+        key!("castlingKingsideFile", File, castling_kingside_file),
+        key!("castlingQueensideFile", File, castling_queenside_file),
+        key!("castlingRank", Rank, castling_rank),
+        key!("castlingKingFile", File, castling_king_file),
+        both_or_each!("castlingKingPiece", OnePiece, castling_king_piece),
+        key!("castlingRookKingsideFile", File, castling_rook_kingside_file),
+        key!("castlingRookQueensideFile", File, castling_rook_queenside_file),
+        both_or_each!("castlingRookPieces", NamedPieces, castling_rook_pieces),
+        key!("oppositeCastling", Switch, opposite_castling),
+        key!("checking", Switch, checking),
+        key!("mustCapture", Switch, must_capture),
+        key!("flyingGeneral", Switch, flying_general),
+        both_or_each!("pass", Switch, pass),
+        both_or_each!("passOnStalemate", Switch, pass_on_stalemate),
+        key!("blastOnCapture", Switch, blast_on_capture),
+        key!("blastImmuneTypes", Pieces, blast_immune_types),
+        key!("mutuallyImmuneTypes", NamedPieces, mutually_immune_types),
+        key!("pieceDrops", Switch, piece_drops),
+        key!("capturesToHand", Switch, captures_to_hand),
+        key!("dropLoop", Switch, drop_loop),
+        key!("dropChecks", Switch, drop_checks),
+        key!("dropPromoted", Switch, drop_promoted),
+        each_side!("dropRegion", Squares, drop_region),
+        key!("dropNoDoubled", OnePiece, drop_no_doubled),
+        key!("dropNoDoubledCount", Number, drop_no_doubled_count),
+        key!("firstRankPawnDrops", Switch, first_rank_pawn_drops),
+        key!("promotionZonePawnDrops", Switch, promotion_zone_pawn_drops),
+        key!("mustDrop", Switch, must_drop),
+        key!("mustDropType", OnePiece, must_drop_type),
+        key!("immobilityIllegal", Switch, immobility_illegal),
+        key!("shogiPawnDropMateIllegal", Switch, shogi_pawn_drop_mate_illegal),
+        key!("checkmateValue", GameResult, checkmate_value),
+        key!("stalemateValue", GameResult, stalemate_value),
+        key!("stalematePieceCount", Switch, stalemate_piece_count),
+        key!("nMoveRule", Number, n_move_rule),
+        both_or_each!("nMoveRuleTypes", NamedPieces, n_move_rule_types),
+        key!("nFoldRule", Number, n_fold_rule),
+        key!("nFoldValue", GameResult, n_fold_value),
+        key!("nFoldValueAbsolute", Switch, n_fold_value_absolute),
+        key!("perpetualCheckIllegal", Switch, perpetual_check_illegal),
+        key!("materialCounting", Material, material_counting),
+        key!("countingRule", Counting, counting_rule),
+        key!("checkCounting", Switch, check_counting),
+        key!("extinctionValue", OptionalResult, extinction_value),
+        key!("extinctionClaim", Switch, extinction_claim),
+        key!("extinctionPseudoRoyal", Switch, extinction_pseudo_royal),
+        key!("dupleCheck", Switch, duple_check),
+        key!("extinctionPieceTypes", Pieces, extinction_piece_types),
+        key!("extinctionPieceCount", Number, extinction_piece_count),
+        key!("extinctionOpponentPieceCount", Number, extinction_opponent_piece_count),
+        both_or_each!("flagPiece", OnePiece, flag_piece),
+        both_or_each!("flagRegion", Squares, flag_region),
+        key!("flagPieceCount", Number, flag_piece_count),
+        key!("flagPieceBlockedWin", Switch, flag_piece_blocked_win),
+        key!("flagMove", Switch, flag_move),
+        key!("flagPieceSafe", Switch, flag_piece_safe),
+        key!("connectN", Number, connect_n),
+        key!("connectPieceTypes", Pieces, connect_piece_types),
+        key!("connectHorizontal", Switch, connect_horizontal),
+        key!("connectVertical", Switch, connect_vertical),
+        key!("connectDiagonal", Switch, connect_diagonal),
+        key!("connectValue", GameResult, connect_value),
+    ])
+});
+
+/// Keys for GUIs and evaluation, which change no rule.
+pub const COSMETIC: [&str; 5] =
+    ["pieceToCharTable", "pieceValueMg", "pieceValueEg", "pocketSize", "variantTemplate"];
+
+/// Rules of Fairy-Stockfish that Agoge lacks, each with the value that leaves it switched off.
+pub const UNSUPPORTED: [(&str, &str); 34] = [
+    ("adjudicateFullBoard", "false"),
+    ("bikjangRule", "false"),
+    ("cambodianMoves", "false"),
+    ("castlingDroppedPiece", "false"),
+    ("castlingWins", "-"),
+    ("chasingRule", "none"),
+    ("chess960", "false"),
+    ("collinearN", "0"),
+    ("connectNxN", "0"),
+    ("connectRegion1Black", "-"),
+    ("connectRegion1White", "-"),
+    ("connectRegion2Black", "-"),
+    ("connectRegion2White", "-"),
+    ("diagonalLines", "-"),
+    ("dropOnTop", "false"),
+    ("dropOppositeColoredBishop", "false"),
+    ("enclosingDrop", "none"),
+    ("enclosingDropStart", "-"),
+    ("flipEnclosedPieces", "none"),
+    ("gating", "false"),
+    ("makpongRule", "false"),
+    ("moveRepetitionIllegal", "false"),
+    ("petrifyBlastPieces", "false"),
+    ("petrifyOnCaptureTypes", "-"),
+    ("seirawanGating", "false"),
+    ("shatarMateRule", "false"),
+    ("sittuyinPromotion", "false"),
+    ("sittuyinRookDrop", "false"),
+    ("twoBoards", "false"),
+    ("wallOrMove", "false"),
+    ("wallingRegion", "-"),
+    ("wallingRegionBlack", "-"),
+    ("wallingRegionWhite", "-"),
+    ("wallingRule", "none"),
+];
+
+/// Every key that a section may hold, supported or not.
+pub fn known_keys() -> &'static BTreeSet<String> {
+    static NAMES: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
+        let rules = KEYS.iter().map(|key| key.name);
+        let fixed = rules.chain(COSMETIC).chain(UNSUPPORTED.map(|(name, _)| name));
+        let of_pieces = Slot::all().flat_map(|slot| {
+            [slot.key(), slot.mobility_key(Color::White), slot.mobility_key(Color::Black)]
+        });
+        fixed.map(str::to_owned).chain(of_pieces).collect()
+    });
+    &NAMES
+}

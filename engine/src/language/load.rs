@@ -1,0 +1,207 @@
+//! From a rules file to a variant: choosing the section, following its parents, compiling.
+
+use annotate_snippets::Level;
+
+use super::fault::{Fault, nearest};
+use super::ini::{self, Ini, Section, Token};
+use super::{Definition, RulesError, apply::apply, catalogue, decode};
+use crate::rules::Conflict;
+use crate::{AnyRules, Bitboard, Rules, Variant};
+
+pub const MAX_FILE_BYTES: usize = 1 << 20;
+const MAX_ANCESTORS: usize = 64;
+const MAX_FAULTS_SHOWN: usize = 50;
+
+pub struct RulesFile {
+    path: String,
+    text: String,
+    ini: Ini,
+}
+
+/// Faults, rendered while their file is at hand.
+#[derive(Default)]
+struct Report {
+    errors: Vec<String>,
+    errors_not_shown: usize,
+    warnings: Vec<String>,
+}
+
+impl Report {
+    fn error(&mut self, file: &RulesFile, fault: &Fault) {
+        if self.errors.len() < MAX_FAULTS_SHOWN {
+            self.errors.push(fault.render(Level::ERROR, &file.path, &file.text));
+        } else {
+            self.errors_not_shown += 1;
+        }
+    }
+
+    fn warning(&mut self, file: &RulesFile, fault: &Fault) {
+        self.warnings.push(fault.render(Level::WARNING, &file.path, &file.text));
+    }
+
+    fn into_error(mut self) -> RulesError {
+        if self.errors_not_shown > 0 {
+            self.errors.push(format!("error: and {} more", self.errors_not_shown));
+        }
+        RulesError(self.errors.join("\n\n"))
+    }
+}
+
+impl RulesFile {
+    /// `path` is only for messages.
+    pub fn new(path: &str, bytes: &[u8]) -> Result<Self, RulesError> {
+        if bytes.len() > MAX_FILE_BYTES {
+            return Err(RulesError(format!("error: {path}: a rules file is at most 1 MiB")));
+        }
+        let text = decode(bytes);
+        if text.contains('\0') {
+            return Err(RulesError(format!("error: {path}: this is not a text file")));
+        }
+        Ok(Self::from_text(path, text))
+    }
+
+    pub(super) fn from_text(path: &str, text: String) -> Self {
+        Self { path: path.to_owned(), ini: ini::parse(&text), text }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.ini.sections.iter().map(|section| section.name.text.as_str())
+    }
+
+    /// Loads the named section, or the only one. Faults in unrelated sections do not matter.
+    pub fn variant(&self, name: Option<&str>) -> Result<Variant, RulesError> {
+        let index = self.choose(name)?;
+        let section = &self.ini.sections[index];
+        let mut report = Report::default();
+        let mut lineage = Vec::new();
+        let definition = self.define(index, &mut lineage, &mut report);
+        let Some(definition) = definition else { return Err(report.into_error()) };
+        let locate = |conflict: &Conflict| {
+            let entry = lineage.iter().find_map(|&at| self.ini.sections[at].entry(conflict.key));
+            let message = format!("{}: {}", conflict.key, conflict.message);
+            Fault::new(entry.map_or(&section.name, |entry| &entry.value), message)
+        };
+        let sound = report.errors.is_empty();
+        let compiled = if definition.board().area() <= u64::CAPACITY {
+            Rules::compile(definition).map(|(rules, doubts)| (AnyRules::Narrow(rules), doubts))
+        } else {
+            Rules::compile(definition).map(|(rules, doubts)| (AnyRules::Wide(rules), doubts))
+        };
+        match compiled {
+            Ok((rules, doubts)) if sound => {
+                doubts.iter().for_each(|doubt| report.warning(self, &locate(doubt)));
+                Ok(Variant { name: section.name.text.clone(), rules, warnings: report.warnings })
+            }
+            Ok(_) => Err(report.into_error()),
+            Err(conflicts) => {
+                conflicts.iter().for_each(|conflict| report.error(self, &locate(conflict)));
+                Err(report.into_error())
+            }
+        }
+    }
+
+    fn choose(&self, name: Option<&str>) -> Result<usize, RulesError> {
+        let path = &self.path;
+        let some_names = || {
+            let mut names: Vec<_> = self.names().take(12).collect();
+            names.extend((self.ini.sections.len() > names.len()).then_some("..."));
+            names.join(", ")
+        };
+        let cause = match (name, self.ini.sections.len()) {
+            (_, 0) => {
+                let mut report = Report::default();
+                report.errors.push(format!("error: {path} has no section such as [mygame:chess]"));
+                self.ini.strays.iter().take(1).for_each(|stray| report.error(self, stray));
+                return Err(report.into_error());
+            }
+            (None, 1) => return Ok(0),
+            (None, count) => {
+                format!("{path} has {count} variants ({}): choose one as {path}:NAME", some_names())
+            }
+            (Some(name), _) => match self.names().position(|other| other == name) {
+                Some(index) => return Ok(index),
+                None => match nearest(name, self.names()) {
+                    Some(near) => format!("{path} has no variant `{name}`. Did you mean `{near}`?"),
+                    None => format!("{path} has no variant `{name}`. It has: {}", some_names()),
+                },
+            },
+        };
+        Err(RulesError(format!("error: {cause}")))
+    }
+
+    /// Applies a section on top of its ancestors, adding each to `lineage`, youngest first.
+    /// Gives `None` when a parent is missing, since nothing after that could be trusted.
+    fn define(
+        &self,
+        index: usize,
+        lineage: &mut Vec<usize>,
+        report: &mut Report,
+    ) -> Option<Definition> {
+        let section = &self.ini.sections[index];
+        lineage.push(index);
+        if index == 0 {
+            self.ini.strays.iter().for_each(|stray| report.error(self, stray));
+        }
+        if let Some(twin) = self.twin_of(section) {
+            let message = format!("a second section is named `{}`", twin.text);
+            report.error(self, &Fault::new(twin, message));
+        }
+        let inherited = match &section.parent {
+            None => Some(Definition::default()),
+            Some(parent) => self.inherit(parent, index, lineage, report),
+        };
+        let Some(mut definition) = inherited else {
+            let findings = apply(section, &mut Definition::default());
+            let certain = findings.errors.iter().filter(|f| !f.message.contains("no piece has"));
+            certain.for_each(|fault| report.error(self, fault));
+            return None;
+        };
+        let findings = apply(section, &mut definition);
+        findings.errors.iter().for_each(|fault| report.error(self, fault));
+        findings.warnings.iter().for_each(|fault| report.warning(self, fault));
+        Some(definition)
+    }
+
+    fn twin_of(&self, section: &Section) -> Option<&Token> {
+        let names = self.ini.sections.iter().map(|other| &other.name);
+        names.filter(|name| name.text == section.name.text).nth(1)
+    }
+
+    /// A parent is an earlier section, else a built-in variant, else a later section.
+    fn inherit(
+        &self,
+        parent: &Token,
+        child: usize,
+        lineage: &mut Vec<usize>,
+        report: &mut Report,
+    ) -> Option<Definition> {
+        let name = parent.text.as_str();
+        let section = self.names().position(|other| other == name);
+        if section.is_none_or(|index| index >= child)
+            && let Some(file) = catalogue::file(name)
+        {
+            return file.define(0, &mut Vec::new(), report);
+        }
+        let fault = match section {
+            Some(index) if lineage.contains(&index) => {
+                Fault::new(parent, format!("`{name}` inherits from itself"))
+            }
+            Some(_) if lineage.len() > MAX_ANCESTORS => {
+                Fault::new(parent, format!("a variant has at most {MAX_ANCESTORS} ancestors"))
+            }
+            Some(index) => return self.define(index, lineage, report),
+            None => match catalogue::why_unsupported(name) {
+                Some(cause) => Fault::new(parent, format!("the parent {cause}")),
+                None => {
+                    let own = self.ini.sections[child].name.text.as_str();
+                    let built_in = catalogue::built_in_names().map(|name| name as &str);
+                    let known = built_in.chain(self.names().filter(|&other| other != own));
+                    Fault::new(parent, format!("unknown parent `{name}`"))
+                        .suggest(nearest(name, known))
+                }
+            },
+        };
+        report.error(self, &fault);
+        None
+    }
+}

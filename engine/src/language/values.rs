@@ -1,0 +1,255 @@
+//! The types of value that a key can take: how each is read, and written back.
+
+use std::collections::BTreeMap;
+
+use super::{CountingRule, Definition, MaterialCounting, Region, Slot};
+use crate::{Board, Color, Payoff};
+
+/// A way of writing values of one type. `pieces` resolves letters.
+pub trait Syntax {
+    type Value;
+
+    /// Reads `text` into `value`, which holds what the parent variant gave it.
+    fn read(text: &str, value: &mut Self::Value, pieces: &Definition) -> Result<(), String>;
+    fn write(value: &Self::Value, pieces: &Definition) -> String;
+}
+
+macro_rules! choice {
+    ($name:ident: $type:ty { $($word:literal => $value:expr),* $(,)? }) => {
+        pub struct $name;
+
+        impl Syntax for $name {
+            type Value = $type;
+
+            fn read(text: &str, value: &mut $type, _: &Definition) -> Result<(), String> {
+                *value = match text.to_ascii_lowercase().as_str() {
+                    $($word => $value,)*
+                    _ => {
+                        let words = [$($word),*].join(", ");
+                        return Err(format!("`{text}` is not a supported value ({words})"));
+                    }
+                };
+                Ok(())
+            }
+
+            fn write(value: &$type, _: &Definition) -> String {
+                let words = [$(($word, $value)),*].into_iter();
+                words.filter(|(_, meaning)| meaning == value).map(|(word, _)| word).collect()
+            }
+        }
+    };
+}
+
+choice!(Switch: bool { "true" => true, "false" => false });
+choice!(GameResult: Payoff { "win" => Payoff::Win, "loss" => Payoff::Loss, "draw" => Payoff::Draw });
+choice!(OptionalResult: Option<Payoff> {
+    "win" => Some(Payoff::Win),
+    "loss" => Some(Payoff::Loss),
+    "draw" => Some(Payoff::Draw),
+    "none" => None,
+});
+choice!(Material: Option<MaterialCounting> {
+    "unweighted" => Some(MaterialCounting::MorePieces),
+    "whitedrawodds" => Some(MaterialCounting::DrawOdds(Color::White)),
+    "blackdrawodds" => Some(MaterialCounting::DrawOdds(Color::Black)),
+    "none" => None,
+});
+choice!(Counting: Option<CountingRule> {
+    "makruk" => Some(CountingRule::Makruk),
+    "asean" => Some(CountingRule::Asean),
+    "none" => None,
+});
+
+macro_rules! plain {
+    ($name:ident: $type:ty, $read:expr, $write:expr) => {
+        pub struct $name;
+
+        impl Syntax for $name {
+            type Value = $type;
+
+            fn read(text: &str, value: &mut $type, _: &Definition) -> Result<(), String> {
+                $read(text).map(|read| *value = read)
+            }
+
+            fn write(value: &$type, _: &Definition) -> String {
+                $write(value)
+            }
+        }
+    };
+}
+
+plain!(Text: String, |text: &str| Ok(text.to_owned()), String::clone);
+plain!(Squares: Region, str::parse, Region::to_string);
+plain!(Number: u16, number, u16::to_string);
+plain!(Rank: u8, rank, |rank: &u8| (rank + 1).to_string());
+plain!(File: u8, file, |&file| Board::file_letter(file).to_string());
+
+const MAX_NUMBER: u16 = 10_000;
+
+fn number(text: &str) -> Result<u16, String> {
+    let number = text.parse().ok().filter(|&number| number <= MAX_NUMBER);
+    number.ok_or_else(|| format!("`{text}` is not a whole number from 0 to {MAX_NUMBER}"))
+}
+
+pub fn rank(text: &str) -> Result<u8, String> {
+    let most = Board::LARGEST.ranks;
+    Board::LARGEST
+        .parse_rank(text)
+        .ok_or_else(|| format!("`{text}` is not a rank from 1 to {most}"))
+}
+
+fn file(text: &str) -> Result<u8, String> {
+    let most = Board::LARGEST.files;
+    let file = match text.to_ascii_lowercase().as_bytes() {
+        [letter @ b'a'..=b'z'] => Some(letter - b'a'),
+        _ => text.parse::<u8>().ok().and_then(|number| number.checked_sub(1)),
+    };
+    file.filter(|&file| file < most)
+        .ok_or_else(|| format!("`{text}` is not a file from 1 to {most}, or from a to l"))
+}
+
+fn slot(letter: char, pieces: &Definition) -> Result<Slot, String> {
+    pieces.slot_of(letter).ok_or_else(|| format!("no piece has the letter `{letter}`"))
+}
+
+fn letter(slot: Slot, pieces: &Definition) -> Option<char> {
+    if slot == Slot::ANY { Some('*') } else { pieces.pieces.get(&slot).map(|piece| piece.letter) }
+}
+
+/// Piece letters, `*` for all or `-` for none.
+pub struct Pieces;
+
+impl Syntax for Pieces {
+    type Value = Vec<Slot>;
+
+    fn read(text: &str, value: &mut Vec<Slot>, pieces: &Definition) -> Result<(), String> {
+        value.clear();
+        for letter in text.chars().filter(|c| text != "-" && !c.is_whitespace()) {
+            let slot = if letter == '*' { Slot::ANY } else { slot(letter, pieces)? };
+            value.retain(|&other| other != slot);
+            value.push(slot);
+        }
+        Ok(())
+    }
+
+    fn write(value: &Vec<Slot>, pieces: &Definition) -> String {
+        let mut slots = value.clone();
+        slots.sort_by_key(|&slot| letter(slot, pieces));
+        slots.dedup();
+        PiecesInOrder::write(&slots, pieces)
+    }
+}
+
+/// Piece letters whose order matters, and among which `*` has no meaning.
+pub struct PiecesInOrder;
+
+impl Syntax for PiecesInOrder {
+    type Value = Vec<Slot>;
+
+    fn read(text: &str, value: &mut Vec<Slot>, pieces: &Definition) -> Result<(), String> {
+        NamedPieces::read(text, value, pieces)
+    }
+
+    fn write(value: &Vec<Slot>, pieces: &Definition) -> String {
+        let letters: String = value.iter().filter_map(|&slot| letter(slot, pieces)).collect();
+        if letters.is_empty() { "-".to_owned() } else { letters }
+    }
+}
+
+/// Piece letters among which `*` has no meaning.
+pub struct NamedPieces;
+
+impl Syntax for NamedPieces {
+    type Value = Vec<Slot>;
+
+    fn read(text: &str, value: &mut Vec<Slot>, pieces: &Definition) -> Result<(), String> {
+        if text.contains('*') {
+            return Err("`*` has no meaning here: list the letters".into());
+        }
+        Pieces::read(text, value, pieces)
+    }
+
+    fn write(value: &Vec<Slot>, pieces: &Definition) -> String {
+        Pieces::write(value, pieces)
+    }
+}
+
+/// One piece letter, `*` or `-`.
+pub struct OnePiece;
+
+impl Syntax for OnePiece {
+    type Value = Vec<Slot>;
+
+    fn read(text: &str, value: &mut Vec<Slot>, pieces: &Definition) -> Result<(), String> {
+        if text.chars().count() > 1 {
+            return Err(format!("expected one piece letter, not `{text}`"));
+        }
+        Pieces::read(text, value, pieces)
+    }
+
+    fn write(value: &Vec<Slot>, pieces: &Definition) -> String {
+        Pieces::write(value, pieces)
+    }
+}
+
+/// Reads words such as `q:1` or `p:g`. They add to the parent's; `None` takes one away.
+fn read_pairs<T>(
+    text: &str,
+    pairs: &mut BTreeMap<Slot, T>,
+    pieces: &Definition,
+    read: impl Fn(&str) -> Result<Option<T>, String>,
+) -> Result<(), String> {
+    for word in text.split_whitespace() {
+        let mut chars = word.chars();
+        let (Some(letter), Some(':')) = (chars.next(), chars.next()) else {
+            return Err(format!("expected a piece letter and a colon, not `{word}`"));
+        };
+        let slot = slot(letter, pieces)?;
+        match read(chars.as_str())? {
+            Some(value) => pairs.insert(slot, value),
+            None => pairs.remove(&slot),
+        };
+    }
+    Ok(())
+}
+
+fn write_pairs<T>(
+    pairs: &BTreeMap<Slot, T>,
+    pieces: &Definition,
+    write: impl Fn(&T) -> Option<String>,
+) -> String {
+    let word = |(&slot, value)| Some(format!("{}:{}", letter(slot, pieces)?, write(value)?));
+    pairs.iter().filter_map(word).collect::<Vec<_>>().join(" ")
+}
+
+pub struct PieceLimits;
+
+impl Syntax for PieceLimits {
+    type Value = BTreeMap<Slot, u16>;
+
+    fn read(text: &str, value: &mut Self::Value, pieces: &Definition) -> Result<(), String> {
+        read_pairs(text, value, pieces, |limit| Ok(Some(number(limit)?).filter(|&n| n > 0)))
+    }
+
+    fn write(value: &Self::Value, pieces: &Definition) -> String {
+        write_pairs(value, pieces, |limit| Some(limit.to_string()))
+    }
+}
+
+pub struct PiecePairs;
+
+impl Syntax for PiecePairs {
+    type Value = BTreeMap<Slot, Slot>;
+
+    fn read(text: &str, value: &mut Self::Value, pieces: &Definition) -> Result<(), String> {
+        read_pairs(text, value, pieces, |target| match target.parse() {
+            Ok('-') => Ok(None),
+            Ok(letter) => slot(letter, pieces).map(Some),
+            Err(_) => Err(format!("expected one piece letter or `-`, not `{target}`")),
+        })
+    }
+
+    fn write(value: &Self::Value, pieces: &Definition) -> String {
+        write_pairs(value, pieces, |&target| letter(target, pieces).map(String::from))
+    }
+}

@@ -1,0 +1,175 @@
+//! Making a move.
+
+use crate::language::Slot;
+use crate::{Bitboard, Color, Move, MoveKind, Piece, Position, Rules, Square};
+
+impl<B: Bitboard> Position<B> {
+    /// The position after a legal move.
+    #[inline(always)]
+    pub fn after(&self, rules: &Rules<B>, mv: Move) -> Self {
+        let mut next = *self;
+        next.play(rules, mv);
+        next
+    }
+
+    /// Plays a move, which must be legal here: any other may panic.
+    #[inline]
+    pub fn play(&mut self, rules: &Rules<B>, mv: Move) {
+        let us = self.side;
+        self.clock = self.clock.saturating_add(1);
+        self.en_passant = B::EMPTY;
+        let passes = std::mem::take(&mut self.passes);
+        self.just_dropped = false;
+        let mut captured = None;
+        match mv.kind() {
+            MoveKind::Castling => self.castle(rules, mv),
+            MoveKind::Drop => self.drop_piece(rules, mv),
+            MoveKind::Pass => self.passes = passes.saturating_add(1),
+            _ => captured = self.move_piece(rules, mv),
+        }
+        self.side = !us;
+        self.ply = self.ply.saturating_add(1);
+        if rules.def.check_counting && self.king_is_attacked(rules, !us) {
+            self.checks_left[us] = self.checks_left[us].saturating_sub(1);
+        }
+        if let Some(rule) = rules.def.counting_rule {
+            self.advance_count(rules, rule, captured, mv.kind() == MoveKind::Promotion);
+        }
+    }
+
+    #[inline(always)]
+    fn move_piece(&mut self, rules: &Rules<B>, mv: Move) -> Option<Piece> {
+        let (from, to) = (mv.from(), mv.to());
+        let target = if mv.kind() == MoveKind::EnPassant { self.en_passant_victim } else { to };
+        let captured = self.at(target);
+        if captured.is_some() {
+            self.capture(rules, target);
+        }
+        let piece = self.lift(rules, from);
+        self.put(rules, mv.new_kind().map_or(piece, |kind| Piece::new(self.side, kind)), to);
+
+        let info = rules.info(piece);
+        let promotes = mv.kind() == MoveKind::Promotion
+            || mv.kind() == MoveKind::Turn && !rules.def.piece_demotion;
+        if promotes || info.resets_clock && !rules.reach.habit(piece, to).usual.has(from) {
+            self.clock = 0;
+        }
+        if info.has_initial_moves && mv.new_kind().is_none() {
+            let habit = rules.reach.habit(piece, from);
+            if (habit.initial & !habit.usual).has(to) {
+                self.open_en_passant(rules, from, to);
+            }
+        }
+        self.spoil_castling(B::of(from) | B::of(target));
+        if captured.is_some() && rules.def.blast_on_capture {
+            self.blast(rules, to);
+        }
+        captured
+    }
+
+    #[inline(always)]
+    fn capture(&mut self, rules: &Rules<B>, square: Square) {
+        let piece = self.lift(rules, square);
+        self.clock = 0;
+        if rules.def.captures_to_hand {
+            self.change_hand(!piece.color(), rules.kind(piece.kind()).in_hand[piece.color()], 1);
+        }
+    }
+
+    fn open_en_passant(&mut self, rules: &Rules<B>, from: Square, to: Square) {
+        let them = !self.side;
+        let passed = rules.lines.between(from, to) & rules.en_passant_region[them];
+        self.en_passant_victim = to;
+        self.en_passant = if rules.info(self.piece(to)).is_pawn {
+            self.capturable_en_passant(rules, them, passed)
+        } else {
+            passed | B::of(to) & rules.en_passant_region[them]
+        };
+    }
+
+    /// Where only `pawn`s capture en passant, a square counts only while one of them attacks it.
+    pub(crate) fn capturable_en_passant(&self, rules: &Rules<B>, by: Color, passed: B) -> B {
+        let custom = |slot: &Slot| *slot != Slot::PAWN && rules.def.pieces.contains_key(slot);
+        if passed.is_empty() || rules.def.en_passant_types[by].iter().any(custom) {
+            return passed;
+        }
+        passed.filter(|square| {
+            (rules.lines.neighbours(square) & self.own(by)).squares().any(|from| {
+                let piece = self.piece(from);
+                rules.info(piece).is_pawn && rules.reach.of(piece, from).leap_capture.has(square)
+            })
+        })
+    }
+
+    #[inline(always)]
+    fn spoil_castling(&mut self, touched: B) {
+        if (self.castling & touched).any() {
+            self.castling &= !touched;
+            self.drop_lone_castlers();
+        }
+    }
+
+    /// A right needs both of its pieces.
+    fn drop_lone_castlers(&mut self) {
+        for side in Color::BOTH {
+            let own = self.castling & self.own(side);
+            if own.is_single() || !own.has(self.castling_king[side]) {
+                self.castling &= !own;
+            }
+        }
+    }
+
+    #[cold]
+    fn blast(&mut self, rules: &Rules<B>, centre: Square) {
+        let immune = rules.kinds_in(&rules.def.blast_immune_types);
+        let around = rules.lines.neighbours(centre) & self.occupied();
+        let hit = around.filter(|square| !rules.info(self.piece(square)).is_pawn) | B::of(centre);
+        let hit = hit ^ self.holding(hit, immune);
+        hit.squares().for_each(|square| self.capture(rules, square));
+        self.spoil_castling(hit);
+    }
+
+    fn drop_piece(&mut self, rules: &Rules<B>, mv: Move) {
+        let piece = self.mover(mv);
+        let held = rules.kind(piece.kind()).turned_from.unwrap_or(piece.kind());
+        self.change_hand(self.side, held, -1);
+        self.put(rules, piece, mv.to());
+        self.clock = 0;
+        self.just_dropped = true;
+    }
+
+    #[cold]
+    fn castle(&mut self, rules: &Rules<B>, mv: Move) {
+        let (king_to, rook_to) = rules.castling_targets(mv);
+        let (king, rook) = (self.lift(rules, mv.from()), self.lift(rules, mv.to()));
+        self.castling &= !(B::of(mv.from()) | B::of(mv.to()) | self.own(self.side));
+        self.put(rules, king, king_to);
+        self.put(rules, rook, rook_to);
+        if rules.def.opposite_castling {
+            let their_king = self.castling_king[!self.side];
+            let same_wing =
+                |rook| rook != their_king && (rook > their_king) == (mv.to() > mv.from());
+            self.spoil_castling(self.castling.filter(same_wing));
+        }
+    }
+}
+
+impl<B: Bitboard> Rules<B> {
+    /// Where king and rook end up. A right whose squares are off the board is never granted.
+    pub(crate) fn castling_targets(&self, mv: Move) -> (Square, Square) {
+        let (king, rook) = self.castling_files(mv.to() > mv.from());
+        let rank = self.board.rank(mv.from());
+        (self.board.square(king, rank), self.board.square(rook, rank))
+    }
+
+    pub(crate) fn castling_files(&self, kingside: bool) -> (u8, u8) {
+        let (short, long) = (self.def.castling_kingside_file, self.def.castling_queenside_file);
+        if kingside { (short, short.wrapping_sub(1)) } else { (long, long + 1) }
+    }
+
+    /// Where the moving piece ends up: for castling, the king's square and not its partner's.
+    #[inline(always)]
+    pub fn landing(&self, mv: Move) -> Square {
+        if mv.kind() == MoveKind::Castling { self.castling_targets(mv).0 } else { mv.to() }
+    }
+}

@@ -1,0 +1,112 @@
+//! Legal moves.
+//!
+//! Under plain rules of check, masks of pins and evasions (`guard`) make every move legal as it is
+//! generated (`walk`). Under the others, each move is tried on a copy of the board (`trial`).
+
+mod guard;
+mod trial;
+mod walk;
+
+use crate::{Bitboard, Move, Position, Rules};
+use walk::Walk;
+
+/// Takes moves in sets: one move, and the targets that it can be aimed at.
+trait Sink<B> {
+    /// Whether one move is all that is asked for.
+    const STOPS_EARLY: bool = false;
+
+    fn add(&mut self, template: Move, targets: B);
+    fn found_any(&self) -> bool;
+}
+
+impl<B: Bitboard> Sink<B> for Vec<Move> {
+    #[inline(always)]
+    fn add(&mut self, template: Move, targets: B) {
+        for to in targets.squares() {
+            self.push(template.aimed_at(to));
+        }
+    }
+
+    fn found_any(&self) -> bool {
+        !self.is_empty()
+    }
+}
+
+struct Counter(u32);
+
+impl<B: Bitboard> Sink<B> for Counter {
+    #[inline(always)]
+    fn add(&mut self, _: Move, targets: B) {
+        self.0 += targets.count();
+    }
+
+    fn found_any(&self) -> bool {
+        self.0 > 0
+    }
+}
+
+struct Detector(bool);
+
+impl<B: Bitboard> Sink<B> for Detector {
+    const STOPS_EARLY: bool = true;
+
+    #[inline(always)]
+    fn add(&mut self, _: Move, targets: B) {
+        self.0 |= targets.any();
+    }
+
+    fn found_any(&self) -> bool {
+        self.0
+    }
+}
+
+impl<B: Bitboard> Position<B> {
+    /// Replaces the contents of `moves`. A game ended by extinction, a flag or the like has none;
+    /// the draws by repetition and by move counts leave them.
+    pub fn fill_legal_moves(&self, rules: &Rules<B>, moves: &mut Vec<Move>) {
+        moves.clear();
+        if self.sudden_end(rules).is_none() {
+            Walk::new(self, rules, moves).run();
+        }
+    }
+
+    pub fn legal_moves(&self, rules: &Rules<B>) -> Vec<Move> {
+        let mut moves = Vec::new();
+        self.fill_legal_moves(rules, &mut moves);
+        moves
+    }
+
+    fn count_legal_moves(&self, rules: &Rules<B>) -> u32 {
+        let mut counter = Counter(0);
+        if self.sudden_end(rules).is_none() {
+            Walk::new(self, rules, &mut counter).run();
+        }
+        counter.0
+    }
+
+    /// Takes no account of a sudden end.
+    pub(crate) fn can_move(&self, rules: &Rules<B>) -> bool {
+        let mut detector = Detector(false);
+        Walk::new(self, rules, &mut detector).run();
+        detector.0
+    }
+}
+
+/// The number of move sequences of the given length. The last ply is counted, not played.
+pub fn perft<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, depth: u32) -> u64 {
+    fn count<B: Bitboard>(
+        rules: &Rules<B>,
+        position: &Position<B>,
+        lists: &mut [Vec<Move>],
+    ) -> u64 {
+        let Some((moves, deeper)) = lists.split_first_mut() else {
+            return position.count_legal_moves(rules).into();
+        };
+        position.fill_legal_moves(rules, moves);
+        moves.iter().map(|&mv| count(rules, &position.after(rules, mv), deeper)).sum()
+    }
+    match depth.checked_sub(1) {
+        Some(inner) => count(rules, position, &mut vec![Vec::new(); inner as usize]),
+        None => 1,
+    }
+}

@@ -1,0 +1,86 @@
+//! Legality by trying the move: slower than masks, and right under every rule.
+
+use crate::{Bitboard, Move, MoveKind, Position, Rules};
+
+impl<B: Bitboard> Position<B> {
+    /// Whether a move that the piece can make is also allowed by the rules of check.
+    #[inline(never)]
+    pub(crate) fn passes_trial(&self, rules: &Rules<B>, mv: Move) -> bool {
+        let (us, def) = (self.side, &rules.def);
+        if let Some(victim) = self.victim(mv) {
+            let slot = rules.kind(victim.kind()).slot;
+            if def.mutually_immune_types.contains(&slot)
+                && slot == rules.kind(self.mover(mv).kind()).slot
+            {
+                return false;
+            }
+        }
+        let next = self.after(rules, mv);
+        let may_check = def.checking && (def.drop_checks || mv.kind() != MoveKind::Drop);
+        let king_is_safe = next.king(rules, us).is_none_or(|king| {
+            !next.is_attacked(rules, king, !us)
+                && !next.faces_king(rules, us, king, next.occupied())
+        });
+        king_is_safe
+            && (may_check || !next.king_is_attacked(rules, !us))
+            && (rules.royalty.groups.is_empty() || self.spares_pretenders(rules, mv, &next))
+    }
+
+    /// Which pieces are royal is settled before the move; only a drop or a pawn's promotion
+    /// changes that in time to count.
+    fn spares_pretenders(&self, rules: &Rules<B>, mv: Move, next: &Self) -> bool {
+        let us = self.side;
+        let landing = B::of(rules.landing(mv));
+        let follow = |set: B| match mv.kind() {
+            MoveKind::Drop => set,
+            _ if set.has(mv.from()) => set ^ B::of(mv.from()) | landing,
+            _ => set,
+        };
+        let mut royals = follow(self.last_pretenders(rules, us));
+        let mut pretenders = follow(self.pretenders(rules, us));
+        if let Some(kind) = mv.new_kind().filter(|_| mv.kind() != MoveKind::Turn) {
+            for &group in rules.royalty.groups.iter().filter(|group| group.has(kind)) {
+                let peers = self.holding(self.own(us), group);
+                pretenders |= landing;
+                if mv.kind() == MoveKind::Drop || peers.count() < rules.royalty.last_few {
+                    royals |= landing;
+                } else if !peers.has(mv.from()) {
+                    royals &= !peers;
+                }
+            }
+        }
+        let theirs = self.last_pretenders(rules, !us);
+        let threatened = |square| next.is_threatened(rules, square, !us, theirs, next.occupied());
+        let blows_up_ours = (royals & !next.occupied()).any();
+        let blows_up_theirs = (theirs & !next.occupied()).any();
+        let in_check = !blows_up_theirs && royals.squares().any(threatened);
+        let in_duple_check =
+            rules.royalty.duple && pretenders.any() && pretenders.squares().all(threatened);
+        !(blows_up_ours || in_check || in_duple_check)
+    }
+
+    /// Castling needs a clear way, and a royal piece neither starts from nor crosses an attack.
+    pub(super) fn may_castle(&self, rules: &Rules<B>, mv: Move) -> bool {
+        let (us, king, rook) = (self.side, mv.from(), mv.to());
+        let (king_to, rook_to) = rules.castling_targets(mv);
+        let crossed = rules.lines.between(king, king_to);
+        let way = crossed | rules.lines.between(rook, rook_to) | B::of(king_to) | B::of(rook_to);
+        if (way & self.occupied() & !B::of(king) & !B::of(rook)).any() {
+            return false;
+        }
+        let mut exposed = (crossed | B::of(king)).squares();
+        let without_king = self.occupied() ^ B::of(king);
+        let barred = if self.king(rules, us) == Some(king) {
+            exposed.any(|square| {
+                self.is_attacked(rules, square, !us)
+                    || self.faces_king(rules, us, square, without_king)
+            })
+        } else {
+            let theirs = self.last_pretenders(rules, !us);
+            self.last_pretenders(rules, us).has(king)
+                && exposed
+                    .any(|square| self.is_threatened(rules, square, !us, theirs, without_king))
+        };
+        !barred && self.passes_trial(rules, mv)
+    }
+}

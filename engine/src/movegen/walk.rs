@@ -1,0 +1,232 @@
+//! Goes through a side's pieces and hands their legal moves to a sink.
+
+use super::Sink;
+use super::guard::Guard;
+use crate::language::Slot;
+use crate::{Bitboard, Kind, Move, MoveKind, Piece, Position, Rules, Square};
+
+pub struct Walk<'a, B: Bitboard, S> {
+    position: &'a Position<B>,
+    rules: &'a Rules<B>,
+    sink: &'a mut S,
+    guard: Guard<B>,
+    /// Whether every move has to be tried, the guard being of no use.
+    tries_all: bool,
+}
+
+impl<'a, B: Bitboard, S: Sink<B>> Walk<'a, B, S> {
+    #[inline(always)]
+    pub fn new(position: &'a Position<B>, rules: &'a Rules<B>, sink: &'a mut S) -> Self {
+        let guard = Guard::new(position, rules);
+        Self { position, rules, sink, tries_all: guard.is_none(), guard: guard.unwrap_or_default() }
+    }
+
+    #[inline(always)]
+    pub fn run(mut self) {
+        if self.rules.ranks_moves { self.ranked_moves() } else { self.all_moves() }
+    }
+
+    #[inline(always)]
+    fn done(&self) -> bool {
+        S::STOPS_EARLY && self.sink.found_any()
+    }
+
+    #[inline(always)]
+    fn all_moves(&mut self) {
+        let position = self.position;
+        self.board_moves(!position.occupied());
+        if self.done() {
+            return;
+        }
+        if position.en_passant.any() {
+            self.en_passant();
+        }
+        if (position.castling & position.own(position.side)).any() {
+            self.castling();
+        }
+        if self.rules.def.piece_drops {
+            self.drops(&[Slot::ANY]);
+        }
+    }
+
+    /// Compulsory moves shut out the others, and a pass comes last.
+    #[inline(never)]
+    fn ranked_moves(&mut self) {
+        let (def, us) = (&self.rules.def, self.position.side);
+        if def.must_capture {
+            self.board_moves(B::EMPTY);
+            self.en_passant();
+        }
+        if def.must_drop && def.piece_drops && !self.sink.found_any() {
+            self.drops(&def.must_drop_type);
+        }
+        if self.sink.found_any() {
+            return;
+        }
+        self.all_moves();
+        let may_pass =
+            if def.pass_on_stalemate[us] { !self.sink.found_any() } else { def.pass[us] };
+        let passer = self.position.king(self.rules, us).or(self.position.own(us).squares().next());
+        if let Some(square) = passer.filter(|_| may_pass) {
+            self.add_tried(Move::new(MoveKind::Pass, square, square), B::of(square));
+        }
+    }
+
+    /// Adds moves that the guard has passed.
+    #[inline(always)]
+    fn add(&mut self, template: Move, targets: B) {
+        if self.tries_all {
+            self.add_tried(template, targets)
+        } else {
+            self.sink.add(template, targets)
+        }
+    }
+
+    #[inline(never)]
+    fn add_tried(&mut self, template: Move, targets: B) {
+        for to in targets.squares() {
+            if !self.done() && self.position.passes_trial(self.rules, template.aimed_at(to)) {
+                self.sink.add(template, B::of(to));
+            }
+        }
+    }
+
+    /// Captures, and quiet moves onto `open` squares.
+    #[inline(always)]
+    fn board_moves(&mut self, open: B) {
+        let (position, rules) = (self.position, self.rules);
+        let enemies = position.own(!position.side);
+        for from in position.own(position.side).squares() {
+            let piece = position.piece(from);
+            let (quiet, attacks) = position.scope(rules, piece, from);
+            let targets = quiet & open | attacks & enemies;
+            let safe = self.guard.safe(position, rules, from, targets);
+            let info = rules.info(piece);
+            let zones = info.pawn_zone | info.turn_zone;
+            if (zones & (targets | B::of(from))).any() {
+                self.promotions(piece, from, targets, safe);
+            } else {
+                self.add(Move::new(MoveKind::Plain, from, from), safe & info.may_land);
+            }
+            if self.done() {
+                return;
+            }
+        }
+    }
+
+    fn is_under_limit(&self, kind: Kind, limit: Option<u32>) -> bool {
+        limit.is_none_or(|limit| {
+            let alike = self.rules.kinds_in(&[self.rules.kind(kind).slot]);
+            self.position.holding(self.position.own(self.position.side), alike).count() < limit
+        })
+    }
+
+    /// All moves of a piece that stands in its promotion zone or can reach it.
+    #[inline(never)]
+    fn promotions(&mut self, piece: Piece, from: Square, targets: B, safe: B) {
+        let (rules, def) = (self.rules, &self.rules.def);
+        let (info, kind) = (rules.info(piece), rules.kind(piece.kind()));
+        let mut plain = safe & info.may_land;
+
+        let promotion = Move::new(MoveKind::Promotion, from, from);
+        if (targets & info.pawn_zone).any() {
+            for &(new, limit) in &rules.promotions[piece.color()] {
+                if !self.is_under_limit(new, limit) {
+                    continue;
+                }
+                // A new king changes what check means, so the guard cannot judge it.
+                if rules.is_royal(new) {
+                    self.add_tried(promotion.becoming(new), targets & info.pawn_zone);
+                } else {
+                    self.add(promotion.becoming(new), safe & info.pawn_zone);
+                }
+            }
+            if def.mandatory_pawn_promotion {
+                plain &= !info.pawn_zone;
+            }
+        }
+
+        let mut turning = match info.turn_zone {
+            _ if info.is_pawn => safe & info.pawn_zone,
+            zone if zone.has(from) => safe,
+            zone => safe & zone,
+        };
+        if def.piece_promotion_on_capture {
+            turning &= self.position.occupied();
+        }
+        let limit = |new: Kind| def.promotion_limit.get(&rules.kind(new).slot).map(|&n| n.into());
+        let promoted =
+            kind.turns_to.filter(|&new| info.is_pawn || self.is_under_limit(new, limit(new)));
+        let demoted = kind.turned_from.filter(|_| def.piece_demotion && !info.is_pawn);
+        for new in promoted.into_iter().chain(demoted) {
+            self.add(Move::new(MoveKind::Turn, from, from).becoming(new), turning);
+            if def.mandatory_piece_promotion && !info.is_pawn {
+                plain &= !turning;
+            }
+        }
+        self.add(Move::new(MoveKind::Plain, from, from), plain);
+    }
+
+    #[inline(never)]
+    fn en_passant(&mut self) {
+        let (position, rules) = (self.position, self.rules);
+        let passed = position.en_passant & !position.occupied();
+        for from in position.own(position.side).squares() {
+            let piece = position.piece(from);
+            if rules.info(piece).takes_en_passant {
+                // A piece that can also step there quietly only steps.
+                let (quiet, attacks) = position.scope(rules, piece, from);
+                self.add_tried(
+                    Move::new(MoveKind::EnPassant, from, from),
+                    passed & attacks & !quiet,
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn castling(&mut self) {
+        let (position, rules) = (self.position, self.rules);
+        let king = position.castling_king[position.side];
+        for rook in (position.castling & position.own(position.side) ^ B::of(king)).squares() {
+            let mv = Move::new(MoveKind::Castling, king, rook);
+            if position.may_castle(rules, mv) {
+                self.sink.add(mv, B::of(rook));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn drops(&mut self, slots: &[Slot]) {
+        let (position, rules, us) = (self.position, self.rules, self.position.side);
+        for (held, _) in position.hand(us) {
+            let kind = rules.kind(held);
+            if slots != [Slot::ANY] && !slots.contains(&kind.slot) {
+                continue;
+            }
+            let mut targets = rules.info(Piece::new(us, held)).drop_region & !position.occupied();
+            if rules.def.drop_no_doubled.contains(&kind.slot) {
+                targets &= !self.full_files(kind.slot);
+            }
+            for new in [held].into_iter().chain(kind.turns_to.filter(|_| rules.def.drop_promoted)) {
+                let targets = targets & rules.info(Piece::new(us, new)).may_land;
+                let template = Move::drop(new, Square::default());
+                if rules.is_royal(new) {
+                    self.add_tried(template, targets);
+                } else {
+                    self.add(template, targets & self.guard.safe_drops());
+                }
+            }
+        }
+    }
+
+    /// The files that hold as many of a piece as `dropNoDoubled` allows.
+    fn full_files(&self, slot: Slot) -> B {
+        let (position, rules) = (self.position, self.rules);
+        let placed = position.holding(position.own(position.side), rules.kinds_in(&[slot]));
+        let most = u32::from(rules.def.drop_no_doubled_count);
+        let files = placed.squares().map(|square| rules.lines.file(square));
+        let none_allowed = if most == 0 { B::ALL } else { B::EMPTY };
+        files.filter(|&file| (file & placed).count() >= most).fold(none_allowed, |a, b| a | b)
+    }
+}

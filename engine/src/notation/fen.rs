@@ -1,0 +1,384 @@
+//! FEN, with Fairy-Stockfish's additions: hands, promoted pieces, check counts and counting.
+
+use std::fmt::Write;
+
+use super::{NotationError, fen_check, quoted, refuse};
+use crate::counting::Count;
+use crate::language::{Region, Slot};
+use crate::{Bitboard, BySide, Color, Kind, Piece, Position, Rules, Square};
+
+pub const MAX_LENGTH: usize = 1000;
+const MAX_PIECES: u32 = 255;
+const MAX_CLOCK: u32 = 30_000;
+const MAX_MOVE_NUMBER: u32 = 1_000_000;
+
+/// Reads a position that could arise under the rules. Fields after the side to move are optional.
+pub fn parse<B: Bitboard>(rules: &Rules<B>, text: &str) -> Result<Position<B>, NotationError> {
+    let mut doubts = Vec::new();
+    let position = read(rules, text, &mut doubts)?;
+    if let Some(doubt) = doubts.pop() {
+        return refuse(doubt);
+    }
+    fen_check::against_start(rules, &position)?;
+    Ok(position)
+}
+
+/// Reads `startFen`. Rights that cannot be used are dropped with a doubt, as variants often
+/// inherit them unaware.
+pub(crate) fn parse_start<B: Bitboard>(
+    rules: &Rules<B>,
+    doubts: &mut Vec<String>,
+) -> Result<Position<B>, NotationError> {
+    read(rules, &rules.def.start_fen, doubts)
+}
+
+fn read<B: Bitboard>(
+    rules: &Rules<B>,
+    text: &str,
+    doubts: &mut Vec<String>,
+) -> Result<Position<B>, NotationError> {
+    if text.len() > MAX_LENGTH {
+        return refuse(format!("a FEN is at most {MAX_LENGTH} characters"));
+    }
+    let mut reader = Reader { rules, position: Position::empty(), doubts };
+    let mut fields = text.split_whitespace().peekable();
+    reader.placement(fields.next().unwrap_or_default())?;
+    reader.position.side = match fields.next() {
+        Some("w") => Color::White,
+        Some("b") => Color::Black,
+        Some(other) => {
+            return refuse(format!("the side to move is `w` or `b`, not {}", quoted(other)));
+        }
+        None => return refuse("the side to move (`w` or `b`) is missing"),
+    };
+    let is_number = |field: &&str| field.starts_with(|c: char| c.is_ascii_digit());
+    let mut counting_limit = None;
+    if let Some(rights) = fields.next_if(|field| !is_number(field)) {
+        reader.castling(rights)?;
+        if let Some(squares) = fields.next_if(|field| !is_number(field)) {
+            reader.en_passant(squares)?;
+        } else if rules.def.counting_rule.is_some() && fields.clone().count() == 3 {
+            counting_limit =
+                fields.next().map(|text| number(text, "count", MAX_CLOCK)).transpose()?;
+        }
+    }
+    let (checks, numbers): (Vec<&str>, Vec<&str>) = fields.partition(|field| field.contains('+'));
+    reader.check_counts(&checks)?;
+    reader.clocks(&numbers, counting_limit)?;
+    fen_check::on_its_own(rules, &reader.position)?;
+    Ok(reader.position)
+}
+
+fn number(text: &str, what: &str, most: u32) -> Result<u32, NotationError> {
+    match text.parse() {
+        Ok(number) if number <= most => Ok(number),
+        _ => refuse(format!("the {what} is a number up to {most}, not {}", quoted(text))),
+    }
+}
+
+struct Reader<'a, B: Bitboard> {
+    rules: &'a Rules<B>,
+    position: Position<B>,
+    doubts: &'a mut Vec<String>,
+}
+
+impl<B: Bitboard> Reader<'_, B> {
+    fn placement(&mut self, field: &str) -> Result<(), NotationError> {
+        let board = self.rules.board;
+        let (ranks, mut hands) = match field.split_once('[') {
+            Some((ranks, rest)) => match rest.strip_suffix(']') {
+                Some(hands) => (ranks, hands),
+                None => return refuse("the pieces in hand lack their closing `]`"),
+            },
+            None => (field, ""),
+        };
+        let mut rows: Vec<&str> = ranks.split('/').collect();
+        if self.rules.def.piece_drops
+            && hands.is_empty()
+            && rows.len() == usize::from(board.ranks) + 1
+        {
+            hands = rows.pop().unwrap_or_default();
+        }
+        if rows.len() != usize::from(board.ranks) {
+            let (found, ranks) = (if field.is_empty() { 0 } else { rows.len() }, board.ranks);
+            return refuse(format!(
+                "the board has {ranks} ranks (maxRank), but the FEN has {found}"
+            ));
+        }
+        self.find_undefined_letters(field)?;
+        for (rank, row) in (0..board.ranks).rev().zip(rows) {
+            self.rank(rank, row)?;
+        }
+        self.hands(hands)
+    }
+
+    /// Names them all at once: a section with no parent often lacks every one.
+    fn find_undefined_letters(&self, field: &str) -> Result<(), NotationError> {
+        let lacks = |&letter: &char| {
+            field.contains([letter, letter.to_ascii_uppercase()])
+                && self.rules.plain_kind(letter).is_none()
+        };
+        let missing: Vec<String> = ('a'..='z').filter(lacks).map(|c| format!("`{c}`")).collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
+        refuse(format!(
+            "no piece is defined for {}; a piece gets its letter from a parent variant or from a \
+             key such as `knight = n`",
+            missing.join(", ")
+        ))
+    }
+
+    fn piece(&self, letter: char) -> Result<Piece, NotationError> {
+        let side = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+        match self.rules.plain_kind(letter) {
+            Some(kind) => Ok(Piece::new(side, kind)),
+            None if letter == '*' => refuse("wall squares (`*`) are not supported"),
+            None => refuse(format!("`{}` is not a piece", letter.escape_debug())),
+        }
+    }
+
+    fn rank(&mut self, rank: u8, row: &str) -> Result<(), NotationError> {
+        let (rules, files) = (self.rules, u32::from(self.rules.board.files));
+        let mut file = 0;
+        let mut chars = row.chars().peekable();
+        while let Some(first) = chars.next() {
+            if let Some(mut gap) = first.to_digit(10).filter(|&digit| digit > 0) {
+                if let Some(digit) = chars.next_if(char::is_ascii_digit) {
+                    gap = 10 * gap + digit.to_digit(10).unwrap_or(0);
+                }
+                file += gap;
+                continue;
+            }
+            let piece =
+                self.piece(if first == '+' { chars.next().unwrap_or('+') } else { first })?;
+            let plain = rules.kind(piece.kind());
+            let kind = if first == '+' {
+                let Some(turned) = plain.turns_to else {
+                    return refuse(format!("`{}` has no promoted form", plain.letter));
+                };
+                turned
+            } else {
+                // Where nothing depends on a piece's past, `~` is only a remark.
+                let marked = chars.next_if_eq(&'~').map(|_| format!("{}~", plain.letter));
+                let index =
+                    rules.kinds.iter().position(|kind| Some(&kind.symbol) == marked.as_ref());
+                index.map_or(piece.kind(), Kind::new)
+            };
+            if file < files {
+                let square = rules.board.square(file as u8, rank);
+                self.position.put(rules, Piece::new(piece.color(), kind), square);
+            }
+            file += 1;
+        }
+        if file == files {
+            return Ok(());
+        }
+        let rank = rank + 1;
+        refuse(format!(
+            "the board has {files} files (maxFile), but rank {rank} of the FEN has {file}"
+        ))
+    }
+
+    fn hands(&mut self, letters: &str) -> Result<(), NotationError> {
+        let def = &self.rules.def;
+        if letters.is_empty() || letters == "-" {
+            return Ok(());
+        }
+        if !def.piece_drops && !def.captures_to_hand {
+            return refuse("there are pieces in hand, but no drops (pieceDrops)");
+        }
+        if letters.len() as u32 + self.position.occupied().count() > MAX_PIECES {
+            return refuse(format!("a position has at most {MAX_PIECES} pieces"));
+        }
+        for letter in letters.chars() {
+            let piece = self.piece(letter)?;
+            self.position.change_hand(piece.color(), piece.kind(), 1);
+        }
+        Ok(())
+    }
+
+    fn castling(&mut self, field: &str) -> Result<(), NotationError> {
+        let last_file = char::from(b'a' + self.rules.def.last_file);
+        for right in field.chars().filter(|_| field != "-") {
+            let letter = right.to_ascii_lowercase();
+            if !matches!(letter, 'k' | 'q') && !('a'..=last_file).contains(&letter) {
+                return refuse(format!(
+                    "{} is not a castling field such as KQkq or -",
+                    quoted(field)
+                ));
+            }
+            let side = if right == letter { Color::Black } else { Color::White };
+            if self.rules.def.castling
+                && let Err(cause) = self.grant(side, letter)
+            {
+                self.doubts.push(format!("the castling right `{right}` cannot be used: {cause}"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Grants the right named by `k`, `q` or the rook's file.
+    fn grant(&mut self, side: Color, letter: char) -> Result<(), &'static str> {
+        let (rules, def, board) = (self.rules, &self.rules.def, self.rules.board);
+        let home = Region::own_ranks(board, side, |rank| rank == def.castling_rank).on::<B>(board);
+        let find = |slots: &[Slot]| {
+            self.position.holding(home & self.position.own(side), rules.kinds_in(slots))
+        };
+        let kings = find(&def.castling_king_piece[side]);
+        let king = (kings.squares())
+            .find(|&king| kings.is_single() || board.file(king) == def.castling_king_file)
+            .ok_or("no castlingKingPiece stands on the castling rank")?;
+        let mut rooks =
+            find(&def.castling_rook_pieces[side]).squares().filter(|&rook| rook != king);
+        let rook = match letter {
+            'k' => rooks
+                .filter(|&r| r > king && board.file(r) <= def.castling_rook_kingside_file)
+                .last(),
+            'q' => rooks.find(|&r| r < king && board.file(r) >= def.castling_rook_queenside_file),
+            file => rooks.find(|&r| board.file(r) == file as u8 - b'a'),
+        };
+        let rook = rook.ok_or("none of the castlingRookPieces stands on that wing")?;
+        let (king_file, rook_file) = rules.castling_files(rook > king);
+        if king_file.max(rook_file) >= board.files {
+            return Err("the king or the rook would land off the board");
+        }
+        self.position.castling |= B::of(king) | B::of(rook);
+        self.position.castling_king[side] = king;
+        Ok(())
+    }
+
+    fn en_passant(&mut self, field: &str) -> Result<(), NotationError> {
+        let (rules, position) = (self.rules, &mut self.position);
+        let mut squares = B::EMPTY;
+        let mut rest = if field == "-" { "" } else { field };
+        while !rest.is_empty() {
+            let Some((square, after)) = rules.board.take_square(rest) else {
+                return refuse(format!("{} is not an en passant square", quoted(field)));
+            };
+            (squares, rest) = (squares | B::of(square), after);
+        }
+        if squares.is_empty() {
+            return Ok(());
+        }
+        let Some(victim) = last_double_stepper(rules, position, squares) else {
+            self.doubts.push(format!("no piece can just have passed {}", quoted(field)));
+            return Ok(());
+        };
+        squares &= rules.en_passant_region[position.side];
+        if rules.info(position.piece(victim)).is_pawn {
+            squares = position.capturable_en_passant(rules, position.side, squares);
+        }
+        (position.en_passant, position.en_passant_victim) = (squares, victim);
+        Ok(())
+    }
+
+    /// Reads `3+3` (checks left) or lichess's `+0+0` (checks given, out of three).
+    fn check_counts(&mut self, fields: &[&str]) -> Result<(), NotationError> {
+        let counted = self.rules.def.check_counting;
+        let field = match fields {
+            [] if counted => "1+1",
+            [] => return Ok(()),
+            [field] if counted => *field,
+            _ => {
+                return refuse(format!(
+                    "{} is out of place: only checkCounting uses it",
+                    quoted(fields[0])
+                ));
+            }
+        };
+        let given = field.strip_prefix('+');
+        let (white, black) = given.unwrap_or(field).split_once('+').unwrap_or((field, ""));
+        for (side, text) in Color::BOTH.into_iter().zip([white, black]) {
+            let count = number(text, "check count", 9)? as u8;
+            self.position.checks_left[side] = given.map_or(count, |_| 3u8.saturating_sub(count));
+        }
+        Ok(())
+    }
+
+    fn clocks(
+        &mut self,
+        fields: &[&str],
+        counting_limit: Option<u32>,
+    ) -> Result<(), NotationError> {
+        if let Some(extra) = fields.get(2) {
+            return refuse(format!("{} follows the move number", quoted(extra)));
+        }
+        let clock = number(fields.first().unwrap_or(&"0"), "halfmove clock", MAX_CLOCK)? as u16;
+        let move_number = number(fields.get(1).unwrap_or(&"1"), "move number", MAX_MOVE_NUMBER)?;
+        self.position.ply = 2 * move_number.saturating_sub(1) + self.position.side.index() as u32;
+        match counting_limit.filter(|&limit| limit > 0) {
+            Some(limit) => self.position.count = Some(Count { limit: limit as u16, plies: clock }),
+            None => self.position.clock = clock,
+        }
+        Ok(())
+    }
+}
+
+/// The enemy piece whose initial move, from a square now empty, explains the en passant field.
+fn last_double_stepper<B: Bitboard>(
+    rules: &Rules<B>,
+    position: &Position<B>,
+    listed: B,
+) -> Option<Square> {
+    position.own(!position.side).squares().find(|&to| {
+        (rules.squares & !position.occupied()).squares().any(|from| {
+            let passed = rules.lines.between(from, to);
+            rules.reach.habit(position.piece(to), from).initial.has(to)
+                && (listed & !passed & !B::of(to)).is_empty()
+                && (!rules.info(position.piece(to)).is_pawn
+                    || !listed.has(to) && (passed & position.occupied()).is_empty())
+        })
+    })
+}
+
+pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
+    let board = rules.board;
+    let mut fen = placement(rules, position);
+    let mut rights = String::new();
+    for side in Color::BOTH {
+        let king = position.castling_king[side];
+        let rooks = position.castling & position.own(side);
+        let wings =
+            [('k', rooks.squares().any(|r| r > king)), ('q', rooks.squares().any(|r| r < king))];
+        let letters = wings.into_iter().filter(|&(_, held)| held).map(|(letter, _)| letter);
+        rights.extend(letters.map(|letter| side.pick(letter.to_ascii_uppercase(), letter)));
+    }
+    let passed = match position.count {
+        Some(count) => count.limit.to_string(),
+        None => position.en_passant.squares().map(|square| board.name(square)).collect(),
+    };
+    for field in [position.side.pick("w", "b"), &rights, &passed] {
+        let _ = write!(fen, " {}", if field.is_empty() { "-" } else { field });
+    }
+    if rules.def.check_counting {
+        let BySide([white, black]) = position.checks_left;
+        let _ = write!(fen, " {white}+{black}");
+    }
+    let clock = position.count.map_or(position.clock, |count| count.plies);
+    let _ = write!(fen, " {clock} {}", position.move_number());
+    fen
+}
+
+fn placement<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
+    let board = rules.board;
+    let row = |rank| {
+        let cells: Vec<_> =
+            (0..board.files).map(|file| position.at(board.square(file, rank))).collect();
+        let runs = cells.chunk_by(|a, b| a.is_none() && b.is_none());
+        runs.map(|run| run[0].map_or(run.len().to_string(), |piece| rules.symbol(piece))).collect()
+    };
+    let mut text = (0..board.ranks).rev().map(row).collect::<Vec<String>>().join("/");
+    if rules.def.piece_drops || rules.def.captures_to_hand {
+        text.push('[');
+        for side in Color::BOTH {
+            let mut hand: Vec<_> = position.hand(side).collect();
+            hand.sort_by_key(|&(kind, _)| std::cmp::Reverse(rules.kind(kind).slot));
+            for (kind, count) in hand {
+                text.push_str(&rules.symbol(Piece::new(side, kind)).repeat(count.into()));
+            }
+        }
+        text.push(']');
+    }
+    text
+}

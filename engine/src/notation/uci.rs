@@ -1,0 +1,42 @@
+//! Moves in coordinates, as UCI and XBoard write them: `e2e4`, `b2a1k`, `P@e4`, `c4c5+`.
+
+use super::{NotationError, quoted, refuse};
+use crate::{Bitboard, Move, MoveKind, Position, Rules};
+
+pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
+    let (from, to) = (rules.board.name(mv.from()), rules.board.name(mv.to()));
+    match (mv.kind(), mv.new_kind().map(|kind| rules.kind(kind))) {
+        (MoveKind::Drop, Some(new)) => format!("{}@{to}", new.symbol.to_ascii_uppercase()),
+        (MoveKind::Promotion, Some(new)) => format!("{from}{to}{}", new.letter),
+        (MoveKind::Turn, Some(new)) => {
+            format!("{from}{to}{}", if new.turned_from.is_some() { '+' } else { '-' })
+        }
+        (MoveKind::Castling, _) => {
+            // Where the king could also step there, castling is written as taking the rook.
+            let landing = rules.landing(mv);
+            let (steps, _) = position.scope(rules, position.mover(mv), mv.from());
+            if (steps & !position.occupied()).has(landing) {
+                format!("{from}{to}")
+            } else {
+                format!("{from}{}", rules.board.name(landing))
+            }
+        }
+        _ => format!("{from}{to}"),
+    }
+}
+
+pub fn parse<B: Bitboard>(
+    rules: &Rules<B>,
+    position: &Position<B>,
+    text: &str,
+) -> Result<Move, NotationError> {
+    // Only a promotion's letter may change case: `B@e4` and `Bb2b4` are not about the b-file.
+    let is_spelled = |&mv: &Move| {
+        let spelling = write(rules, position, mv);
+        spelling.eq_ignore_ascii_case(text) && spelling.as_bytes()[0] == text.as_bytes()[0]
+    };
+    match position.legal_moves(rules).into_iter().find(is_spelled) {
+        Some(mv) => Ok(mv),
+        None => refuse(format!("{} is not a legal move", quoted(text))),
+    }
+}

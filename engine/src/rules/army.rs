@@ -1,0 +1,34 @@
+//! The kinds that each side can come to own.
+
+use crate::{Bitboard, BySide, Color, Kind, KindSet, Piece, Rules};
+
+pub fn armies<B: Bitboard>(rules: &Rules<B>) -> BySide<KindSet> {
+    let start = rules.start();
+    let mut armies = BySide::new(|side| {
+        let on_board = start.pieces().filter(|(_, piece)| piece.color() == side);
+        let in_hand = start.hand(side).map(|(kind, _)| kind);
+        on_board.map(|(_, piece)| piece.kind()).chain(in_hand).collect::<KindSet>()
+    });
+    loop {
+        let before = armies;
+        for side in Color::BOTH {
+            for kind in before[side].iter() {
+                successors(rules, Piece::new(side, kind)).for_each(|new| armies[side].insert(new));
+                if rules.def.captures_to_hand && !rules.royalty.king.has(kind) {
+                    armies[!side].insert(rules.kind(kind).in_hand[side]);
+                }
+            }
+        }
+        if armies == before {
+            return armies;
+        }
+    }
+}
+
+/// What a piece can turn into.
+pub fn successors<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> impl Iterator<Item = Kind> {
+    let kind = rules.kind(piece.kind());
+    let promotes = rules.info(piece).pawn_zone.any();
+    let demoted = kind.turned_from.filter(|_| rules.def.piece_demotion);
+    rules.promotions(piece.color()).filter(move |_| promotes).chain(kind.turns_to).chain(demoted)
+}

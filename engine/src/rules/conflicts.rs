@@ -1,0 +1,64 @@
+//! Keys that are sound one by one, but make no game together.
+
+use crate::Color;
+use crate::language::{Definition, Slot};
+
+#[derive(Debug)]
+pub struct Conflict {
+    /// The key whose line best shows the trouble.
+    pub key: &'static str,
+    pub message: String,
+}
+
+impl Conflict {
+    pub fn new(key: &'static str, message: impl Into<String>) -> Self {
+        Self { key, message: message.into() }
+    }
+}
+
+const USE_COMMONER: &str = "use `commoner` with extinctionPieceTypes and extinctionPseudoRoyal";
+
+pub fn among_keys(def: &Definition) -> Vec<Conflict> {
+    let king = def.pieces.contains_key(&Slot::KING);
+    let royal = king || def.extinction_pseudo_royal;
+    let mut conflicts = Vec::new();
+    let mut refuse = |when: bool, key: &'static str, message: &str| {
+        conflicts.extend(when.then(|| Conflict::new(key, message)));
+    };
+    refuse(def.board().area() < 2, "maxRank", "a board has at least two squares");
+    refuse(
+        king && def.blast_on_capture,
+        "blastOnCapture",
+        &format!("a `king` cannot be blown up; {USE_COMMONER}"),
+    );
+    refuse(
+        def.check_counting && !def.checking,
+        "checkCounting",
+        "checks cannot be counted with `checking = false`",
+    );
+    refuse(
+        def.flag_piece_safe && def.blast_on_capture,
+        "flagPieceSafe",
+        "it does not combine with blastOnCapture",
+    );
+    let not_with_royals = "it does not combine with a king or with extinctionPseudoRoyal";
+    refuse(royal && !def.blast_immune_types.is_empty(), "blastImmuneTypes", not_with_royals);
+    refuse(royal && !def.mutually_immune_types.is_empty(), "mutuallyImmuneTypes", not_with_royals);
+    let second_king = format!("a side cannot have a second `king`; {USE_COMMONER}");
+    refuse(
+        Color::BOTH.iter().any(|&side| def.promotion_piece_types[side].contains(&Slot::KING)),
+        "promotionPieceTypes",
+        &second_king,
+    );
+    for (from, to) in &def.promoted_piece_type {
+        let Some(piece) = def.pieces.get(from) else { continue };
+        refuse(*to == Slot::KING, "promotedPieceType", &second_king);
+        refuse(*from == Slot::KING, "promotedPieceType", "a `king` cannot promote");
+        refuse(
+            !def.pieces.contains_key(to),
+            "promotedPieceType",
+            &format!("`{}` promotes to `{}`, which has been removed", piece.letter, to.key()),
+        );
+    }
+    conflicts
+}

@@ -1,0 +1,108 @@
+//! The kinds of piece in a variant. Game files store their numbers, so the order is fixed.
+
+use super::Conflict;
+use crate::language::betza::{self, Leg};
+use crate::language::{Definition, Slot};
+use crate::{BySide, Color, Kind, KindSet};
+
+#[derive(Clone, Debug)]
+pub struct KindInfo {
+    /// The piece that it moves and counts as.
+    pub slot: Slot,
+    /// That piece's letter, in lower case.
+    pub letter: char,
+    /// How FEN writes Black's: `q`, `+p` (a turned `p`) or `q~` (once a pawn).
+    pub symbol: String,
+    pub legs: Vec<Leg>,
+    /// Its promoted form, if it promotes by turning over.
+    pub turns_to: Option<Kind>,
+    /// What it was before it turned over.
+    pub turned_from: Option<Kind>,
+    /// What its captor gets in hand, by the colour that it had.
+    pub in_hand: BySide<Kind>,
+}
+
+impl KindInfo {
+    pub fn is_plain(&self) -> bool {
+        self.symbol.len() == 1
+    }
+}
+
+pub fn list(def: &Definition) -> Result<Vec<KindInfo>, Conflict> {
+    let mut plain: Vec<_> = def.pieces.iter().collect();
+    plain.sort_by_key(|(_, piece)| piece.letter);
+    let mut kinds: Vec<KindInfo> = Vec::new();
+    for (index, &(&slot, piece)) in plain.iter().enumerate() {
+        kinds.push(KindInfo {
+            slot,
+            letter: piece.letter,
+            symbol: piece.letter.to_string(),
+            // Faulty moves have been reported where they were read.
+            legs: betza::parse(&piece.betza).unwrap_or_default(),
+            turns_to: None,
+            turned_from: None,
+            in_hand: BySide::new(|_| Kind::new(index)),
+        });
+    }
+    let plain_index = |slot: &Slot| plain.iter().position(|(other, _)| *other == slot);
+
+    for from in 0..plain.len() {
+        let promoted = def.promoted_piece_type.get(&kinds[from].slot);
+        let Some(to) = promoted.and_then(plain_index) else { continue };
+        kinds.push(KindInfo {
+            symbol: format!("+{}", kinds[from].letter),
+            turned_from: Some(Kind::new(from)),
+            in_hand: BySide::new(|_| Kind::new(if def.drop_loop { to } else { from })),
+            ..kinds[to].clone()
+        });
+    }
+    for index in 0..kinds.len() {
+        let plain = plain_index(&kinds[index].slot).map(Kind::new);
+        kinds[index].turns_to = kinds.iter().position(|k| k.turned_from == plain).map(Kind::new);
+    }
+
+    if def.captures_to_hand && !def.drop_loop {
+        let pawn_of = |side: Color| {
+            let named = def.promotion_pawn_types[side].iter().rev();
+            named.chain([&Slot::PAWN]).find_map(plain_index).map(Kind::new)
+        };
+        for index in 0..plain.len() {
+            let offered = |side| def.promotion_piece_types[side].contains(&kinds[index].slot);
+            if Color::BOTH.into_iter().any(|side| offered(side) && pawn_of(side).is_some()) {
+                kinds.push(KindInfo {
+                    symbol: format!("{}~", kinds[index].letter),
+                    in_hand: BySide::new(|side| pawn_of(side).unwrap_or(Kind::new(index))),
+                    ..kinds[index].clone()
+                });
+            }
+        }
+    }
+    if kinds.len() > Kind::LIMIT {
+        let message = format!("pieces and their promoted forms number at most {}", Kind::LIMIT);
+        return Err(Conflict::new("promotedPieceType", message));
+    }
+    Ok(kinds)
+}
+
+pub fn set(kinds: &[KindInfo], slots: &[Slot]) -> KindSet {
+    let listed = |&index: &usize| slots.contains(&Slot::ANY) || slots.contains(&kinds[index].slot);
+    (0..kinds.len()).filter(listed).map(Kind::new).collect()
+}
+
+/// One set for each listed piece.
+pub fn groups(kinds: &[KindInfo], slots: &[Slot]) -> Vec<KindSet> {
+    slots.iter().map(|&slot| set(kinds, &[slot])).filter(|group| !group.is_empty()).collect()
+}
+
+pub fn promotions(def: &Definition, kinds: &[KindInfo], side: Color) -> Vec<(Kind, Option<u32>)> {
+    let mut choices: Vec<_> = def.promotion_piece_types[side]
+        .iter()
+        .filter_map(|&slot| {
+            let once_a_pawn = kinds.iter().position(|k| k.slot == slot && k.symbol.ends_with('~'));
+            let index = once_a_pawn.or_else(|| kinds.iter().position(|k| k.slot == slot))?;
+            Some((Kind::new(index), def.promotion_limit.get(&slot).map(|&limit| limit.into())))
+        })
+        .collect();
+    choices.sort();
+    choices
+}

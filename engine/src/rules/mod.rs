@@ -1,0 +1,189 @@
+//! Rules compiled into tables, so that no hot loop parses or allocates.
+
+mod army;
+mod conflicts;
+mod dead;
+mod kinds;
+mod lines;
+mod piece_info;
+mod reach;
+mod royalty;
+mod symmetry;
+
+pub use conflicts::Conflict;
+pub use kinds::KindInfo;
+pub(crate) use piece_info::{PieceInfo, Role};
+pub(crate) use reach::Path;
+pub use symmetry::Orientation;
+
+use crate::language::{Definition, Slot};
+use crate::notation::fen;
+use crate::{Bitboard, Board, BySide, Color, Kind, KindSet, Piece, Position, Square};
+use dead::DeadMaterial;
+use lines::Lines;
+use reach::ReachTables;
+use royalty::Royalty;
+
+pub struct Rules<B: Bitboard> {
+    pub(crate) def: Definition,
+    pub(crate) board: Board,
+    pub(crate) squares: B,
+    pub(crate) kinds: Vec<KindInfo>,
+    pub(crate) lines: Lines<B>,
+    pub(crate) reach: ReachTables<B>,
+    pub(crate) royalty: Royalty,
+    pub(crate) dead: DeadMaterial,
+    /// What a promoting pawn may become, each with its limit.
+    pub(crate) promotions: BySide<Vec<(Kind, Option<u32>)>>,
+    pub(crate) extinction_groups: Vec<KindSet>,
+    pub(crate) flag_region: BySide<B>,
+    pub(crate) flag_kinds: BySide<KindSet>,
+    pub(crate) en_passant_region: BySide<B>,
+    /// Whether a rule can end the game while moves remain.
+    pub(crate) ends_suddenly: bool,
+    /// Whether a rule makes some moves compulsory, or adds a pass.
+    pub(crate) ranks_moves: bool,
+    pieces: [PieceInfo<B>; Piece::LIMIT],
+    /// A key for each piece on each square.
+    zobrist: Vec<u64>,
+    armies: BySide<KindSet>,
+    start: Position<B>,
+}
+
+impl<B: Bitboard> Rules<B> {
+    /// Builds the tables. Beside them come doubts: what loads, but may surprise the author.
+    pub(crate) fn compile(def: Definition) -> Result<(Box<Self>, Vec<Conflict>), Vec<Conflict>> {
+        let mut conflicts = conflicts::among_keys(&def);
+        let kinds = match kinds::list(&def) {
+            Ok(kinds) => kinds,
+            Err(conflict) => return Err(conflicts.into_iter().chain([conflict]).collect()),
+        };
+        let mut rules = Box::new(Self::tables(def, kinds));
+        let mut doubts = Vec::new();
+        match fen::parse_start(&rules, &mut doubts) {
+            Ok(start) if conflicts.is_empty() => rules.start = start,
+            Ok(_) => return Err(conflicts),
+            Err(error) => {
+                conflicts.push(Conflict::new("startFen", error.to_string()));
+                return Err(conflicts);
+            }
+        }
+        rules.def.start_fen = fen::write(&rules, &rules.start);
+        rules.armies = army::armies(&rules);
+        rules.dead = DeadMaterial::find(&rules);
+        Ok((rules, doubts.into_iter().map(|doubt| Conflict::new("startFen", doubt)).collect()))
+    }
+
+    fn tables(def: Definition, kinds: Vec<KindInfo>) -> Self {
+        let board = def.board();
+        let reach = ReachTables::new(&def, &kinds);
+        let royalty = Royalty::new(&def, &kinds);
+        let flag_region = BySide::new(|side| def.flag_region[side].on::<B>(board));
+        let extinction = def.extinction_value.is_some()
+            && (!def.extinction_pseudo_royal || def.blast_on_capture);
+        let extinction_groups =
+            if extinction { kinds::groups(&kinds, &def.extinction_piece_types) } else { vec![] };
+        let passes = def.pass.0.contains(&true) || def.pass_on_stalemate.0.contains(&true);
+        Self {
+            board,
+            squares: B::from_squares(board.squares()),
+            lines: Lines::new(board),
+            pieces: piece_info::table(&def, &kinds, &reach, &royalty),
+            zobrist: (1..=2 * kinds.len() * B::CAPACITY).map(|n| mix(n as u64)).collect(),
+            promotions: BySide::new(|side| kinds::promotions(&def, &kinds, side)),
+            flag_kinds: BySide::new(|side| kinds::set(&kinds, &def.flag_piece[side])),
+            en_passant_region: BySide::new(|side| def.en_passant_region[side].on(board)),
+            ends_suddenly: extinction
+                || passes
+                || def.check_counting
+                || def.connect_n > 0
+                || flag_region.0.iter().any(|region| region.any()),
+            ranks_moves: def.must_capture || def.must_drop || passes,
+            dead: DeadMaterial::default(),
+            armies: BySide::default(),
+            start: Position::empty(),
+            extinction_groups,
+            flag_region,
+            royalty,
+            reach,
+            kinds,
+            def,
+        }
+    }
+
+    pub fn definition(&self) -> &Definition {
+        &self.def
+    }
+
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    pub fn start(&self) -> &Position<B> {
+        &self.start
+    }
+
+    /// Indexed by [`Kind`]: the plain letters in alphabetical order, then their promoted forms.
+    pub fn kinds(&self) -> &[KindInfo] {
+        &self.kinds
+    }
+
+    pub fn kind(&self, kind: Kind) -> &KindInfo {
+        &self.kinds[kind.index()]
+    }
+
+    /// The kinds that a side can ever own, on the board or in hand, in a game from the start.
+    pub fn army(&self, side: Color) -> KindSet {
+        self.armies[side]
+    }
+
+    /// The kinds that a list of pieces in the rules stands for.
+    pub fn kinds_in(&self, slots: &[Slot]) -> KindSet {
+        kinds::set(&self.kinds, slots)
+    }
+
+    /// The king, and whatever the rules treat as one.
+    pub fn is_royal(&self, kind: Kind) -> bool {
+        self.royalty.all.has(kind)
+    }
+
+    /// What a side's pawns may promote to.
+    pub fn promotions(&self, side: Color) -> impl Iterator<Item = Kind> {
+        self.promotions[side].iter().map(|&(kind, _)| kind)
+    }
+
+    /// Where a piece promotes as a pawn does; empty for other pieces.
+    pub fn promotion_squares(&self, piece: Piece) -> B {
+        self.info(piece).pawn_zone
+    }
+
+    /// A piece as FEN writes it, such as `N`, `+p` or `Q~`.
+    pub fn symbol(&self, piece: Piece) -> String {
+        let symbol = &self.kind(piece.kind()).symbol;
+        piece.color().pick(symbol.to_ascii_uppercase(), symbol.clone())
+    }
+
+    pub(crate) fn plain_kind(&self, letter: char) -> Option<Kind> {
+        let letter = letter.to_ascii_lowercase();
+        self.kinds.iter().position(|kind| kind.letter == letter).map(Kind::new)
+    }
+
+    #[inline(always)]
+    pub(crate) fn info(&self, piece: Piece) -> &PieceInfo<B> {
+        &self.pieces[piece.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn key(&self, piece: Piece, square: Square) -> u64 {
+        self.zobrist[piece.index() * B::CAPACITY + square.index()]
+    }
+}
+
+/// SplitMix64's finaliser: turns small distinct numbers into unrelated keys.
+#[inline(always)]
+pub(crate) fn mix(seed: u64) -> u64 {
+    let mut bits = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}

@@ -1,0 +1,221 @@
+//! Where each piece can go from each square.
+
+use super::KindInfo;
+use crate::language::betza::{Gait, Leg};
+use crate::language::{Definition, Region, Slot};
+use crate::{Bitboard, Board, BySide, Color, Kind, Piece, Square};
+
+/// The common moves of one piece on one square. A slide's target needs a clear straight line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub struct Reach<B> {
+    pub leap_quiet: B,
+    pub leap_capture: B,
+    pub slide_quiet: B,
+    pub slide_capture: B,
+}
+
+/// Any other move: a hop, a nightrider's ride, a lame bent leap.
+#[derive(Clone, Copy)]
+pub struct Path<B> {
+    pub target: Square,
+    /// Squares that must be empty.
+    pub clear: B,
+    /// Squares of which exactly one must be occupied, if there are any.
+    pub screen: B,
+    pub moves: bool,
+    pub captures: bool,
+}
+
+/// Quiet moves on an empty board, whatever region the piece is confined to.
+#[derive(Clone, Copy, Default)]
+pub struct Habit<B> {
+    pub usual: B,
+    pub initial: B,
+}
+
+pub struct ReachTables<B> {
+    reach: Vec<Reach<B>>,
+    paths: Vec<Vec<Path<B>>>,
+    habits: Vec<Habit<B>>,
+    /// For each side and square, the squares from which some kind attacks it by a leap.
+    leap_sources: BySide<Vec<B>>,
+    slide_sources: BySide<Vec<B>>,
+}
+
+#[inline(always)]
+fn cell<B: Bitboard>(piece: Piece, square: Square) -> usize {
+    piece.index() * B::CAPACITY + square.index()
+}
+
+impl<B: Bitboard> ReachTables<B> {
+    pub fn new(def: &Definition, kinds: &[KindInfo]) -> Self {
+        let board = def.board();
+        let cells = 2 * kinds.len() * B::CAPACITY;
+        let no_sources = || BySide::new(|_| vec![B::EMPTY; board.area()]);
+        let mut tables = Self {
+            reach: vec![Reach::default(); cells],
+            paths: vec![Vec::new(); cells],
+            habits: vec![Habit::default(); cells],
+            leap_sources: no_sources(),
+            slide_sources: no_sources(),
+        };
+        for (index, kind) in kinds.iter().enumerate() {
+            for side in Color::BOTH {
+                let mover = Mover::new(def, kind, Piece::new(side, Kind::new(index)));
+                for from in board.squares() {
+                    for leg in mover.legs(from) {
+                        tables.add(&mover, from, leg);
+                    }
+                }
+            }
+        }
+        tables
+    }
+
+    fn add(&mut self, mover: &Mover<B>, from: Square, leg: Leg) {
+        let (side, cell) = (mover.piece.color(), cell::<B>(mover.piece, from));
+        let (right, up) = leg.step;
+        let step = side.pick((right, up), (-right, -up));
+        let in_line = right == 0 || up == 0 || right.abs() == up.abs();
+        let mut passed = B::EMPTY;
+        let mut previous = B::EMPTY;
+        for target in mover.board.ray(from, step).take(leg.range.into()) {
+            let (clear, screen) = match leg.gait {
+                Gait::Leap | Gait::Ride => (passed, B::EMPTY),
+                Gait::Lame => (lame_path(mover.board, from, step), B::EMPTY),
+                Gait::Hop => (B::EMPTY, passed),
+                Gait::Grasshop => (passed ^ previous, previous),
+            };
+            previous = B::of(target);
+            passed |= previous;
+            if leg.moves {
+                let habit = &mut self.habits[cell];
+                *(if leg.initial { &mut habit.initial } else { &mut habit.usual }) |= previous;
+            }
+            let hops = matches!(leg.gait, Gait::Hop | Gait::Grasshop);
+            if !mover.may_cross(clear) || !mover.region.has(target) || hops && screen.is_empty() {
+                continue;
+            }
+            let reach = &mut self.reach[cell];
+            let (quiet, capture, sources) = if clear.is_empty() && !hops {
+                (&mut reach.leap_quiet, &mut reach.leap_capture, &mut self.leap_sources)
+            } else if in_line && !hops {
+                (&mut reach.slide_quiet, &mut reach.slide_capture, &mut self.slide_sources)
+            } else {
+                let (moves, captures) = (leg.moves, leg.captures);
+                self.paths[cell].push(Path { target, clear, screen, moves, captures });
+                continue;
+            };
+            if leg.moves {
+                *quiet |= B::of(target);
+            }
+            if leg.captures {
+                *capture |= B::of(target);
+                sources[side][target.index()] |= B::of(from);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, piece: Piece, square: Square) -> &Reach<B> {
+        &self.reach[cell::<B>(piece, square)]
+    }
+
+    #[inline(always)]
+    pub fn paths(&self, piece: Piece, square: Square) -> &[Path<B>] {
+        &self.paths[cell::<B>(piece, square)]
+    }
+
+    #[inline(always)]
+    pub fn habit(&self, piece: Piece, square: Square) -> &Habit<B> {
+        &self.habits[cell::<B>(piece, square)]
+    }
+
+    #[inline(always)]
+    pub fn leap_sources(&self, side: Color, target: Square) -> B {
+        self.leap_sources[side][target.index()]
+    }
+
+    #[inline(always)]
+    pub fn slide_sources(&self, side: Color, target: Square) -> B {
+        self.slide_sources[side][target.index()]
+    }
+
+    /// The squares that a piece could move to, and capture on, if nothing were in the way.
+    pub fn at_best(&self, piece: Piece, square: Square) -> (B, B) {
+        let reach = self.of(piece, square);
+        let targets = |wanted: fn(&&Path<B>) -> bool| {
+            B::from_squares(self.paths(piece, square).iter().filter(wanted).map(|path| path.target))
+        };
+        (
+            reach.leap_quiet | reach.slide_quiet | targets(|path| path.moves),
+            reach.leap_capture | reach.slide_capture | targets(|path| path.captures),
+        )
+    }
+}
+
+/// A lame leaper goes straight first, then diagonally.
+fn lame_path<B: Bitboard>(board: Board, from: Square, (right, up): (i8, i8)) -> B {
+    let length = right.abs().max(up.abs());
+    let gone = |whole: i8, steps: i8| whole.signum() * (steps - length + whole.abs()).max(0);
+    B::from_squares((1..length).filter_map(|n| board.offset(from, (gone(right, n), gone(up, n)))))
+}
+
+/// One side's piece, with the regions that bear on its moves.
+struct Mover<'a, B> {
+    board: Board,
+    kind: &'a KindInfo,
+    piece: Piece,
+    region: B,
+    double_step: B,
+    triple_step: B,
+    /// Where a soldier has gained its side step.
+    promoted_soldiers: B,
+}
+
+impl<'a, B: Bitboard> Mover<'a, B> {
+    fn new(def: &Definition, kind: &'a KindInfo, piece: Piece) -> Self {
+        let (board, side) = (def.board(), piece.color());
+        let crossed = Region::own_ranks(board, side, |rank| rank >= def.soldier_promotion_rank);
+        Self {
+            board,
+            kind,
+            piece,
+            region: def.mobility.get(&(kind.slot, side)).map_or(B::ALL, |region| region.on(board)),
+            double_step: if def.double_step {
+                def.double_step_region[side].on(board)
+            } else {
+                B::EMPTY
+            },
+            triple_step: def.triple_step_region[side].on(board),
+            promoted_soldiers: crossed.on(board),
+        }
+    }
+
+    fn legs(&self, from: Square) -> Vec<Leg> {
+        let mut legs = self.kind.legs.clone();
+        legs.retain(|leg| !leg.initial || self.double_step.has(from));
+        if self.kind.slot == Slot::SOLDIER && !self.promoted_soldiers.has(from) {
+            legs.retain(|leg| leg.step.0 == 0);
+        }
+        if self.kind.slot == Slot::PAWN {
+            let push = |ranks| Leg {
+                step: (0, ranks),
+                gait: Gait::Lame,
+                range: 1,
+                moves: true,
+                captures: false,
+                initial: true,
+            };
+            legs.extend(self.double_step.has(from).then(|| push(2)));
+            legs.extend(self.triple_step.has(from).then(|| push(3)));
+        }
+        legs
+    }
+
+    /// A pawn takes its long steps one square at a time; other pieces may pass outside their region.
+    fn may_cross(&self, squares: B) -> bool {
+        self.kind.slot != Slot::PAWN || (squares & !self.region).is_empty()
+    }
+}

@@ -1,0 +1,55 @@
+//! Which pieces must be kept out of check.
+
+use super::{KindInfo, kinds};
+use crate::KindSet;
+use crate::language::{Definition, Slot};
+
+pub struct Royalty {
+    /// The `king`, of which a side has at most one.
+    pub king: KindSet,
+    /// Pseudo-royal types: each is royal while it is about to die out.
+    pub groups: Vec<KindSet>,
+    /// A group is royal when it has this many pieces or fewer.
+    pub last_few: u32,
+    /// Whether it is check when all pseudo-royal pieces are attacked, however many they are.
+    pub duple: bool,
+    pub all: KindSet,
+    /// Whether pins and checks alone decide which moves are legal.
+    pub is_plain: bool,
+}
+
+impl Royalty {
+    pub fn new(def: &Definition, kinds: &[KindInfo]) -> Self {
+        let pseudo: &[Slot] =
+            if def.extinction_pseudo_royal { &def.extinction_piece_types } else { &[] };
+        let king = kinds::set(kinds, &[Slot::KING]);
+        let groups = kinds::groups(kinds, pseudo);
+        let all: KindSet = groups.iter().chain([&king]).flat_map(|group| group.iter()).collect();
+        let one_type = match groups[..] {
+            [] => true,
+            [_] => king.is_empty() && def.extinction_piece_count == 0 && pseudo != [Slot::ANY],
+            _ => false,
+        };
+        let changes_type = all.iter().map(|kind| &kinds[kind.index()]).any(|kind| {
+            let promotes = |types: &Vec<Slot>| types.contains(&kind.slot);
+            kind.turns_to.is_some()
+                || kind.turned_from.is_some()
+                || kind.slot == Slot::PAWN
+                || def.promotion_pawn_types.0.iter().any(promotes)
+        });
+        Self {
+            last_few: u32::from(def.extinction_piece_count) + 1,
+            duple: def.duple_check && !groups.is_empty(),
+            is_plain: one_type
+                && !changes_type
+                && def.checking
+                && def.drop_checks
+                && !def.flying_general
+                && def.mutually_immune_types.is_empty()
+                && (all.is_empty() || !def.blast_on_capture),
+            king,
+            groups,
+            all,
+        }
+    }
+}

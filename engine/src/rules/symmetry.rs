@@ -1,0 +1,86 @@
+//! Whether both sides play the same game, once the board is turned round.
+
+use crate::language::betza::Leg;
+use crate::language::{MaterialCounting, Region, Slot};
+use crate::{Bitboard, Board, BySide, Color, Rules, Square};
+
+/// How Black's view of the board maps onto White's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Orientation {
+    /// Ranks reversed, as in chess.
+    Flipped,
+    /// Ranks and files reversed.
+    Rotated,
+}
+
+impl Orientation {
+    pub fn apply(self, board: Board, square: Square) -> Square {
+        let file = board.file(square);
+        let file = if self == Self::Rotated { board.files - 1 - file } else { file };
+        board.square(file, board.ranks - 1 - board.rank(square))
+    }
+}
+
+impl<B: Bitboard> Rules<B> {
+    /// A way of turning the board under which the two sides have the same pieces and rules.
+    /// The start position need not be symmetric.
+    pub fn symmetry(&self) -> Option<Orientation> {
+        let ways = [Orientation::Flipped, Orientation::Rotated];
+        ways.into_iter().find(|&way| self.sides_are_alike() && self.maps_onto_itself(way))
+    }
+
+    fn sides_are_alike(&self) -> bool {
+        let def = &self.def;
+        let army = self.army(Color::White);
+        let alike = |slots: &BySide<Vec<Slot>>| {
+            let BySide([white, black]) = BySide::new(|side| self.kinds_in(&slots[side]));
+            army.iter().all(|kind| white.has(kind) == black.has(kind))
+        };
+        let lists = [
+            &def.promotion_pawn_types,
+            &def.promotion_piece_types,
+            &def.en_passant_types,
+            &def.n_move_rule_types,
+            &def.castling_king_piece,
+            &def.castling_rook_pieces,
+            &def.flag_piece,
+        ];
+        let favours_a_colour = def.n_fold_value_absolute
+            || def.flag_move
+            || matches!(def.material_counting, Some(MaterialCounting::DrawOdds(_)));
+        army == self.army(Color::Black)
+            && lists.into_iter().all(alike)
+            && [def.pass, def.pass_on_stalemate].iter().all(|BySide([white, black])| white == black)
+            && !favours_a_colour
+    }
+
+    fn maps_onto_itself(&self, way: Orientation) -> bool {
+        let (def, board) = (&self.def, self.board);
+        let corresponds = |BySide([white, black]): &BySide<Region>| {
+            let turned = white.on::<B>(board).squares().map(|square| way.apply(board, square));
+            B::from_squares(turned) == black.on(board)
+        };
+        let in_use = [
+            (&def.promotion_region, true),
+            (&def.double_step_region, def.double_step),
+            (&def.triple_step_region, true),
+            (&def.en_passant_region, true),
+            (&def.drop_region, def.piece_drops),
+            (&def.flag_region, true),
+        ];
+        let piece_corresponds = |kind| {
+            let info = self.kind(kind);
+            let mobility = |side| def.mobility.get(&(info.slot, side)).copied();
+            // Black's moves are White's rotated, so a flip needs left and right to be alike.
+            let has_mirror_image = |&leg: &Leg| {
+                let (right, up) = leg.step;
+                info.legs.contains(&Leg { step: (-right, up), ..leg })
+            };
+            corresponds(&BySide::new(|side| mobility(side).unwrap_or_else(Region::everywhere)))
+                && (way == Orientation::Rotated || info.legs.iter().all(has_mirror_image))
+        };
+        in_use.into_iter().all(|(regions, used)| !used || corresponds(regions))
+            && self.army(Color::White).iter().all(piece_corresponds)
+            && (way == Orientation::Flipped || self.start().castling_squares().is_empty())
+    }
+}

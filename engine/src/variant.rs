@@ -1,0 +1,50 @@
+//! A named game, whatever the size of its board.
+
+use crate::Rules;
+use crate::language::Definition;
+
+/// Rules on the narrowest word that holds the board. [`with_rules!`] runs generic code on them.
+pub enum AnyRules {
+    Narrow(Box<Rules<u64>>),
+    Wide(Box<Rules<u128>>),
+}
+
+pub struct Variant {
+    pub name: String,
+    pub rules: AnyRules,
+    /// What was read as Fairy-Stockfish reads it, but may not be what the author meant.
+    pub warnings: Vec<String>,
+}
+
+/// Evaluates an expression with `rules` bound to the variant's `&Rules<B>`, for either width.
+#[macro_export]
+macro_rules! with_rules {
+    ($variant:expr, |$rules:ident| $body:expr) => {
+        match &$variant.rules {
+            $crate::AnyRules::Narrow(boxed) => {
+                let $rules: &$crate::Rules<u64> = boxed;
+                $body
+            }
+            $crate::AnyRules::Wide(boxed) => {
+                let $rules: &$crate::Rules<u128> = boxed;
+                $body
+            }
+        }
+    };
+}
+
+impl Variant {
+    pub fn definition(&self) -> &Definition {
+        with_rules!(self, |rules| rules.definition())
+    }
+
+    /// Identifies the rules. The name, comments, order of keys and defaults play no part.
+    pub fn hash(&self) -> u64 {
+        self.definition().hash()
+    }
+
+    /// The rules as one section that needs no parent.
+    pub fn to_ini(&self) -> String {
+        format!("[{}]\n{}", self.name, self.definition().canonical())
+    }
+}

@@ -1,0 +1,102 @@
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use agoge_engine::notation::{diagram, fen, parse_move, pgn, san, uci};
+use agoge_engine::{Bitboard, Color, Game, Outcome, Rules, language, with_rules};
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use super::say;
+use crate::failure::refuse;
+use crate::input;
+
+const MAX_PGN_BYTES: usize = 64 << 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    variant: String,
+    /// Begin from this position instead of the start
+    #[arg(long, allow_hyphen_values = true)]
+    fen: Option<String>,
+    /// Begin from the end of a game in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "fen")]
+    pgn: Option<PathBuf>,
+    /// Which game of the file
+    #[arg(long, value_name = "N", requires = "pgn", default_value = "1")]
+    game: NonZeroUsize,
+    /// Moves to play first, in coordinates or SAN, separated by spaces
+    #[arg(long, allow_hyphen_values = true, default_value = "", hide_default_value = true)]
+    moves: String,
+    /// Show every position on the way, not only the last
+    #[arg(long)]
+    trace: bool,
+    /// One JSON object a position
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Inspection {
+    fen: String,
+    moves: Vec<String>,
+    /// The same moves, in the same order.
+    san: Vec<String>,
+    result: &'static str,
+    reason: &'static str,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    with_rules!(input::variant(&args.variant)?, |rules| {
+        let mut game = match &args.pgn {
+            Some(path) => read_game(rules, path, args.game)?,
+            None => Game::from_position(rules, input::position(rules, args.fen.as_deref())?),
+        };
+        for (index, text) in args.moves.split_whitespace().enumerate() {
+            let position = game.position();
+            let place =
+                || format!("move {} of --moves, in {}", index + 1, fen::write(rules, position));
+            game.play(parse_move(rules, position, text).with_context(place)?);
+        }
+        let mut shown = game.rewound(if args.trace { 0 } else { game.moves().len() });
+        show(&shown, args.json)?;
+        for &mv in &game.moves()[shown.moves().len()..] {
+            shown.play(mv);
+            show(&shown, args.json)?;
+        }
+        Ok(())
+    })
+}
+
+fn read_game<'r, B: Bitboard>(
+    rules: &'r Rules<B>,
+    path: &Path,
+    number: NonZeroUsize,
+) -> Result<Game<'r, B>> {
+    let name = || path.display().to_string();
+    let text = language::decode(&input::read_file(path, MAX_PGN_BYTES)?);
+    let records = pgn::read(&text).with_context(name)?;
+    let Some(record) = records.get(number.get() - 1) else {
+        refuse!("{} has no game {number}: it holds {}", name(), records.len());
+    };
+    record.replay(rules).with_context(name)
+}
+
+fn show<B: Bitboard>(game: &Game<B>, json: bool) -> Result<()> {
+    let (rules, position) = (game.rules(), game.position());
+    let spell = |mv| (uci::write(rules, position, mv), san::write(rules, position, mv));
+    let mut moves: Vec<_> = game.legal_moves().into_iter().map(spell).collect();
+    moves.sort();
+    let (moves, san) = moves.into_iter().unzip();
+    let result = game.outcome().map_or("*", Outcome::result);
+    let seen =
+        Inspection { fen: fen::write(rules, position), moves, san, result, reason: game.state() };
+    if json {
+        say!("{}", serde_json::to_string(&seen)?);
+    } else {
+        say!("{}\n", diagram::write(rules, position, Color::White));
+        say!("FEN:    {}", seen.fen);
+        say!("Result: {} ({})", seen.result, seen.reason);
+        say!("Moves:  {}", seen.moves.join(" "));
+    }
+    Ok(())
+}

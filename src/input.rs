@@ -1,0 +1,53 @@
+//! Turns arguments into variants, positions and the contents of files.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use agoge_engine::language::{self, MAX_FILE_BYTES, RulesFile};
+use agoge_engine::notation::fen;
+use agoge_engine::{Bitboard, Position, Rules, Variant};
+use anyhow::{Context, Result};
+
+use crate::failure::refuse;
+
+/// Reads a file that the user named, without reading on past `limit` bytes.
+pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read =
+        File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
+    if let Err(error) = read {
+        refuse!("cannot read {}: {error}", path.display());
+    }
+    if bytes.len() > limit {
+        refuse!("{} is larger than the limit of {} MiB", path.display(), limit >> 20);
+    }
+    Ok(bytes)
+}
+
+/// The file and section that `FILE.ini` or `FILE.ini:NAME` names; `None` for a built-in name.
+pub fn rules_file(argument: &str) -> Result<Option<(RulesFile, Option<&str>)>> {
+    let is_file = |path: &str| {
+        let is_built_in = language::built_in_names().any(|name| name == path);
+        path.contains(['.', '/']) || Path::new(path).is_file() && !is_built_in
+    };
+    let (path, name) = match argument.rsplit_once(':') {
+        Some((path, name)) if is_file(path) && !Path::new(argument).exists() => (path, Some(name)),
+        _ if is_file(argument) => (argument, None),
+        _ => return Ok(None),
+    };
+    let bytes = read_file(Path::new(path), MAX_FILE_BYTES)?;
+    Ok(Some((RulesFile::new(path, &bytes)?, name)))
+}
+
+pub fn variant(argument: &str) -> Result<Variant> {
+    Ok(match rules_file(argument)? {
+        Some((file, name)) => file.variant(name)?,
+        None => language::built_in(argument)?,
+    })
+}
+
+/// The position that `--fen` gives, or else the start.
+pub fn position<B: Bitboard>(rules: &Rules<B>, text: Option<&str>) -> Result<Position<B>> {
+    text.map_or(Ok(*rules.start()), |text| fen::parse(rules, text).context("bad FEN"))
+}
