@@ -1,15 +1,27 @@
-//! Exit statuses: 2 for bad input, 1 for any other failure.
+//! Exit statuses: 2 for bad input, 130 after Ctrl-C, 1 for any other failure.
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use agoge_engine::language::RulesError;
 use agoge_engine::notation::NotationError;
+use agoge_selfplay::run::RunError;
+use agoge_selfplay::settings::SettingsError;
+use agoge_trainer::TrainError;
+
+use crate::progress::note;
+
+pub const INTERRUPTED_STATUS: u8 = 130;
 
 /// A mistake in what the user gave, which no library error describes.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct BadInput(pub String);
+
+/// The user stopped the command. The text says what has been kept.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Interrupted(pub String);
 
 /// Returns a [`BadInput`] with a formatted message.
 macro_rules! refuse {
@@ -24,10 +36,24 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     if error.downcast_ref().is_some_and(is_closed_pipe) {
         return ExitCode::SUCCESS;
     }
+    if error.is::<Interrupted>() {
+        note(format_args!("Interrupted. {error}"));
+        return ExitCode::from(INTERRUPTED_STATUS);
+    }
     // Faults in rules come already dressed as a compiler's.
     let prefix = if error.is::<RulesError>() { "" } else { "error: " };
-    let _ = writeln!(io::stderr(), "{prefix}{error:#}");
-    let is_bad_input =
-        error.is::<BadInput>() || error.is::<RulesError>() || error.is::<NotationError>();
-    ExitCode::from(if is_bad_input { 2 } else { 1 })
+    note(format_args!("{prefix}{error:#}"));
+    ExitCode::from(if is_bad_input(error) { 2 } else { 1 })
+}
+
+fn is_bad_input(error: &anyhow::Error) -> bool {
+    let about_a_run = match error.downcast_ref() {
+        Some(TrainError::Run(cause)) => Some(cause),
+        _ => error.downcast_ref::<RunError>(),
+    };
+    about_a_run.is_some_and(RunError::is_bad_input)
+        || error.is::<BadInput>()
+        || error.is::<RulesError>()
+        || error.is::<NotationError>()
+        || error.is::<SettingsError>()
 }

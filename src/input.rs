@@ -1,4 +1,4 @@
-//! Turns arguments into variants, positions and the contents of files.
+//! Turns arguments into variants, runs, positions and the contents of files.
 
 use std::fs::File;
 use std::io::Read;
@@ -7,9 +7,11 @@ use std::path::Path;
 use agoge_engine::language::{self, MAX_FILE_BYTES, RulesFile};
 use agoge_engine::notation::fen;
 use agoge_engine::{Bitboard, Position, Rules, Variant};
+use agoge_selfplay::run::Run;
 use anyhow::{Context, Result};
 
 use crate::failure::refuse;
+use crate::progress::note;
 
 /// Reads a file that the user named, without reading on past `limit` bytes.
 pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>> {
@@ -45,6 +47,38 @@ pub fn variant(argument: &str) -> Result<Variant> {
         Some((file, name)) => file.variant(name)?,
         None => language::built_in(argument)?,
     })
+}
+
+/// Whether an argument is meant as a run directory and not as a variant.
+pub fn names_a_run(argument: &str) -> bool {
+    let path = Path::new(argument);
+    if language::built_in(argument).is_ok() {
+        return Run::open(path).is_ok();
+    }
+    path.is_dir() || !path.exists() && argument.contains('/') && !argument.contains(".ini")
+}
+
+/// A run directory, or the user's own run of a variant.
+pub fn run(argument: &str) -> Result<Run> {
+    if names_a_run(argument) {
+        return Ok(Run::open(Path::new(argument))?);
+    }
+    let variant = match variant(argument) {
+        Err(error) if matches!(rules_file(argument), Ok(None)) => {
+            let cause = error.to_string().replacen("error: ", "", 1);
+            refuse!("there is no run directory `{argument}`, and {cause}")
+        }
+        variant => variant?,
+    };
+    let path = Run::default_path(&variant);
+    if !path.exists() {
+        refuse!(
+            "`{argument}` has no run at {} yet: `agoge rate {argument}` makes one",
+            path.display()
+        );
+    }
+    note(format_args!("Using the run {}", path.display()));
+    Ok(Run::open(&path)?)
 }
 
 /// The position that `--fen` gives, or else the start.

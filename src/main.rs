@@ -3,6 +3,9 @@
 mod commands;
 mod failure;
 mod input;
+mod interrupt;
+mod options;
+mod progress;
 
 use std::process::ExitCode;
 
@@ -21,16 +24,37 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Learn a variant, measure it, and write its verdict and report
+    Rate(commands::rate::Args),
+    /// Learn a variant by self-play: the first half of `rate`
+    Train(commands::train::Args),
+    /// Measure a run and write its verdict and report: the second half of `rate`
+    Report(commands::report::Args),
+    /// Play against a run's net in the terminal
+    Play(commands::play::Args),
+    /// Play two players against each other
+    Match(commands::matches::Args),
+    /// Write a database of games
+    Export(commands::export::Args),
     /// List the built-in variants
     Variants,
     /// Show a position, its legal moves and its result
     Inspect(commands::inspect::Args),
     /// Count the move sequences of a given length
     Perft(commands::perft::Args),
+    /// Measure the speed of move generation and search on one thread
+    Bench(commands::bench::Args),
 }
 
 fn main() -> ExitCode {
     let done = match Cli::parse().command {
+        Command::Rate(args) => commands::rate::run(&args),
+        Command::Train(args) => commands::train::run(&args),
+        Command::Report(args) => commands::report::run(&args),
+        Command::Play(args) => commands::play::run(&args),
+        Command::Match(args) => commands::matches::run(&args),
+        Command::Export(args) => commands::export::run(&args),
+        Command::Bench(args) => commands::bench::run(&args),
         Command::Variants => commands::variants::run(),
         Command::Inspect(args) => commands::inspect::run(&args),
         Command::Perft(args) => commands::perft::run(&args),

@@ -51,10 +51,7 @@ impl<B: Bitboard> Position<B> {
     pub fn attacks(&self, rules: &Rules<B>, side: Color) -> B {
         let occupied = self.occupied();
         let reach = |from| rules.reach.of(self.piece(from), from);
-        let mut attacks = B::EMPTY;
-        for from in self.own(side).squares() {
-            attacks |= reach(from).leap_capture;
-        }
+        let mut attacks = self.leap_attacks(rules, self.own(side));
         for from in self.with_role(side, Role::Slider).squares() {
             attacks |= rules.lines.slide(from, reach(from).slide_capture, occupied);
         }
@@ -62,6 +59,13 @@ impl<B: Bitboard> Position<B> {
             attacks |= self.path_scope(rules, self.piece(from), from, occupied).1;
         }
         attacks
+    }
+
+    /// The squares that the pieces on `from` attack by a single step or leap.
+    #[inline(always)]
+    pub fn leap_attacks(&self, rules: &Rules<B>, from: B) -> B {
+        from.squares()
+            .fold(B::EMPTY, |all, at| all | rules.reach.of(self.piece(at), at).leap_capture)
     }
 
     /// The pieces of a side that might attack `target` by a leap or a slide.

@@ -26,6 +26,7 @@ mod outcome;
 mod piece;
 mod position;
 mod rules;
+mod start;
 mod variant;
 
 pub use bitboard::Bitboard;

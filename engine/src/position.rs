@@ -120,6 +120,13 @@ impl<B: Bitboard> Position<B> {
         self.castling
     }
 
+    /// Whether a side may still castle on the king's wing, and on the queen's.
+    #[inline(always)]
+    pub fn castling_wings(&self, side: Color) -> [bool; 2] {
+        let (king, pieces) = (self.castling_king[side], self.castling & self.own(side));
+        [pieces.squares().any(|rook| rook > king), pieces.squares().any(|rook| rook < king)]
+    }
+
     #[inline(always)]
     pub fn en_passant_squares(&self) -> B {
         self.en_passant

@@ -1,1 +1,3 @@
+//! Games against people.
 
+pub mod terminal;

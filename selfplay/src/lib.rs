@@ -1,1 +1,25 @@
+//! Everything that plays: nets as they are evaluated, search, players, matches and self-play, and
+//! the run directory that stores what they make. Nothing here needs LibTorch.
 
+pub mod arena;
+pub mod net;
+pub mod player;
+pub mod record;
+pub mod run;
+pub mod search;
+pub mod settings;
+pub mod speed;
+mod stop;
+pub mod worker;
+
+use rand::SeedableRng;
+pub use stop::Stop;
+
+/// The generator behind every random choice. Its output is the same on every platform.
+pub type Rng = rand::rngs::Xoshiro256PlusPlus;
+
+/// A generator for one numbered job, so that a seed gives the same games on any number of threads.
+pub fn seeded(seed: u64, job: u64) -> Rng {
+    let scrambled = rand::Rng::next_u64(&mut Rng::seed_from_u64(seed));
+    Rng::seed_from_u64(scrambled.wrapping_add(job.wrapping_mul(0xd134_2543_de82_ef95)))
+}

@@ -1,7 +1,14 @@
 //! A file for each command: its arguments, and the wiring behind them.
 
+pub mod bench;
+pub mod export;
 pub mod inspect;
+pub mod matches;
 pub mod perft;
+pub mod play;
+pub mod rate;
+pub mod report;
+pub mod train;
 pub mod variants;
 
 /// `println!`, except that a closed pipe is an error to return and not a panic.
@@ -11,3 +18,8 @@ macro_rules! say {
     };
 }
 use say;
+
+/// Today, as PGN writes it.
+fn pgn_date() -> String {
+    jiff::Zoned::now().strftime("%Y.%m.%d").to_string()
+}

@@ -337,11 +337,8 @@ pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
     let mut fen = placement(rules, position);
     let mut rights = String::new();
     for side in Color::BOTH {
-        let king = position.castling_king[side];
-        let rooks = position.castling & position.own(side);
-        let wings =
-            [('k', rooks.squares().any(|r| r > king)), ('q', rooks.squares().any(|r| r < king))];
-        let letters = wings.into_iter().filter(|&(_, held)| held).map(|(letter, _)| letter);
+        let wings = ['k', 'q'].into_iter().zip(position.castling_wings(side));
+        let letters = wings.filter(|&(_, held)| held).map(|(letter, _)| letter);
         rights.extend(letters.map(|letter| side.pick(letter.to_ascii_uppercase(), letter)));
     }
     let passed = match position.count {

@@ -157,6 +157,11 @@ impl<B: Bitboard> Rules<B> {
         self.info(piece).pawn_zone
     }
 
+    /// The squares that a piece would attack if nothing were in its way.
+    pub fn attacks_at_best(&self, piece: Piece, from: Square) -> B {
+        self.reach.at_best(piece, from).1
+    }
+
     /// A piece as FEN writes it, such as `N`, `+p` or `Q~`.
     pub fn symbol(&self, piece: Piece) -> String {
         let symbol = &self.kind(piece.kind()).symbol;

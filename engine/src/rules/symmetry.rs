@@ -25,8 +25,12 @@ impl<B: Bitboard> Rules<B> {
     /// A way of turning the board under which the two sides have the same pieces and rules.
     /// The start position need not be symmetric.
     pub fn symmetry(&self) -> Option<Orientation> {
+        self.symmetries().next()
+    }
+
+    pub(crate) fn symmetries(&self) -> impl Iterator<Item = Orientation> {
         let ways = [Orientation::Flipped, Orientation::Rotated];
-        ways.into_iter().find(|&way| self.sides_are_alike() && self.maps_onto_itself(way))
+        ways.into_iter().filter(|&way| self.sides_are_alike() && self.maps_onto_itself(way))
     }
 
     fn sides_are_alike(&self) -> bool {

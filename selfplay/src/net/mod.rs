@@ -1,0 +1,27 @@
+//! The sparse policy/value net. `docs/learning.md` has a diagram.
+//!
+//! An [`Encoder`] turns positions and moves into row numbers. [`Weights`] are what the trainer
+//! learns; a [`Net`] is those weights in 16-bit integers, which a [`NetEvaluator`] runs.
+
+mod encoder;
+mod evaluator;
+mod kernels;
+mod layout;
+mod move_features;
+mod quantised;
+mod weights;
+
+pub use encoder::Encoder;
+pub use evaluator::NetEvaluator;
+pub use kernels::Simd;
+pub use layout::Layout;
+pub use move_features::{MoveRows, MoveScratch};
+pub use quantised::{Net, StoredNet};
+pub use weights::Weights;
+
+/// The body is a whole number of blocks of this many units.
+pub const BLOCK: usize = 128;
+/// Units in the value head's hidden layer, and the length of a move's vector.
+pub const HEAD: usize = 32;
+/// The body's units are clipped to `0..=CEILING`.
+pub const CEILING: f32 = 8.0;

@@ -1,0 +1,149 @@
+//! A net in 16-bit integers: half the memory traffic of floats, and the same on every processor.
+
+use serde::{Deserialize, Serialize};
+
+use super::encoder::FEATURE_SET;
+use super::kernels::{BodyBlock, HeadRow, MoveRow};
+use super::{BLOCK, CEILING, HEAD, Layout, Weights};
+
+const ARCHITECTURE: &str = "sparse-1";
+
+/// One unit of the body. Sums wrap past 64, eight times the ceiling.
+const BODY_SCALE: f32 = 512.0;
+pub(super) const BODY_CEILING: i16 = (CEILING * BODY_SCALE) as i16;
+/// One unit of a query and of a move's vector. With the two limits below, no logit can overflow.
+pub(super) const MOVE_SCALE: f32 = 256.0;
+pub(super) const QUERY_LIMIT: f32 = 8191.0;
+const MOVE_LIMIT: f32 = 2700.0;
+
+/// One of the two heads: `width` inputs to [`HEAD`] outputs.
+pub(super) struct Head {
+    pub rows: Vec<HeadRow>,
+    /// What one unit of an integer sum is worth.
+    pub unit: f32,
+    pub bias: [f32; HEAD],
+}
+
+pub struct Net {
+    pub(super) blocks: usize,
+    pub(super) body: Vec<BodyBlock>,
+    pub(super) linear: Vec<f32>,
+    pub(super) value: Head,
+    pub(super) query: Head,
+    /// The weights of each of the three logits.
+    pub(super) outcome: [[f32; HEAD]; 3],
+    pub(super) outcome_bias: [f32; 3],
+    pub(super) moves: Vec<MoveRow>,
+}
+
+/// A net as its file holds it: [`Weights`], with the two large tables in integers.
+#[derive(Serialize, Deserialize)]
+pub struct StoredNet {
+    architecture: String,
+    features: String,
+    width: u32,
+    body: Vec<i16>,
+    linear: Vec<f32>,
+    heads: Vec<f32>,
+    heads_bias: Vec<f32>,
+    outcome: Vec<f32>,
+    outcome_bias: Vec<f32>,
+    moves: Vec<i16>,
+}
+
+fn quantise(weights: &[f32], scale: f32, limit: f32) -> Vec<i16> {
+    weights
+        .iter()
+        .map(|&weight| (weight * scale).clamp(-limit, limit).round_ties_even() as i16)
+        .collect()
+}
+
+impl From<&Weights> for StoredNet {
+    fn from(weights: &Weights) -> Self {
+        Self {
+            architecture: ARCHITECTURE.to_owned(),
+            features: FEATURE_SET.to_owned(),
+            width: weights.width as u32,
+            body: quantise(&weights.body, BODY_SCALE, i16::MAX.into()),
+            linear: weights.linear.clone(),
+            heads: weights.heads.clone(),
+            heads_bias: weights.heads_bias.clone(),
+            outcome: weights.outcome.clone(),
+            outcome_bias: weights.outcome_bias.clone(),
+            moves: quantise(&weights.moves, MOVE_SCALE, MOVE_LIMIT),
+        }
+    }
+}
+
+impl StoredNet {
+    /// Checks that the net is of a known design and fits the rules.
+    pub fn unpack(&self, layout: &Layout) -> Result<Net, String> {
+        if (self.architecture.as_str(), self.features.as_str()) != (ARCHITECTURE, FEATURE_SET) {
+            let (architecture, features) = (&self.architecture, &self.features);
+            return Err(format!(
+                "this Agoge has no net {architecture:?} with features {features:?}"
+            ));
+        }
+        let width = self.width as usize;
+        let sizes = [
+            (self.body.len(), layout.inputs() * width),
+            (self.linear.len(), layout.inputs()),
+            (self.heads.len(), width * 2 * HEAD),
+            (self.heads_bias.len(), 2 * HEAD),
+            (self.outcome.len(), HEAD * 3),
+            (self.outcome_bias.len(), 3),
+            (self.moves.len(), layout.move_rows * HEAD),
+        ];
+        if width == 0 || !width.is_multiple_of(BLOCK) || sizes.iter().any(|(a, b)| a != b) {
+            return Err("its tables do not fit the rules".to_owned());
+        }
+        Ok(self.tables())
+    }
+
+    fn tables(&self) -> Net {
+        Net {
+            blocks: self.width as usize / BLOCK,
+            body: self.body.as_chunks().0.iter().copied().map(BodyBlock).collect(),
+            linear: self.linear.clone(),
+            value: self.head(0),
+            query: self.head(HEAD),
+            outcome: std::array::from_fn(|logit| {
+                std::array::from_fn(|n| self.outcome[3 * n + logit])
+            }),
+            outcome_bias: std::array::from_fn(|logit| self.outcome_bias[logit]),
+            moves: self.moves.as_chunks().0.iter().copied().map(MoveRow).collect(),
+        }
+    }
+
+    /// Takes the finest scale at which no weight and no sum can overflow.
+    fn head(&self, first: usize) -> Head {
+        let width = self.width as usize;
+        let weight = |input: usize, output: usize| self.heads[input * 2 * HEAD + first + output];
+        let column = |output| (0..width).map(move |input| weight(input, output).abs());
+        let largest = (0..HEAD).flat_map(column).fold(1e-3, f32::max);
+        let heaviest = (0..HEAD).map(|output| column(output).sum()).fold(1e-3, f32::max);
+        let scale = (32_000.0 / largest).min(2e9 / (heaviest * f32::from(BODY_CEILING)));
+        let row = |pair: usize| {
+            let entry = |n: usize| (weight(2 * pair + n % 2, n / 2) * scale).round() as i16;
+            HeadRow(std::array::from_fn(entry))
+        };
+        Head {
+            rows: (0..width / 2).map(row).collect(),
+            unit: 1.0 / (scale * BODY_SCALE),
+            bias: std::array::from_fn(|output| self.heads_bias[first + output]),
+        }
+    }
+}
+
+impl From<&Weights> for Net {
+    fn from(weights: &Weights) -> Self {
+        StoredNet::from(weights).tables()
+    }
+}
+
+impl Net {
+    /// The fresh net that `untrained` plays with.
+    pub fn untrained(layout: &Layout, seed: u64) -> Self {
+        Self::from(&Weights::random(layout, BLOCK, &mut crate::seeded(seed, 0)))
+    }
+}

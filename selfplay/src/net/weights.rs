@@ -1,0 +1,49 @@
+//! A net's weights in floating point: what the trainer starts from and hands back.
+
+use rand::RngExt;
+
+use super::{HEAD, Layout};
+use crate::Rng;
+
+/// Matrices are row-major, with a row for each input.
+#[derive(Clone, Debug)]
+pub struct Weights {
+    pub width: usize,
+    /// `[inputs, width]`: the active rows sum to the body.
+    pub body: Vec<f32>,
+    /// `[inputs]`: the active ones are added to the win logit and taken from the loss logit.
+    pub linear: Vec<f32>,
+    /// `[width, 2 * HEAD]`: the value head's hidden layer, then the query for moves.
+    pub heads: Vec<f32>,
+    pub heads_bias: Vec<f32>,
+    /// `[HEAD, 3]`: the win, draw and loss logits.
+    pub outcome: Vec<f32>,
+    pub outcome_bias: Vec<f32>,
+    /// `[move_rows, HEAD]`.
+    pub moves: Vec<f32>,
+}
+
+impl Weights {
+    /// A net that knows nothing: its values are near 0 and its policy nearly flat.
+    pub fn random(layout: &Layout, width: usize, rng: &mut Rng) -> Self {
+        let mut uniform = |count: usize, bound: f32| -> Vec<f32> {
+            (0..count).map(|_| rng.random_range(-bound..bound)).collect()
+        };
+        Self {
+            width,
+            body: uniform(layout.inputs() * width, 0.05),
+            linear: vec![0.0; layout.inputs()],
+            heads: uniform(width * 2 * HEAD, (3.0 / width as f32).sqrt()),
+            heads_bias: vec![0.0; 2 * HEAD],
+            outcome: uniform(HEAD * 3, 0.1),
+            outcome_bias: vec![0.0; 3],
+            moves: uniform(layout.move_rows * HEAD, 0.05),
+        }
+    }
+
+    pub fn is_finite(&self) -> bool {
+        let Self { width: _, body, linear, heads, heads_bias, outcome, outcome_bias, moves } = self;
+        let tables = [body, linear, heads, heads_bias, outcome, outcome_bias, moves];
+        tables.iter().all(|table| table.iter().fold(true, |finite, x| finite & x.is_finite()))
+    }
+}

@@ -1,0 +1,116 @@
+//! Who can sit at the board.
+
+use agoge_engine::{Bitboard, Game, Move, Piece, Position, Rules};
+use rand::seq::{IndexedRandom, SliceRandom};
+
+use crate::Rng;
+use crate::net::{Encoder, Net, NetEvaluator};
+use crate::search::{SearchOptions, Searcher};
+
+/// For so many plies a net picks among its near-best moves, so that no two games need be alike.
+const VARIED_PLIES: usize = 30;
+
+pub struct Decision {
+    pub mv: Move,
+    pub simulations: u32,
+}
+
+pub trait Player<B: Bitboard> {
+    /// Called only while the game has a legal move.
+    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Decision;
+}
+
+/// A way of playing, from which each thread makes its own [`Player`].
+#[derive(Clone, Copy)]
+pub enum Style<'a> {
+    Random,
+    /// Wins at once if it can, else takes the most valuable piece, else moves at random.
+    Greedy,
+    Search(&'a Net, SearchOptions),
+}
+
+impl<'a> Style<'a> {
+    pub fn player<B: Bitboard>(
+        self,
+        encoder: &'a Encoder<'a, B>,
+    ) -> Box<dyn Player<B> + Send + 'a> {
+        match self {
+            Self::Random => Box::new(Random),
+            Self::Greedy => Box::new(Greedy::new(encoder.rules())),
+            Self::Search(net, options) => Box::new(Searching {
+                searcher: Searcher::new(encoder.rules()),
+                evaluator: NetEvaluator::new(encoder, net),
+                options,
+            }),
+        }
+    }
+}
+
+const HAS_A_MOVE: &str = "a player is asked only while it has a move";
+
+struct Random;
+
+impl<B: Bitboard> Player<B> for Random {
+    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Decision {
+        Decision { mv: *game.legal_moves().choose(rng).expect(HAS_A_MOVE), simulations: 0 }
+    }
+}
+
+/// Values a piece by the squares that it attacks on an empty board, summed over the board.
+struct Greedy {
+    worth: [u32; Piece::LIMIT],
+}
+
+impl Greedy {
+    fn new<B: Bitboard>(rules: &Rules<B>) -> Self {
+        let mut worth = [0; Piece::LIMIT];
+        for side in agoge_engine::Color::BOTH {
+            for piece in rules.army(side).iter().map(|kind| Piece::new(side, kind)) {
+                let reach =
+                    rules.board().squares().map(|at| rules.attacks_at_best(piece, at).count());
+                worth[piece.index()] = 1 + reach.sum::<u32>();
+            }
+        }
+        Self { worth }
+    }
+
+    /// Of equal victims, the one taken by the cheaper piece comes first.
+    fn appeal<B: Bitboard>(
+        &self,
+        rules: &Rules<B>,
+        position: &Position<B>,
+        mv: Move,
+    ) -> (bool, u32, i64) {
+        let outcome = position.after(rules, mv).outcome(rules);
+        let wins = outcome.is_some_and(|outcome| outcome.winner == Some(position.side_to_move()));
+        let worth = |piece: Piece| self.worth[piece.index()];
+        match position.victim(mv) {
+            Some(victim) => (wins, worth(victim), -i64::from(worth(position.mover(mv)))),
+            None => (wins, 0, 0),
+        }
+    }
+}
+
+impl<B: Bitboard> Player<B> for Greedy {
+    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Decision {
+        let mut moves = game.legal_moves();
+        moves.shuffle(rng);
+        let best =
+            moves.into_iter().max_by_key(|&mv| self.appeal(game.rules(), game.position(), mv));
+        Decision { mv: best.expect(HAS_A_MOVE), simulations: 0 }
+    }
+}
+
+struct Searching<'a, B: Bitboard> {
+    searcher: Searcher<'a, B>,
+    evaluator: NetEvaluator<'a, B>,
+    options: SearchOptions,
+}
+
+impl<B: Bitboard> Player<B> for Searching<'_, B> {
+    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Decision {
+        let noise = (game.moves().len() < VARIED_PLIES).then_some(rng);
+        let result = self.searcher.search(&mut self.evaluator, game, &self.options, noise);
+        Decision { mv: result.best, simulations: result.simulations }
+    }
+}

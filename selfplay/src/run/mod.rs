@@ -1,0 +1,232 @@
+//! A run: one directory with the rules, settings, nets, games and checkpoints of one variant.
+
+mod error;
+mod file;
+mod shelf;
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use agoge_engine::Variant;
+use agoge_engine::language::{RulesFile, decode};
+pub use error::RunError;
+pub use file::write_atomically;
+use file::{FileKind, TEMPORARY_PREFIX};
+use serde::{Deserialize, Serialize};
+pub use shelf::Shelf;
+
+use crate::net::{Layout, Net, StoredNet};
+use crate::record::GameRecord;
+use crate::settings::Settings;
+
+/// The version of every file in a run.
+pub const FORMAT: u32 = 1;
+
+const RULES_FILE: &str = "rules.ini";
+const SETTINGS_FILE: &str = "settings.toml";
+const LOCK_FILE: &str = "lock";
+const STAMP: &str = "# Agoge run, format ";
+
+/// How much training there has been.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Experience {
+    pub games: u64,
+    pub positions: u64,
+    pub steps: u64,
+    pub core_seconds: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct NetFile {
+    pub experience: Experience,
+    pub net: StoredNet,
+}
+
+pub struct Run {
+    path: PathBuf,
+    variant: Variant,
+    hash: u64,
+}
+
+/// The sole right to write to a run. The system takes it back when the process ends, however.
+pub struct RunLock {
+    _file: File,
+}
+
+impl Run {
+    /// `runs/NAME-HASH`, so that an edited rule starts a new run beside the old one.
+    pub fn default_path(variant: &Variant) -> PathBuf {
+        let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
+        let name: String = variant.name.chars().take(40).map(safe).collect();
+        Path::new("runs").join(format!("{name}-{:08x}", variant.hash() >> 32))
+    }
+
+    pub fn open(path: &Path) -> Result<Self, RunError> {
+        let rules_path = path.join(RULES_FILE);
+        let refuse =
+            |why: &str| Err(RunError::Refused(format!("{} is not a run: {why}", path.display())));
+        let bytes = match fs::read(&rules_path) {
+            Ok(bytes) => bytes,
+            Err(_) if !path.exists() => return refuse("there is no such directory"),
+            Err(_) if !path.is_dir() => return refuse("it is not a directory"),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                return refuse("it has no rules.ini");
+            }
+            Err(error) => return Err(RunError::io(&rules_path)(error)),
+        };
+        let Some((format, hash)) = read_stamp(&decode(&bytes)) else {
+            return refuse("its rules.ini is damaged, or was not written by Agoge");
+        };
+        if format > FORMAT {
+            return Err(RunError::newer(&rules_path, format));
+        }
+        let variant = RulesFile::new(&rules_path.to_string_lossy(), &bytes)
+            .and_then(|file| file.variant(None))
+            .map_err(|error| RunError::damaged(&rules_path, format!("\n{error}")))?;
+        if variant.hash() != hash {
+            let cause =
+                "the rules have been changed. Give changed rules a file and a run of their own";
+            return Err(RunError::damaged(&rules_path, cause));
+        }
+        Ok(Self { path: path.to_owned(), variant, hash })
+    }
+
+    /// Opens the run of these rules at `path`, or begins one if the directory is absent or empty.
+    pub fn open_or_create(path: &Path, variant: Variant) -> Result<(Self, RunLock), RunError> {
+        let hash = variant.hash();
+        if !is_vacant(path) {
+            let run = Self::open(path)?;
+            if run.hash != hash {
+                return Err(RunError::Refused(format!(
+                    "{} holds a run with other rules (`{}`, {:016x}) than those of `{}` ({hash:016x}): \
+                     choose another directory",
+                    path.display(),
+                    run.variant.name,
+                    run.hash,
+                    variant.name,
+                )));
+            }
+            let lock = run.lock()?;
+            return Ok((run, lock));
+        }
+        fs::create_dir_all(path).map_err(|error| {
+            RunError::Refused(format!("cannot create {}: {error}", path.display()))
+        })?;
+        let run = Self { path: path.to_owned(), variant, hash };
+        let lock = run.lock()?;
+        if !is_vacant(path) {
+            return Err(RunError::Refused(format!(
+                "another trainer has just used {}",
+                path.display()
+            )));
+        }
+        run.write_stamped(RULES_FILE, &run.variant.to_ini())?;
+        Ok((run, lock))
+    }
+
+    pub fn lock(&self) -> Result<RunLock, RunError> {
+        let path = self.path.join(LOCK_FILE);
+        let file =
+            File::options().create(true).append(true).open(&path).map_err(RunError::io(&path))?;
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::Error(error)) => return Err(RunError::io(&path)(error)),
+            Err(TryLockError::WouldBlock) => {
+                let path = self.path.display();
+                return Err(RunError::Refused(format!(
+                    "{path} is locked: another trainer holds it. Stop that one, or choose another directory"
+                )));
+            }
+        }
+        self.remove_partial_files();
+        Ok(RunLock { _file: file })
+    }
+
+    /// What a killed process was in the middle of writing.
+    fn remove_partial_files(&self) {
+        let shelves =
+            ["", "nets", "games", "checkpoints"].map(|folder| fs::read_dir(self.path.join(folder)));
+        for entry in shelves.into_iter().flatten().flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn variant(&self) -> &Variant {
+        &self.variant
+    }
+
+    pub fn into_variant(self) -> Variant {
+        self.variant
+    }
+
+    fn write_stamped(&self, name: &str, text: &str) -> Result<(), RunError> {
+        let stamped = format!("{STAMP}{FORMAT}, rules {:016x}\n{text}", self.hash);
+        write_atomically(&self.path.join(name), stamped.as_bytes())
+    }
+
+    /// The settings last trained with; the defaults for a new run.
+    pub fn settings(&self) -> Result<Settings, RunError> {
+        let path = self.path.join(SETTINGS_FILE);
+        match fs::read(&path) {
+            Ok(bytes) => Settings::default()
+                .with_toml(&path.to_string_lossy(), &decode(&bytes))
+                .map_err(|error| RunError::Refused(error.to_string())),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Settings::default()),
+            Err(error) => Err(RunError::io(&path)(error)),
+        }
+    }
+
+    pub fn write_settings(&self, settings: &Settings) -> Result<(), RunError> {
+        self.write_stamped(SETTINGS_FILE, &format!("\n{}", settings.to_toml()))
+    }
+
+    /// Numbered by the games that they had learned from.
+    pub fn nets(&self) -> Shelf<NetFile> {
+        Shelf::new(self.path.join("nets"), "net", FileKind::Net, self.hash)
+    }
+
+    /// Numbered in the order in which they were played.
+    pub fn shards(&self) -> Shelf<Vec<GameRecord>> {
+        Shelf::new(self.path.join("games"), "shard", FileKind::Shard, self.hash)
+    }
+
+    /// The trainer decides what a checkpoint holds.
+    pub fn checkpoints<T>(&self) -> Shelf<T> {
+        Shelf::new(self.path.join("checkpoints"), "checkpoint", FileKind::Checkpoint, self.hash)
+    }
+
+    pub fn load_net(&self, number: u64, layout: &Layout) -> Result<(Net, Experience), RunError> {
+        let file = self.nets().read(number)?;
+        let damaged = |cause| RunError::damaged(&self.nets().path(number), cause);
+        Ok((file.net.unpack(layout).map_err(damaged)?, file.experience))
+    }
+
+    pub fn newest_net(&self, layout: &Layout) -> Result<(Net, Experience), RunError> {
+        let path = self.path.display();
+        let untrained = || RunError::Refused(format!("{path} has no net yet: train it first"));
+        self.load_net(self.nets().numbers()?.pop().ok_or_else(untrained)?, layout)
+    }
+}
+
+fn read_stamp(text: &str) -> Option<(u32, u64)> {
+    let (format, hash) = text.lines().next()?.strip_prefix(STAMP)?.split_once(", rules ")?;
+    Some((format.parse().ok()?, u64::from_str_radix(hash.trim(), 16).ok()?))
+}
+
+/// Absent, empty, or left by a process that was killed before it had written anything.
+fn is_vacant(path: &Path) -> bool {
+    let is_debris = |name: &str| name == LOCK_FILE || name.starts_with(TEMPORARY_PREFIX);
+    match fs::read_dir(path) {
+        Ok(entries) => {
+            entries.flatten().all(|entry| is_debris(&entry.file_name().to_string_lossy()))
+        }
+        Err(_) => !path.exists(),
+    }
+}

@@ -1,0 +1,74 @@
+//! A folder of numbered files of one kind, none of which ever changes.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::marker::PhantomData;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::RunError;
+use super::file::{self, FileKind};
+
+pub struct Shelf<T> {
+    folder: PathBuf,
+    extension: &'static str,
+    kind: FileKind,
+    rules: u64,
+    contents: PhantomData<fn() -> T>,
+}
+
+impl<T> Shelf<T> {
+    pub(super) fn new(
+        folder: PathBuf,
+        extension: &'static str,
+        kind: FileKind,
+        rules: u64,
+    ) -> Self {
+        Self { folder, extension, kind, rules, contents: PhantomData }
+    }
+
+    pub fn path(&self, number: u64) -> PathBuf {
+        self.folder.join(format!("{number:09}.{}", self.extension))
+    }
+
+    /// In rising order.
+    pub fn numbers(&self) -> Result<Vec<u64>, RunError> {
+        let entries = match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(RunError::io(&self.folder))?,
+        };
+        let number = |path: PathBuf| {
+            path.file_stem()?.to_str()?.parse().ok().filter(|&number| self.path(number) == path)
+        };
+        let mut numbers: Vec<u64> =
+            entries.flatten().filter_map(|entry| number(entry.path())).collect();
+        numbers.sort_unstable();
+        Ok(numbers)
+    }
+
+    pub fn remove(&self, number: u64) -> Result<(), RunError> {
+        fs::remove_file(self.path(number)).map_err(RunError::io(&self.path(number)))
+    }
+
+    /// Renames a damaged file so that it is kept, but no longer read. Gives its new name.
+    pub fn set_aside(&self, number: u64) -> Result<PathBuf, RunError> {
+        let path = self.path(number);
+        let name = |nth: u32| path.with_extension(format!("{}.damaged-{nth}", self.extension));
+        let aside = (1..).map(name).find(|aside| !aside.exists()).unwrap_or_default();
+        fs::rename(&path, &aside).map_err(RunError::io(&path))?;
+        Ok(aside)
+    }
+}
+
+impl<T: Serialize + DeserializeOwned> Shelf<T> {
+    pub fn read(&self, number: u64) -> Result<T, RunError> {
+        file::read(&self.path(number), self.kind, self.rules)
+    }
+
+    pub fn write(&self, number: u64, contents: &T) -> Result<(), RunError> {
+        fs::create_dir_all(&self.folder).map_err(RunError::io(&self.folder))?;
+        file::write(&self.path(number), self.kind, self.rules, contents)
+    }
+}

@@ -1,0 +1,40 @@
+//! Softmax without calls into the maths library, which would take a third of the search's time.
+
+/// Turns logits into probabilities, each within a relative 1e-4 of the exact one.
+#[inline(always)]
+pub fn softmax(logits: &mut [f32]) {
+    let highest =
+        logits.iter().fold(f32::MIN, |high, &logit| if logit > high { logit } else { high });
+    logits.iter_mut().for_each(|logit| *logit = exp_of_negative(*logit - highest));
+    let share = 1.0 / logits.iter().sum::<f32>();
+    logits.iter_mut().for_each(|logit| *logit *= share);
+}
+
+#[inline(always)]
+fn exp_of_negative(x: f32) -> f32 {
+    // 2^whole goes straight into the exponent's bits; a polynomial gives 2^fraction.
+    const ROUNDER: f32 = 12_582_912.0;
+    let power = if x > -60.0 { x } else { -60.0 } * std::f32::consts::LOG2_E;
+    let shifted = power + ROUNDER;
+    let f = power - (shifted - ROUNDER);
+    let fraction =
+        1.0 + f * (0.693_121 + f * (0.240_223_5 + f * (0.055_921_976 + f * 0.009_666_368)));
+    f32::from_bits(fraction.to_bits().wrapping_add(shifted.to_bits() << 23))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_the_exact_softmax() {
+        let logits: Vec<f32> = (0..200).map(|n| 3.0 - 0.173 * n as f32).collect();
+        let total: f64 = logits.iter().map(|&logit| f64::from(logit).exp()).sum();
+        let mut fast = logits.clone();
+        softmax(&mut fast);
+        for (logit, share) in logits.into_iter().zip(fast) {
+            let exact = f64::from(logit).exp() / total;
+            assert!((f64::from(share) / exact - 1.0).abs() < 1e-4, "{logit}: {share} for {exact}");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Plays games to learn from.
+
+use agoge_engine::notation::fen;
+use agoge_engine::{Bitboard, Color, Game, Outcome, Position};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use crate::net::{Encoder, Net, NetEvaluator};
+use crate::record::{Action, GameRecord, Target, Turn};
+use crate::search::Searcher;
+use crate::settings::Settings;
+use crate::{Rng, Stop};
+
+pub struct Worker<'a, B: Bitboard> {
+    encoder: &'a Encoder<'a, B>,
+    settings: &'a Settings,
+    searcher: Searcher<'a, B>,
+    /// The start with the other side to move, where that is a different game.
+    swapped_start: Option<Position<B>>,
+    simulations: u64,
+}
+
+impl<'a, B: Bitboard> Worker<'a, B> {
+    pub fn new(encoder: &'a Encoder<'a, B>, settings: &'a Settings) -> Self {
+        let rules = encoder.rules();
+        let swapped_start = rules.swapped_start();
+        Self { encoder, settings, searcher: Searcher::new(rules), swapped_start, simulations: 0 }
+    }
+
+    /// In all its games so far.
+    pub fn simulations(&self) -> u64 {
+        self.simulations
+    }
+
+    /// Plays one game, or gives up on it when told to stop.
+    pub fn play(&mut self, net: &Net, rng: &mut Rng, stop: &Stop) -> Option<GameRecord> {
+        let (rules, settings) = (self.encoder.rules(), self.settings);
+        let swapped =
+            self.swapped_start.filter(|_| rng.random_bool(settings.swapped_starts.into()));
+        let mut game = Game::from_position(rules, swapped.unwrap_or(*rules.start()));
+        let mut evaluator = NetEvaluator::new(self.encoder, net);
+        let random_plies = rng.random_range(0..=settings.random_plies) as usize;
+        let options = settings.search_options();
+        let mut turns = Vec::new();
+        let outcome = loop {
+            if let Some(outcome) = game.outcome() {
+                break outcome;
+            } else if turns.len() >= settings.max_plies as usize {
+                break Outcome::UNFINISHED;
+            } else if stop.is_due() {
+                return None;
+            }
+            let (mv, target) = if turns.len() < random_plies {
+                (*game.legal_moves().choose(rng)?, None)
+            } else {
+                let result = self.searcher.search(&mut evaluator, &game, &options, Some(rng));
+                self.simulations += u64::from(result.simulations);
+                (result.best, Some(Target::new(&result)))
+            };
+            let seat = game.position().side_to_move().index() as u8;
+            turns.push(Turn { seat, action: Action::Move(mv), target });
+            game.play(mv);
+        };
+        Some(GameRecord {
+            start: swapped.map(|start| fen::write(rules, &start)),
+            turns,
+            payoffs: Color::BOTH.map(|side| outcome.payoff(side).value()).to_vec(),
+            reason: outcome.reason,
+        })
+    }
+}

@@ -1,0 +1,138 @@
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use agoge_engine::notation::{fen, pgn, uci};
+use agoge_engine::{Bitboard, BySide, Rules, with_rules};
+use agoge_selfplay::arena::{Arena, Fixture, Played};
+use agoge_selfplay::net::Encoder;
+use agoge_selfplay::player::Style;
+use agoge_selfplay::run::Run;
+use agoge_verdict::text::count;
+use anyhow::{Context, Result};
+use clap::value_parser;
+
+use crate::failure::{Interrupted, refuse};
+use crate::options::{MAX_GAMES, Machine, Thinking};
+use crate::progress::{Extent, Meter, note};
+use crate::{input, interrupt};
+
+const DEFAULT_SIMULATIONS: u32 = 200;
+/// Games are written in order, a batch at a time, so that memory does not grow with their number.
+const BATCH_PER_THREAD: u64 = 64;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Pgn,
+    Jsonl,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    run: String,
+    /// Fresh games for the net to play against itself
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    games: u64,
+    /// The file to write, or - for standard output
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// [default: from the file's extension; pgn for standard output]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    thinking: Thinking,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Args {
+    fn is_to_stdout(&self) -> bool {
+        self.out == Path::new("-")
+    }
+
+    fn format(&self) -> Result<Format> {
+        let extension =
+            self.out.extension().map(|text| text.to_string_lossy().to_ascii_lowercase());
+        Ok(match (self.format, extension.as_deref()) {
+            (Some(format), _) => format,
+            (None, Some("jsonl" | "ndjson")) => Format::Jsonl,
+            (None, Some("pgn")) => Format::Pgn,
+            _ if self.is_to_stdout() => Format::Pgn,
+            _ => refuse!("{} ends in neither .pgn nor .jsonl: give --format", self.out.display()),
+        })
+    }
+
+    fn open(&self) -> Result<Box<dyn Write>> {
+        if self.is_to_stdout() {
+            return Ok(Box::new(io::stdout()));
+        }
+        let path = self.out.display();
+        match if self.force { File::create(&self.out) } else { File::create_new(&self.out) } {
+            Ok(file) => Ok(Box::new(file)),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                refuse!("{path} already exists: choose another name, or replace it with --force")
+            }
+            Err(error) => refuse!("cannot create {path}: {error}"),
+        }
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let run = input::run(&args.run)?;
+    with_rules!(run.variant(), |rules| export(args, &run, rules))
+}
+
+fn export<B: Bitboard>(args: &Args, run: &Run, rules: &Rules<B>) -> Result<()> {
+    let (format, encoder) = (args.format()?, Encoder::new(rules));
+    let (net, _) = run.newest_net(encoder.layout())?;
+    let arena = Arena { encoder: &encoder, seed: args.machine.seed, stop: interrupt::catch()? };
+    args.machine.start_pool()?;
+    let mut output = args.open()?;
+
+    let style = Style::Search(&net, args.thinking.options(DEFAULT_SIMULATIONS));
+    let (variant, date) = (&run.variant().name, super::pgn_date());
+    let meter = Meter::new("Exporting", Extent::Games(args.games));
+    let count_game = meter.counter();
+    let mut written = 0;
+    while written < args.games && !arena.stop.is_due() {
+        let end = args.games.min(written + BATCH_PER_THREAD * args.machine.threads() as u64);
+        let fixture = |_| Fixture { players: BySide([style; 2]), start: *rules.start() };
+        let texts = arena.play_all(written..end, fixture, |played| {
+            count_game();
+            let (event, round, white, black) =
+                ("Agoge self-play", played.number + 1, "Agoge", "Agoge");
+            let header = pgn::Header { event, date: &date, round, white, black, variant };
+            match format {
+                Format::Pgn => pgn::write(&header, &played.game, played.outcome),
+                Format::Jsonl => json_line(variant, &played),
+            }
+        });
+        let saved = output.write_all(texts.concat().as_bytes()).and_then(|()| output.flush());
+        saved.with_context(|| format!("cannot write {}", args.out.display()))?;
+        written += texts.len() as u64;
+    }
+    let summary = format!("Wrote {} games to {}.", count(written), args.out.display());
+    if written < args.games {
+        return Err(Interrupted(summary).into());
+    }
+    meter.clear();
+    note(summary);
+    Ok(())
+}
+
+fn json_line<B: Bitboard>(variant: &str, played: &Played<B>) -> String {
+    let (game, rules) = (&played.game, played.game.rules());
+    let moves: Vec<_> =
+        game.replay().map(|(position, mv)| uci::write(rules, &position, mv)).collect();
+    let line = serde_json::json!({
+        "variant": variant,
+        "start": fen::write(rules, game.start()),
+        "moves": moves,
+        "result": played.outcome.result(),
+        "reason": played.outcome.reason.key(),
+    });
+    format!("{line}\n")
+}

@@ -1,0 +1,100 @@
+//! Flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use agoge_selfplay::search::{Effort, SearchOptions};
+use anyhow::Result;
+use clap::value_parser;
+
+const MAX_THREADS: u16 = 1024;
+pub const MAX_GAMES: u64 = 1_000_000_000;
+pub const MAX_SIMULATIONS: i64 = 10_000_000;
+const MAX_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
+
+#[derive(clap::Args)]
+pub struct Machine {
+    /// Threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS.into()))]
+    threads: Option<u16>,
+    /// Fixes the random choices [default: a fresh one each time]
+    #[arg(long, value_name = "N", default_value_t = rand::random(), hide_default_value = true)]
+    pub seed: u64,
+}
+
+impl Machine {
+    pub fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        self.threads.map_or_else(cores, usize::from)
+    }
+
+    /// Sizes the pool that plays matches.
+    pub fn start_pool(&self) -> Result<()> {
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads()).build_global()?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Thinking {
+    /// Simulations for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_SIMULATIONS))]
+    nodes: Option<u32>,
+    /// Milliseconds for each move, instead of --nodes
+    #[arg(long, value_name = "MS", conflicts_with = "nodes", value_parser = value_parser!(u64).range(1..=3_600_000))]
+    movetime: Option<u64>,
+}
+
+impl Thinking {
+    pub fn options(&self, default_simulations: u32) -> SearchOptions {
+        SearchOptions::for_play(match self.movetime {
+            Some(milliseconds) => Effort::Time(Duration::from_millis(milliseconds)),
+            None => Effort::Simulations(self.nodes.unwrap_or(default_simulations)),
+        })
+    }
+}
+
+/// Reads `90s`, `10m`, `1.5h` or `1h30m`.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    let malformed =
+        || "a duration is a number and its unit, such as 90s, 10m, 1.5h or 1h30m".to_owned();
+    let (mut rest, mut seconds) = (text.trim(), 0.0);
+    while !rest.is_empty() {
+        let digits = rest.find(|c: char| !c.is_ascii_digit() && c != '.').ok_or_else(malformed)?;
+        let (number, after) = (&rest[..digits], rest[digits..].trim_start());
+        let (unit, after) =
+            after.split_at(after.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(after.len()));
+        let unit = match unit.to_ascii_lowercase().as_str() {
+            "s" | "sec" | "secs" | "second" | "seconds" => 1.0,
+            "m" | "min" | "mins" | "minute" | "minutes" => 60.0,
+            "h" | "hr" | "hour" | "hours" => 3600.0,
+            "d" | "day" | "days" => 86_400.0,
+            _ => return Err(malformed()),
+        };
+        seconds += unit * number.parse::<f64>().map_err(|_| malformed())?;
+        rest = after.trim_start();
+    }
+    if (1.0..=MAX_TIME.as_secs_f64()).contains(&seconds) {
+        Ok(Duration::from_secs_f64(seconds))
+    } else {
+        Err("a duration is from 1s to 365d".to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_need_a_unit_and_a_sane_size() {
+        for (text, seconds) in
+            [("90s", 90), ("10m", 600), ("1.5h", 5400), ("1h30m", 5400), ("2 Min", 120)]
+        {
+            assert_eq!(parse_duration(text), Ok(Duration::from_secs(seconds)));
+        }
+        for text in
+            ["", "10", "m", "-5m", "0s", "1x", "1h30", "1..2s", "1e9h", "99999d", "５m", "5é"]
+        {
+            assert!(parse_duration(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Progress on standard error: a bar in a terminal, and a line now and then in a log.
+
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
+const LOG_INTERVAL: Duration = Duration::from_secs(15);
+const STEPS: f64 = 1000.0;
+
+/// How much work there is.
+#[derive(Clone, Copy)]
+pub enum Extent {
+    Until(Instant),
+    Games(u64),
+}
+
+pub struct Meter {
+    bar: ProgressBar,
+    extent: Extent,
+    began: Instant,
+    last_shown: Mutex<Instant>,
+}
+
+/// Writes a line to standard error, and carries on if that is closed.
+pub fn note(text: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+pub fn clock(time: Duration) -> String {
+    let seconds = time.as_secs_f64().round() as u64;
+    match seconds {
+        ..60 => format!("{seconds}s"),
+        60..3600 => format!("{}m{:02}s", seconds / 60, seconds % 60),
+        _ => format!("{}h{:02}m", seconds / 3600, seconds / 60 % 60),
+    }
+}
+
+impl Meter {
+    pub fn new(label: &'static str, extent: Extent) -> Self {
+        let style = ProgressStyle::with_template("{prefix} [{bar:20}] {wide_msg}");
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
+        let bar = ProgressBar::new(STEPS as u64).with_style(style).with_prefix(label);
+        Self { bar, extent, began: Instant::now(), last_shown: Mutex::new(Instant::now()) }
+    }
+
+    /// Cheap enough to call for every game. `detail` is given the seconds so far.
+    pub fn update(&self, games: u64, detail: impl FnOnce(f64) -> String) {
+        let mut last_shown = self.last_shown.lock().unwrap_or_else(PoisonError::into_inner);
+        if last_shown.elapsed() < if self.bar.is_hidden() { LOG_INTERVAL } else { REDRAW_INTERVAL }
+        {
+            return;
+        }
+        *last_shown = Instant::now();
+        let elapsed = self.began.elapsed();
+        let left = match self.extent {
+            Extent::Until(deadline) => deadline.saturating_duration_since(Instant::now()),
+            Extent::Games(all) => {
+                elapsed.mul_f64(all.saturating_sub(games) as f64 / games.max(1) as f64)
+            }
+        };
+        let seconds = elapsed.as_secs_f64();
+        let (count, rate) = (agoge_verdict::text::count(games), games as f64 / seconds);
+        let line =
+            format!("{count} games, {rate:.0} games/s, {} left{}", clock(left), detail(seconds));
+        if self.bar.is_hidden() {
+            note(format_args!("{}: {line}", self.bar.prefix()));
+        } else {
+            self.bar.set_position((STEPS * seconds / (elapsed + left).as_secs_f64()) as u64);
+            self.bar.set_message(line);
+        }
+    }
+
+    /// Counts one more game, from any thread.
+    pub fn counter(&self) -> impl Fn() + Sync {
+        let games = AtomicU64::new(1);
+        move || self.update(games.fetch_add(1, Ordering::Relaxed), |_| String::new())
+    }
+
+    pub fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
+
+    pub fn warn(&self, warning: &str) {
+        self.bar.suspend(|| note(format_args!("warning: {warning}")));
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}

@@ -1,0 +1,205 @@
+//! What the trainer keeps in a run, and how it picks up from there.
+
+use agoge_engine::{Bitboard, Rules};
+use agoge_selfplay::net::StoredNet;
+use agoge_selfplay::record::GameRecord;
+use agoge_selfplay::run::{Experience, NetFile, Run, RunError};
+use agoge_selfplay::settings::Settings;
+use serde::{Deserialize, Serialize};
+
+use crate::learner::Learner;
+use crate::optimiser::OptimiserState;
+use crate::{Observer, TrainError};
+
+const CHECKPOINTS_KEPT: usize = 2;
+/// An older net is kept if it had this many times the games of the kept one before it.
+const NET_SPACING: f64 = 1.3;
+const NEWEST_NETS_KEPT: usize = 2;
+
+#[derive(Serialize, Deserialize)]
+struct Checkpoint {
+    experience: Experience,
+    /// `experience` counts the shards with lower numbers.
+    next_shard: u64,
+    width: u32,
+    optimiser: OptimiserState,
+}
+
+pub struct Archive<'a> {
+    run: &'a Run,
+    /// Counts the unsaved games too.
+    pub experience: Experience,
+    unsaved: Vec<GameRecord>,
+    next_shard: u64,
+}
+
+impl<'a> Archive<'a> {
+    /// Brings `learner` to where the run had got, and records the settings now in force.
+    pub fn resume<B: Bitboard>(
+        run: &'a Run,
+        rules: &Rules<B>,
+        settings: &Settings,
+        learner: &mut Learner<B>,
+        observer: &mut impl Observer,
+    ) -> Result<Self, RunError> {
+        let mut archive =
+            Self { run, experience: Experience::default(), unsaved: vec![], next_shard: 0 };
+        if let Some(checkpoint) = newest_checkpoint(run, observer)? {
+            let path = run.path().display();
+            if checkpoint.width != settings.width {
+                let width = checkpoint.width;
+                return Err(RunError::Refused(format!(
+                    "the net of {path} has width {width}, which cannot change"
+                )));
+            } else if !learner.optimiser.restore(&checkpoint.optimiser) {
+                return Err(RunError::damaged(run.path(), "its checkpoint does not fit its rules"));
+            }
+            (archive.experience, archive.next_shard) =
+                (checkpoint.experience, checkpoint.next_shard);
+        }
+        archive.refill_window(rules, settings, learner, observer)?;
+        run.write_settings(settings)?;
+        Ok(archive)
+    }
+
+    /// Reads the newest shards, and counts those that came after the checkpoint.
+    fn refill_window<B: Bitboard>(
+        &mut self,
+        rules: &Rules<B>,
+        settings: &Settings,
+        learner: &mut Learner<B>,
+        observer: &mut impl Observer,
+    ) -> Result<(), RunError> {
+        let (shards, counted) = (self.run.shards(), self.experience);
+        let numbers = shards.numbers()?;
+        let (mut sound, mut positions) = (Vec::new(), 0);
+        // Shards are read twice, newest first and then oldest first, so that only one is in memory.
+        for &number in numbers.iter().rev() {
+            if number < self.next_shard && positions >= settings.window(self.experience.positions) {
+                break;
+            }
+            let games = match shards.read(number) {
+                Err(error @ RunError::Damaged { .. }) => {
+                    let aside = shards.set_aside(number)?;
+                    observer.warn(&format!("{error}; set aside as {}", aside.display()));
+                    continue;
+                }
+                games => games?,
+            };
+            let in_shard: u64 = games.iter().map(GameRecord::positions).sum();
+            if number >= self.next_shard {
+                self.experience.games += games.len() as u64;
+                self.experience.positions += in_shard;
+            }
+            positions += in_shard;
+            sound.push(number);
+        }
+        for &number in sound.iter().rev() {
+            for record in shards.read(number)? {
+                let game = record
+                    .replay(rules)
+                    .map_err(|cause| RunError::damaged(&shards.path(number), cause))?;
+                learner.window.add(&record, &game);
+            }
+            learner.window.trim(settings.window(self.experience.positions));
+        }
+        // Nothing recorded the time that the uncounted games took; the earlier pace stands in.
+        self.experience.core_seconds *=
+            self.experience.positions as f64 / counted.positions.max(1) as f64;
+        self.next_shard = self.next_shard.max(numbers.last().map_or(0, |last| last + 1));
+        Ok(())
+    }
+
+    pub fn add(&mut self, record: GameRecord) {
+        self.experience.games += 1;
+        self.experience.positions += record.positions();
+        self.unsaved.push(record);
+    }
+
+    pub fn unsaved_games(&self) -> usize {
+        self.unsaved.len()
+    }
+
+    pub fn save_games(&mut self) -> Result<(), RunError> {
+        if !self.unsaved.is_empty() {
+            self.run.shards().write(self.next_shard, &self.unsaved)?;
+            self.next_shard += 1;
+            self.unsaved.clear();
+        }
+        Ok(())
+    }
+
+    /// Saves the games, a checkpoint and the net, and thins out older checkpoints and nets.
+    pub fn save_all<B: Bitboard>(&mut self, learner: &Learner<B>) -> Result<(), TrainError> {
+        self.save_games()?;
+        let weights = learner.weights()?;
+        let (experience, checkpoints) = (self.experience, self.run.checkpoints());
+        let earlier = checkpoints.numbers()?;
+        let checkpoint = Checkpoint {
+            experience,
+            next_shard: self.next_shard,
+            width: weights.width as u32,
+            optimiser: learner.optimiser.state(),
+        };
+        checkpoints.write(earlier.last().map_or(0, |last| last + 1), &checkpoint)?;
+        for &old in earlier.iter().rev().skip(CHECKPOINTS_KEPT - 1) {
+            checkpoints.remove(old)?;
+        }
+        let nets = self.run.nets();
+        if !nets.path(experience.games).exists() {
+            nets.write(experience.games, &NetFile { experience, net: StoredNet::from(&weights) })?;
+        }
+        for crowded in crowded_nets(&nets.numbers()?) {
+            nets.remove(crowded)?;
+        }
+        Ok(())
+    }
+}
+
+/// The newest checkpoint that can be read. Only a run that has never had one starts afresh.
+fn newest_checkpoint(
+    run: &Run,
+    observer: &mut impl Observer,
+) -> Result<Option<Checkpoint>, RunError> {
+    let checkpoints = run.checkpoints();
+    let mut damaged = Vec::new();
+    for number in checkpoints.numbers()?.into_iter().rev() {
+        match checkpoints.read(number) {
+            Err(error @ RunError::Damaged { .. }) => damaged.push((number, error)),
+            Err(error) => return Err(error),
+            Ok(checkpoint) => {
+                for (number, error) in damaged {
+                    checkpoints.set_aside(number)?;
+                    observer.warn(&format!("{error}; going on from the checkpoint before it"));
+                }
+                return Ok(Some(checkpoint));
+            }
+        }
+    }
+    match damaged.into_iter().next() {
+        Some((_, error)) => Err(error),
+        None if run.nets().numbers()?.is_empty() => Ok(None),
+        None => Err(RunError::damaged(run.path(), "it has nets, but its checkpoints are missing")),
+    }
+}
+
+fn crowded_nets(games: &[u64]) -> Vec<u64> {
+    let mut last_kept = f64::MIN;
+    let older = &games[..games.len().saturating_sub(NEWEST_NETS_KEPT)];
+    let is_crowded = |&games: &u64| {
+        let crowded = (games as f64) < last_kept * NET_SPACING;
+        if !crowded {
+            last_kept = games as f64;
+        }
+        crowded
+    };
+    older.iter().copied().filter(is_crowded).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn nets_thin_out_with_age() {
+        assert_eq!(super::crowded_nets(&[100, 110, 200, 250, 270, 280, 290, 300]), [110, 250, 280]);
+    }
+}

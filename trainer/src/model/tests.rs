@@ -1,0 +1,104 @@
+//! The fast paths against LibTorch's plain ones.
+
+use agoge_engine::{Bitboard, Position, Rules, language::built_in, with_rules};
+use agoge_selfplay::net::{Encoder, Net, NetEvaluator, Simd};
+use agoge_selfplay::search::Evaluator;
+use agoge_selfplay::{Stop, seeded, settings::Settings, worker::Worker};
+
+use super::*;
+use crate::window::Window;
+
+/// Positions from real games, and a model with every weight well away from zero.
+fn specimen<B: Bitboard>(encoder: &Encoder<B>, width: usize) -> (Model, Batch, Vec<Position<B>>) {
+    let (rules, layout, mut rng) = (encoder.rules(), encoder.layout(), seeded(5, 0));
+    let settings = Settings { simulations: 8, ..Settings::default() };
+    let (net, mut window) = (Net::untrained(layout, 5), Window::new(rules, 0.9));
+    for _ in 0..4 {
+        let record =
+            Worker::new(encoder, &settings).play(&net, &mut rng, &Stop::default()).unwrap();
+        window.add(&record, &record.replay(rules).unwrap());
+    }
+    let samples: Vec<_> = (0..200).map(|_| window.sample(&mut rng)).collect();
+    let positions = samples.iter().map(|sample| sample.position).collect();
+    let mut batch = Batch::default();
+    batch.fill(encoder, samples.into_iter());
+    let model = Model::new(layout, &Weights::random(layout, width, &mut rng));
+    let disturbed = model.0.map(|tensor| {
+        let noise: Vec<f32> =
+            (0..tensor.numel()).map(|_| rand::RngExt::random_range(&mut rng, -0.1..0.1)).collect();
+        Tensor::from_slice(&noise).view_as(&tensor) + tensor
+    });
+    (Model(disturbed), batch, positions)
+}
+
+/// The outcome logits and each position's move logits, by the most ordinary operations.
+fn plain_forward(model: &Model, batch: &Batch) -> (Tensor, Vec<Tensor>) {
+    let sums = |table: &Tensor, bags: &Bags| {
+        let (rows, offsets) = (Tensor::from_slice(&bags.rows), Tensor::from_slice(&bags.offsets));
+        Tensor::embedding_bag(table, &rows, &offsets, false, 0, false, None::<Tensor>, true).0
+    };
+    let heads = model.heads(batch, &sums(&model.0[0], &batch.body));
+    let vectors = sums(&model.0[1], &batch.moves);
+    let logits = (0..).zip(batch.move_offsets.windows(2)).map(|(position, ends)| {
+        vectors.slice(0, i64::from(ends[0]), i64::from(ends[1]), 1).mv(&heads.queries.get(position))
+    });
+    let logits = logits.collect();
+    (heads.outcome_logits, logits)
+}
+
+fn assert_inference_agrees<B: Bitboard>(rules: &Rules<B>, width: usize) {
+    let encoder = Encoder::new(rules);
+    let (model, batch, positions) = specimen(&encoder, width);
+    let (outcome_logits, move_logits) = plain_forward(&model, &batch);
+    let outcomes = floats(&outcome_logits.softmax(1, Kind::Float));
+    assert!(outcomes.iter().any(|&share| share > 0.6), "the specimen must have opinions");
+    let net = Net::from(&model.weights(encoder.layout()));
+    let [mut best, mut portable] = [Simd::best(), Simd::PORTABLE]
+        .map(|simd| NetEvaluator::new(&encoder, &net).with_simd(simd));
+    for ((position, outcome), expected) in positions.iter().zip(outcomes.chunks(3)).zip(move_logits)
+    {
+        let prospects = best.prospects(position);
+        assert_eq!(prospects, portable.prospects(position));
+        assert!(
+            (prospects.value - (outcome[0] - outcome[2])).abs() < 0.01,
+            "{prospects:?} {outcome:?}"
+        );
+        assert!((prospects.draw - outcome[1]).abs() < 0.01, "{prospects:?} {outcome:?}");
+
+        let (moves, mut logits, mut portable_logits) =
+            (position.legal_moves(rules), vec![], vec![]);
+        best.logits(position, &moves, &mut logits);
+        portable.logits(position, &moves, &mut portable_logits);
+        assert_eq!(logits, portable_logits);
+        for (found, expected) in logits.into_iter().zip(floats(&expected)) {
+            assert!((found - expected).abs() < 0.06, "{found} for {expected}");
+        }
+    }
+}
+
+#[test]
+fn simd_inference_agrees_with_libtorch() {
+    for (name, width) in [("spartan", 128), ("capahouse", 128), ("3check", 256)] {
+        with_rules!(built_in(name).unwrap(), |rules| assert_inference_agrees(rules, width));
+    }
+}
+
+#[test]
+fn gradients_agree_with_autograd() {
+    with_rules!(built_in("spartan").unwrap(), |rules| {
+        let (model, batch, _) = specimen(&Encoder::new(rules), 128);
+        let (gradients, losses) = model.gradients(&batch, 4.0);
+
+        let tracked = Model(model.0.map(|tensor| tensor.set_requires_grad(true)));
+        let (outcome_logits, move_logits) = plain_forward(&tracked, &batch);
+        let log_shares: Vec<_> =
+            move_logits.iter().map(|row| row.log_softmax(0, Kind::Float)).collect();
+        let policy = -Tensor::cat(&log_shares, 0).dot(&Tensor::from_slice(&batch.policy)) / 200.0;
+        assert!((policy.double_value(&[]) as f32 - losses.policy).abs() < 1e-4);
+        (value_loss(&batch, &outcome_logits) * 4.0 + policy).backward();
+        for (found, tensor) in gradients.iter().zip(&tracked.0) {
+            assert!(tensor.grad().abs().max().double_value(&[]) > 1e-3);
+            assert!(found.allclose(&tensor.grad(), 1e-3, 1e-5, false));
+        }
+    });
+}

@@ -1,0 +1,70 @@
+//! Strength over training: the run's nets play their neighbours in age.
+
+use agoge_engine::Bitboard;
+use agoge_selfplay::arena::{Arena, Fixture, first_players_side};
+use agoge_selfplay::net::Net;
+use agoge_selfplay::player::Style;
+use agoge_selfplay::run::{Experience, Run, RunError};
+use agoge_selfplay::search::{Effort, SearchOptions};
+
+use crate::elo::{self, Pairing};
+use crate::verdict::{Rung, Strength};
+
+const SIMULATIONS: u32 = 32;
+const MAX_NETS: usize = 8;
+
+/// Plays up to `games` games, or until the arena's stop falls due.
+pub fn climb<B: Bitboard>(run: &Run, arena: &Arena<B>, games: u64) -> Result<Strength, RunError> {
+    let layout = arena.encoder.layout();
+    let mut nets = vec![(Net::untrained(layout, arena.seed), Experience::default())];
+    for number in spread(run.nets().numbers()?) {
+        nets.push(run.load_net(number, layout)?);
+    }
+    let options = SearchOptions::for_play(Effort::Simulations(SIMULATIONS));
+    let searchers = nets.iter().map(|(net, _)| Style::Search(net, options));
+    let players: Vec<Style> = [Style::Random].into_iter().chain(searchers).collect();
+    let neighbours =
+        |first: usize| (first.saturating_sub(2)..first).map(move |second| (first, second));
+    let pairs = (1..players.len()).flat_map(neighbours);
+    let mut pairings: Vec<Pairing> =
+        pairs.map(|(first, second)| Pairing { first, second, games: 0.0, points: 0.0 }).collect();
+
+    // Each pairing in turn plays two games, one with each colour.
+    let count = pairings.len();
+    let turn = |number: u64| (number / 2) as usize % count;
+    let start = *arena.encoder.rules().start();
+    let results = arena.play_all(
+        0..games,
+        |number| {
+            let Pairing { first, second, .. } = pairings[turn(number)];
+            Fixture::alternating(players[first], players[second], start, number)
+        },
+        |played| (played.number, played.outcome.payoff(first_players_side(played.number))),
+    );
+    for &(number, payoff) in &results {
+        pairings[turn(number)].games += 1.0;
+        pairings[turn(number)].points += f64::from(payoff.value() + 1.0) / 2.0;
+    }
+    let ratings = elo::fit(players.len(), &pairings);
+    let rungs = nets.iter().zip(&ratings[1..]).map(|((_, experience), &elo)| Rung {
+        training_games: experience.games,
+        core_seconds: experience.core_seconds,
+        elo,
+    });
+    // A pairing with no games would pass for an even one.
+    let is_complete = pairings.iter().all(|pairing| pairing.games >= 2.0);
+    let nets = rungs.filter(|_| is_complete).collect();
+    Ok(Strength { simulations: SIMULATIONS, games: results.len() as u64, nets })
+}
+
+/// The newest net, and earlier ones at about equal ratios of training games.
+fn spread(mut numbers: Vec<u64>) -> Vec<u64> {
+    numbers.retain(|&games| games > 0);
+    while numbers.len() > MAX_NETS {
+        let gap_without = |n: usize| numbers[n + 1] as f64 / numbers[n - 1] as f64;
+        let least_missed =
+            (1..numbers.len() - 1).min_by(|&a, &b| gap_without(a).total_cmp(&gap_without(b)));
+        numbers.remove(least_missed.unwrap_or(0));
+    }
+    numbers
+}

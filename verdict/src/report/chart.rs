@@ -1,0 +1,129 @@
+//! The geometry of the report's charts. The template draws them as SVG.
+
+use crate::text::{core_time, count};
+use crate::verdict::{Length, Strength};
+
+/// The plotting area, inside a view box of 480 by 270.
+pub const LEFT: f64 = 52.0;
+pub const RIGHT: f64 = 462.0;
+pub const TOP: f64 = 14.0;
+pub const BOTTOM: f64 = 226.0;
+
+pub struct Tick {
+    pub at: f64,
+    pub label: String,
+}
+
+pub struct Axes {
+    pub across: Vec<Tick>,
+    pub up: Vec<Tick>,
+}
+
+/// Maps a range of values onto a range of coordinates.
+#[derive(Clone, Copy)]
+struct Scale {
+    values: (f64, f64),
+    coordinates: (f64, f64),
+}
+
+impl Scale {
+    fn at(self, value: f64) -> f64 {
+        let (Self { values: (low, high), coordinates: (from, to) }, tenths) = (self, 10.0);
+        ((from + (to - from) * (value - low) / (high - low)) * tenths).round() / tenths
+    }
+
+    /// Up to seven whole, round values.
+    fn ticks(self) -> Vec<Tick> {
+        let (low, high) = self.values;
+        let round_steps =
+            (0..12).flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * 10f64.powi(power)));
+        let step = round_steps.into_iter().find(|step| (high - low) / step <= 6.0).unwrap_or(1.0);
+        let values =
+            ((low / step).ceil() as i64..=(high / step).floor() as i64).map(|n| n as f64 * step);
+        values.map(|value| Tick { at: self.at(value), label: format!("{value}") }).collect()
+    }
+}
+
+pub struct Bar {
+    pub left: f64,
+    pub width: f64,
+    pub top: f64,
+    pub title: String,
+}
+
+/// Game lengths, in moves.
+pub struct Histogram {
+    pub axes: Axes,
+    pub bars: Vec<Bar>,
+}
+
+impl Histogram {
+    pub fn new(length: &Length) -> Self {
+        let moves = |bins: usize| bins as f64 * f64::from(length.bin) / 2.0;
+        let tallest = length.histogram.iter().max().map_or(1.0, |&games| games as f64);
+        let across =
+            Scale { values: (0.0, moves(length.histogram.len())), coordinates: (LEFT, RIGHT) };
+        let up = Scale { values: (0.0, tallest * 1.05), coordinates: (BOTTOM, TOP) };
+        let bars = length.histogram.iter().enumerate().map(|(n, &games)| Bar {
+            left: across.at(moves(n)) + 0.5,
+            width: (across.at(moves(1)) - LEFT - 1.0).floor(),
+            top: up.at(games as f64),
+            title: format!("{} to {} moves: {} games", moves(n), moves(n + 1), count(games)),
+        });
+        Self { bars: bars.collect(), axes: Axes { across: across.ticks(), up: up.ticks() } }
+    }
+}
+
+pub struct Dot {
+    pub x: f64,
+    pub y: f64,
+    pub low: f64,
+    pub high: f64,
+    pub title: String,
+}
+
+/// Elo against the logarithm of the games trained on.
+pub struct StrengthPlot {
+    pub axes: Axes,
+    pub dots: Vec<Dot>,
+    /// The height of the line for an untrained net.
+    pub untrained: f64,
+}
+
+impl StrengthPlot {
+    pub fn new(strength: &Strength) -> Option<Self> {
+        let (untrained, trained) = strength.nets.split_first()?;
+        let decades = |games: u64| (games as f64).log10();
+        let (first, last) =
+            (decades(trained.first()?.training_games), decades(trained.last()?.training_games));
+        let lowest = strength.nets.iter().map(|rung| rung.elo.low).fold(0.0, f64::min);
+        let highest = strength.nets.iter().map(|rung| rung.elo.high).fold(1.0, f64::max);
+        let across = Scale {
+            values: (first.floor().min(first - 0.1), last + 0.15),
+            coordinates: (LEFT, RIGHT),
+        };
+        let up = Scale { values: (lowest, highest * 1.04), coordinates: (BOTTOM, TOP) };
+        let dots = trained.iter().map(|rung| Dot {
+            x: across.at(decades(rung.training_games)),
+            y: up.at(rung.elo.value),
+            low: up.at(rung.elo.low),
+            high: up.at(rung.elo.high),
+            title: format!(
+                "{:.0} Elo ({:.0} to {:.0}) after {} games and {}",
+                rung.elo.value,
+                rung.elo.low,
+                rung.elo.high,
+                count(rung.training_games),
+                core_time(rung.core_seconds),
+            ),
+        });
+        let marks = (0..12).flat_map(|power| [1, 3].map(|digit| digit * 10u64.pow(power)));
+        let sparse = across.values.1 - across.values.0 > 3.0;
+        let ticks = marks
+            .step_by(if sparse { 2 } else { 1 })
+            .filter(|&games| (across.values.0..=across.values.1).contains(&decades(games)))
+            .map(|games| Tick { at: across.at(decades(games)), label: count(games) });
+        let axes = Axes { across: ticks.collect(), up: up.ticks() };
+        Some(Self { axes, dots: dots.collect(), untrained: up.at(untrained.elo.value) })
+    }
+}
