@@ -56,10 +56,10 @@ impl<B: Bitboard> Searcher<'_, B> {
             simulations: 0,
             has_won: false,
         };
-        let best = match options.effort {
+        let best = root.win_at_once().unwrap_or_else(|| match options.effort {
             Effort::Simulations(budget) => root.halve(budget),
             Effort::Time(time) => root.until(time),
-        };
+        });
         root.conclude(best, log_priors, first_glance)
     }
 }
@@ -79,6 +79,18 @@ impl<B: Bitboard, E: Evaluator<B>> Root<'_, '_, B, E> {
             self.simulations += 1;
             self.has_won = self.moves()[index].status == Status::Won;
         }
+    }
+
+    /// A mate in one is looked for among all moves, since the policy may rank it last.
+    fn win_at_once(&mut self) -> Option<usize> {
+        let (rules, us) = (self.tree.rules, self.position.side_to_move());
+        let wins = |node: &Node| {
+            let outcome = self.position.after(rules, node.mv).outcome(rules);
+            outcome.is_some_and(|outcome| outcome.winner == Some(us))
+        };
+        let index = self.moves().iter().position(wins)?;
+        self.visit(index, 1);
+        Some(index)
     }
 
     fn value_weight(&self) -> f32 {

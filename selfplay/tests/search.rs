@@ -1,0 +1,120 @@
+//! The search, guided by an evaluator that knows nothing.
+
+use std::time::Duration;
+
+use agoge_engine::language::{RulesFile, built_in};
+use agoge_engine::notation::{fen, parse_move, uci};
+use agoge_engine::{Bitboard, Game, Move, Payoff, Position, Variant, with_rules};
+use agoge_selfplay::net::Encoder;
+use agoge_selfplay::player::Style;
+use agoge_selfplay::search::{Effort, Evaluator, Prospects, SearchOptions, SearchResult, Searcher};
+use agoge_selfplay::seeded;
+
+struct Clueless;
+
+impl<B: Bitboard> Evaluator<B> for Clueless {
+    fn prospects(&mut self, _: &Position<B>) -> Prospects {
+        Prospects::default()
+    }
+
+    fn logits(&mut self, _: &Position<B>, moves: &[Move], logits: &mut Vec<f32>) {
+        *logits = vec![0.0; moves.len()];
+    }
+}
+
+fn search(
+    variant: &Variant,
+    position: Option<&str>,
+    moves: &str,
+    effort: Effort,
+) -> (String, SearchResult) {
+    with_rules!(variant, |rules| {
+        let start = position.map_or(*rules.start(), |text| fen::parse(rules, text).unwrap());
+        let mut game = Game::from_position(rules, start);
+        for text in moves.split_whitespace() {
+            game.play(parse_move(rules, game.position(), text).unwrap());
+        }
+        let options = SearchOptions { candidates: 64, ..SearchOptions::for_play(effort) };
+        let result = Searcher::new(rules).search(&mut Clueless, &game, &options, None);
+        (uci::write(rules, game.position(), result.best), result)
+    })
+}
+
+#[test]
+fn proves_a_mate_in_two() {
+    let position = Some("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1");
+    // The clock is never the limit here: a proof ends the search.
+    for effort in [Effort::Simulations(100_000), Effort::Time(Duration::from_secs(3600))] {
+        let (best, result) = search(&built_in("chess").unwrap(), position, "", effort);
+        assert_eq!((best.as_str(), result.proof), ("a1a6", Some((Payoff::Win, 3))));
+        assert!(result.prospects.value > 0.999);
+    }
+}
+
+#[test]
+fn never_misses_a_mate_in_one() {
+    let position = Some("k7/7R/8/8/8/8/8/K5R1 w - - 0 1");
+    assert_eq!(search(&built_in("chess").unwrap(), position, "", Effort::Simulations(1)).0, "g1g8");
+}
+
+#[test]
+fn proves_the_solved_pawn_games_with_the_right_sign() {
+    let games =
+        RulesFile::new("", include_bytes!("../../engine/tests/data/calibration.ini")).unwrap();
+    for (name, payoff) in [("hexapawn", Payoff::Loss), ("pawns4x4", Payoff::Win)] {
+        let (_, result) =
+            search(&games.variant(Some(name)).unwrap(), None, "", Effort::Simulations(500_000));
+        assert_eq!(result.proof.map(|(proved, _)| proved), Some(payoff), "{name}");
+        assert!((result.prospects.value - payoff.value()).abs() < 1e-3);
+    }
+}
+
+#[test]
+fn the_policy_gives_nothing_to_a_move_that_is_proved_lost() {
+    // Three of the moves ignore a mate on the back rank.
+    let chess = built_in("chess").unwrap();
+    let (best, result) = search(
+        &chess,
+        Some("1r4k1/8/8/8/8/8/P4PPP/6K1 w - - 0 1"),
+        "",
+        Effort::Simulations(20_000),
+    );
+    assert!(!["a2a3", "a2a4", "g1h1"].contains(&best.as_str()));
+    let losing = |mv: &Move| mv.from().index() == 8 || mv.to().index() == 7;
+    let wasted = result.policy.iter().filter(|(mv, _)| losing(mv)).map(|&(_, share)| share);
+    assert_eq!(wasted.filter(|&share| share < 1e-20).count(), 3);
+    assert!((result.policy.iter().map(|(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-4);
+}
+
+#[test]
+fn a_repetition_is_worth_what_the_rules_say() {
+    let rules = b"[x:chess]\nnFoldValue = loss\n";
+    let variant = RulesFile::new("", rules).unwrap().variant(None).unwrap();
+    let (best, result) =
+        search(&variant, None, "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1", Effort::Simulations(200));
+    assert_eq!((best.as_str(), result.proof), ("f6g8", Some((Payoff::Win, 1))));
+}
+
+#[test]
+fn never_spends_more_than_its_budget() {
+    let spartan = built_in("spartan").unwrap();
+    for budget in [1, 2, 3, 7, 32, 400] {
+        let spent = search(&spartan, None, "", Effort::Simulations(budget)).1.simulations;
+        assert!(spent <= budget && 10 * spent >= 8 * budget, "{spent} of {budget}");
+    }
+}
+
+#[test]
+fn greedy_prefers_mate_and_then_the_bigger_piece() {
+    with_rules!(built_in("chess").unwrap(), |rules| {
+        let encoder = Encoder::new(rules);
+        for (position, expected) in [
+            ("6k1/5ppp/8/8/8/3n4/2P5/R6K w - - 0 1", "a1a8"),
+            ("6k1/8/8/8/8/1n1r4/2P5/4K3 w - - 0 1", "c2d3"),
+        ] {
+            let game = Game::from_position(rules, fen::parse(rules, position).unwrap());
+            let mv = Style::Greedy.player(&encoder).decide(&game, &mut seeded(1, 0)).mv;
+            assert_eq!(uci::write(rules, game.position(), mv), expected);
+        }
+    });
+}
