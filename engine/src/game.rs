@@ -18,7 +18,7 @@ impl History {
     pub fn push<B: Bitboard>(&mut self, rules: &Rules<B>, position: &Position<B>) {
         let in_check =
             rules.def.perpetual_check_illegal && position.king_is_attacked(rules, position.side);
-        self.0.push(Visit { key: position.key(), in_check });
+        self.0.push(Visit { key: position.repetition_key(rules), in_check });
     }
 
     pub fn plies(&self) -> usize {

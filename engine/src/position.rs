@@ -141,12 +141,24 @@ impl<B: Bitboard> Position<B> {
         self.checks_left[side]
     }
 
-    /// Equal for positions that count as the same for repetition.
+    /// Equal for positions that are the same but for their clocks.
     #[inline(always)]
     pub fn key(&self) -> u64 {
+        self.key_with(self.en_passant.fold())
+    }
+
+    /// Fairy-Stockfish tells en passant rights apart by file, and two squares on one file cancel.
+    #[inline(always)]
+    pub(crate) fn repetition_key(&self, rules: &Rules<B>) -> u64 {
+        let files = self.en_passant.squares().map(|square| 1 << rules.board.file(square));
+        self.key_with(files.fold(0, |odd, file| odd ^ file))
+    }
+
+    #[inline(always)]
+    fn key_with(&self, en_passant: u64) -> u64 {
         let BySide([white, black]) = self.checks_left;
         let state = u64::from_le_bytes([self.side as u8, white, black, 0, 0, 0, 0, 1]);
-        self.piece_hash ^ mix(mix(state ^ mix(self.castling.fold())) ^ self.en_passant.fold())
+        self.piece_hash ^ mix(mix(state ^ mix(self.castling.fold())) ^ en_passant)
     }
 
     /// The piece that a move takes.

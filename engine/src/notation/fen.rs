@@ -24,7 +24,7 @@ pub fn parse<B: Bitboard>(rules: &Rules<B>, text: &str) -> Result<Position<B>, N
 }
 
 /// Reads `startFen`. Rights that cannot be used are dropped with a doubt, as variants often
-/// inherit them unaware.
+/// inherit them unaware. With no side to move, White starts.
 pub(crate) fn parse_start<B: Bitboard>(
     rules: &Rules<B>,
     doubts: &mut Vec<String>,
@@ -49,7 +49,10 @@ fn read<B: Bitboard>(
         Some(other) => {
             return refuse(format!("the side to move is `w` or `b`, not {}", quoted(other)));
         }
-        None => return refuse("the side to move (`w` or `b`) is missing"),
+        None => {
+            reader.doubts.push("the side to move (`w` or `b`) is missing".to_owned());
+            Color::White
+        }
     };
     let is_number = |field: &&str| field.starts_with(|c: char| c.is_ascii_digit());
     let mut counting_limit = None;

@@ -157,6 +157,17 @@ impl<B: Bitboard> Rules<B> {
         self.info(piece).pawn_zone
     }
 
+    /// The squares that a piece could move to or capture on, if nothing were in its way.
+    pub fn range(&self, piece: Piece, from: Square) -> B {
+        let (quiet, captures) = self.reach.at_best(piece, from);
+        quiet | captures
+    }
+
+    /// Whether bare kings, and a lone piece that cannot mate, end the game.
+    pub fn has_dead_draws(&self) -> bool {
+        self.dead.bare_kings
+    }
+
     /// A piece as FEN writes it, such as `N`, `+p` or `Q~`.
     pub fn symbol(&self, piece: Piece) -> String {
         let symbol = &self.kind(piece.kind()).symbol;
