@@ -21,6 +21,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Validate rules and show how they were read
+    Check(commands::check::Args),
     /// List the built-in variants
     Variants,
     /// Show a position, its legal moves and its result
@@ -31,6 +33,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let done = match Cli::parse().command {
+        Command::Check(args) => commands::check::run(&args),
         Command::Variants => commands::variants::run(),
         Command::Inspect(args) => commands::inspect::run(&args),
         Command::Perft(args) => commands::perft::run(&args),

@@ -1,5 +1,6 @@
 //! A file for each command: its arguments, and the wiring behind them.
 
+pub mod check;
 pub mod inspect;
 pub mod perft;
 pub mod variants;
