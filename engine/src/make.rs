@@ -24,7 +24,7 @@ impl<B: Bitboard> Position<B> {
         match mv.kind() {
             MoveKind::Castling => self.castle(rules, mv),
             MoveKind::Drop => self.drop_piece(rules, mv),
-            MoveKind::Pass => self.passes = passes.saturating_add(1),
+            MoveKind::Pass => self.pass(rules, mv, passes),
             _ => captured = self.move_piece(rules, mv),
         }
         self.side = !us;
@@ -127,6 +127,15 @@ impl<B: Bitboard> Position<B> {
         let hit = hit ^ self.holding(hit, immune);
         hit.squares().for_each(|square| self.capture(rules, square));
         self.spoil_castling(hit);
+    }
+
+    /// With no `king`, a pass counts as a move by the side's first piece, which may be a pawn.
+    #[cold]
+    fn pass(&mut self, rules: &Rules<B>, mv: Move, passes_before: u8) {
+        self.passes = passes_before.saturating_add(1);
+        if rules.info(self.piece(mv.from())).resets_clock {
+            self.clock = 0;
+        }
     }
 
     fn drop_piece(&mut self, rules: &Rules<B>, mv: Move) {

@@ -53,6 +53,7 @@ pub fn parse(text: &str) -> Result<Vec<Leg>, String> {
         legs.extend(term.legs().map_err(|cause| format!("`{modifiers}{atom}{suffix}`: {cause}"))?);
         rest = after;
     }
+    super::clash::check(&legs).map_err(|cause| format!("`{text}`: {cause}"))?;
     Ok(legs)
 }
 

@@ -8,6 +8,7 @@ mod apply;
 pub mod betza;
 mod canonical;
 mod catalogue;
+mod clash;
 mod definition;
 mod fault;
 mod ini;

@@ -1,5 +1,6 @@
 //! Legality by trying the move: slower than masks, and right under every rule.
 
+use crate::rules::Role;
 use crate::{Bitboard, Move, MoveKind, Position, Rules};
 
 impl<B: Bitboard> Position<B> {
@@ -41,7 +42,10 @@ impl<B: Bitboard> Position<B> {
         if let Some(kind) = mv.new_kind().filter(|_| mv.kind() != MoveKind::Turn) {
             for &group in rules.royalty.groups.iter().filter(|group| group.has(kind)) {
                 let peers = self.holding(self.own(us), group);
-                pretenders |= landing;
+                // A dropped piece is royal itself, but is no way out of a duple check.
+                if mv.kind() != MoveKind::Drop {
+                    pretenders |= landing;
+                }
                 if mv.kind() == MoveKind::Drop || peers.count() < rules.royalty.last_few {
                     royals |= landing;
                 } else if !peers.has(mv.from()) {
@@ -71,10 +75,13 @@ impl<B: Bitboard> Position<B> {
         let mut exposed = (crossed | B::of(king)).squares();
         let without_king = self.occupied() ^ B::of(king);
         let barred = if self.king(rules, us) == Some(king) {
+            // For Fairy-Stockfish a hopper bars the king's target even over a piece about to leave.
+            let is_hopped_at = |occupied| self.attacked_through(rules, king_to, !us, occupied);
             exposed.any(|square| {
                 self.is_attacked(rules, square, !us)
                     || self.faces_king(rules, us, square, without_king)
-            })
+            }) || self.with_role(!us, Role::Irregular).any()
+                && [self.occupied(), self.occupied() ^ B::of(rook)].into_iter().any(is_hopped_at)
         } else {
             let theirs = self.last_pretenders(rules, !us);
             self.last_pretenders(rules, us).has(king)

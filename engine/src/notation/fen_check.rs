@@ -16,8 +16,9 @@ pub fn on_its_own<B: Bitboard>(
         }
     }
     let waiting = !position.side;
-    // A side that has just blown up the other's king may be left in check.
-    if position.is_in_check(rules, waiting) && position.sudden_end(rules).is_none()
+    // Under other rules a move can leave a pseudo-royal piece attacked: one that blows up the
+    // other side's, or that changes which pieces are royal.
+    if rules.royalty.is_plain && position.is_in_check(rules, waiting)
         || position.king_is_attacked(rules, waiting)
     {
         return refuse(format!("{waiting} is in check, but it is {}'s move", position.side));

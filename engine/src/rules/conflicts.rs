@@ -41,6 +41,21 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
         "flagPieceSafe",
         "it does not combine with blastOnCapture",
     );
+    refuse(
+        def.must_drop && def.must_capture && def.piece_drops,
+        "mustDrop",
+        "it does not combine with mustCapture",
+    );
+    let has_promoting_pawns = |side: Color| {
+        let mut pawns = def.promotion_pawn_types[side].iter().chain([&Slot::PAWN]);
+        pawns.any(|slot| def.pieces.contains_key(slot))
+            && !def.promotion_piece_types[side].is_empty()
+    };
+    refuse(
+        def.piece_demotion && Color::BOTH.into_iter().any(has_promoting_pawns),
+        "pieceDemotion",
+        "it does not combine with pawns that promote; set `promotionPieceTypes = -`",
+    );
     let not_with_royals = "it does not combine with a king or with extinctionPseudoRoyal";
     refuse(royal && !def.blast_immune_types.is_empty(), "blastImmuneTypes", not_with_royals);
     refuse(royal && !def.mutually_immune_types.is_empty(), "mutuallyImmuneTypes", not_with_royals);

@@ -1,0 +1,258 @@
+//! A slow move generator that shares nothing with the engine: a map of squares, and every move
+//! tried on a copy.
+
+use std::collections::BTreeMap;
+
+use crate::recipe::{Crown, Recipe, Term, Way};
+
+/// File and rank.
+pub type At = (i32, i32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Action {
+    Step { from: At, to: At, becomes: Option<char> },
+    EnPassant { from: At, to: At },
+    Castle { king: At, rook: At },
+    Drop { letter: char, to: At },
+}
+
+#[derive(Clone, Copy)]
+struct Man {
+    letter: char,
+    white: bool,
+    was_pawn: bool,
+    /// A king or rook that has its right still.
+    may_castle: bool,
+}
+
+#[derive(Clone)]
+pub struct Plain<'a> {
+    recipe: &'a Recipe,
+    board: BTreeMap<At, Man>,
+    hands: Vec<(bool, char)>,
+    white: bool,
+    passed: Option<At>,
+}
+
+fn forward(white: bool) -> i32 {
+    if white { 1 } else { -1 }
+}
+
+fn steps(term: &Term) -> Vec<At> {
+    let all = (-3..=3).flat_map(|x| (-3..=3).map(move |y| (x, y)));
+    all.filter(|&(x, y): &At| (x.abs().max(y.abs()), x.abs().min(y.abs())) == term.atom.shape)
+        .filter(|&(x, y)| match term.direction {
+            "f" => y >= x.abs(),
+            "b" => -y >= x.abs(),
+            "r" => x >= y.abs(),
+            "l" => -x >= y.abs(),
+            _ => true,
+        })
+        .collect()
+}
+
+impl<'a> Plain<'a> {
+    pub fn new(recipe: &'a Recipe) -> Self {
+        let mut plain =
+            Self { recipe, board: BTreeMap::new(), hands: Vec::new(), white: true, passed: None };
+        for at in plain.squares() {
+            let Some(symbol) = recipe.start(at.0, at.1) else { continue };
+            let (letter, white) = (symbol.to_ascii_lowercase(), symbol.is_ascii_uppercase());
+            let may_castle = letter == 'r' || letter == 'k' && at.0 == recipe.king_files()[0];
+            plain.board.insert(at, Man { letter, white, was_pawn: false, may_castle });
+        }
+        plain
+    }
+
+    fn squares(&self) -> Vec<At> {
+        (0..self.recipe.files).flat_map(|x| (0..self.recipe.ranks).map(move |y| (x, y))).collect()
+    }
+
+    fn is_inside(&self, (x, y): At) -> bool {
+        (0..self.recipe.files).contains(&x) && (0..self.recipe.ranks).contains(&y)
+    }
+
+    fn is_empty(&self, at: At) -> bool {
+        !self.board.contains_key(&at)
+    }
+
+    fn own_rank(&self, at: At) -> i32 {
+        if self.white { at.1 } else { self.recipe.ranks - 1 - at.1 }
+    }
+
+    fn men(&self, white: bool) -> impl Iterator<Item = (At, Man)> {
+        self.board.iter().filter(move |(_, man)| man.white == white).map(|(&at, &man)| (at, man))
+    }
+
+    fn kings(&self, white: bool) -> Vec<At> {
+        self.men(white).filter(|(_, man)| man.letter == 'k').map(|(at, _)| at).collect()
+    }
+
+    fn terms(&self, letter: char) -> Vec<Term> {
+        let ahead = |betza, mode| Term { mode, direction: "f", ..Term::plain(betza) };
+        match letter {
+            'k' => vec![Term::plain("W"), Term::plain("F")],
+            'r' => vec![Term::plain("R")],
+            'p' => vec![ahead("W", "m"), ahead("F", "c")],
+            _ => self.recipe.pieces[letter as usize - 'a' as usize].clone(),
+        }
+    }
+
+    /// Where one direction of a move can end, whatever stands there.
+    fn ends(&self, from: At, (x, y): At, way: Way) -> Vec<At> {
+        let line = (1..).map(|n| (from.0 + n * x, from.1 + n * y));
+        let line: Vec<At> = line.take_while(|&at| self.is_inside(at)).collect();
+        let is_end = |&index: &usize| {
+            let men = line[..index].iter().filter(|&&at| !self.is_empty(at)).count();
+            match way {
+                Way::Steps(range) => men == 0 && (index as i32) < range,
+                Way::Cannon => men == 1,
+                Way::Grasshopper => men == 1 && !self.is_empty(line[index - 1]),
+                // Seen from its end, a lame leap goes back diagonally and then straight.
+                Way::Lame => {
+                    let back = |whole: i32, n: i32| whole.signum() * (whole.abs() - n).max(0);
+                    let mut way = (1..x.abs().max(y.abs())).map(|n| (back(x, n), back(y, n)));
+                    index == 0 && way.all(|(x, y)| self.is_empty((from.0 + x, from.1 + y)))
+                }
+            }
+        };
+        (0..line.len()).filter(is_end).map(|index| line[index]).collect()
+    }
+
+    /// The ends of a man's moves, leaving out the terms of one mode.
+    fn targets(&self, from: At, man: Man, without_mode: &str) -> Vec<At> {
+        let turn = forward(man.white);
+        let mut targets = Vec::new();
+        for term in self.terms(man.letter).iter().filter(|term| term.mode != without_mode) {
+            for (x, y) in steps(term) {
+                targets.extend(self.ends(from, (x * turn, y * turn), term.atom.way));
+            }
+        }
+        targets
+    }
+
+    fn attacked_by(&self, white: bool) -> Vec<At> {
+        self.men(white).flat_map(|(from, man)| self.targets(from, man, "m")).collect()
+    }
+
+    pub fn is_in_check(&self, white: bool) -> bool {
+        let (kings, attacked) = (self.kings(white), self.attacked_by(!white));
+        let counts = match self.recipe.crown {
+            Crown::King | Crown::Duple => !kings.is_empty(),
+            Crown::Last => kings.len() == 1,
+            Crown::None => false,
+        };
+        counts && kings.iter().all(|king| attacked.contains(king))
+    }
+
+    fn steps_of(&self, from: At, man: Man, actions: &mut Vec<Action>) {
+        let is_enemy = |at: &At| self.board.get(at).is_some_and(|other| other.white != man.white);
+        let attacks = self.targets(from, man, "m");
+        let mut ends = self.targets(from, man, "c");
+        if man.letter == 'p' {
+            let ahead = |ranks: i32| (from.0, from.1 + ranks * forward(man.white));
+            ends.extend((self.own_rank(from) == 1 && self.is_empty(ahead(1))).then(|| ahead(2)));
+            let passed = self.passed.filter(|at| attacks.contains(at));
+            actions.extend(passed.map(|to| Action::EnPassant { from, to }));
+        }
+        ends.retain(|&at| self.is_empty(at));
+        for to in ends.into_iter().chain(attacks.into_iter().filter(is_enemy)) {
+            if man.letter == 'p' && self.own_rank(to) == self.recipe.ranks - 1 {
+                let is_allowed = |&new: &char| new != 'k' || self.kings(man.white).len() < 2;
+                let choices = self.recipe.promotions().chars().filter(is_allowed);
+                actions.extend(choices.map(|new| Action::Step { from, to, becomes: Some(new) }));
+            } else {
+                actions.push(Action::Step { from, to, becomes: None });
+            }
+        }
+    }
+
+    fn castled(&self, king: At, rook: At) -> (At, At) {
+        let [_, short, long] = self.recipe.king_files();
+        let (king_file, rook_file) =
+            if rook > king { (short, short - 1) } else { (long, long + 1) };
+        ((king_file, king.1), (rook_file, king.1))
+    }
+
+    fn may_castle(&self, king: At, rook: At) -> bool {
+        let (king_to, rook_to) = self.castled(king, rook);
+        let span = |a: At, b: At| (a.0.min(b.0)..=a.0.max(b.0)).map(move |x| (x, a.1));
+        let mut way = span(king, king_to).chain(span(rook, rook_to));
+        let mut seen = self.clone();
+        if self.recipe.crown != Crown::King {
+            seen.board.remove(&king);
+        }
+        let attacked = seen.attacked_by(!self.white);
+        let is_royal = self.recipe.crown != Crown::None && self.kings(self.white).len() == 1;
+        let mut crossed = span(king, king_to).filter(|&at| at == king || at != king_to);
+        let mut without_rook = self.clone();
+        without_rook.board.remove(&rook);
+        let target_is_barred = self.recipe.crown == Crown::King
+            && [self, &without_rook]
+                .iter()
+                .any(|at| at.attacked_by(!self.white).contains(&king_to));
+        !target_is_barred
+            && way.all(|at| at == king || at == rook || self.is_empty(at))
+            && !(is_royal && crossed.any(|at| attacked.contains(&at)))
+    }
+
+    /// Sorted.
+    pub fn legal(&self) -> Vec<Action> {
+        let mut actions = Vec::new();
+        self.men(self.white).for_each(|(from, man)| self.steps_of(from, man, &mut actions));
+        let castlers = |letter| {
+            self.men(self.white).filter(move |(_, man)| man.may_castle && man.letter == letter)
+        };
+        for (king, _) in castlers('k') {
+            let rooks = castlers('r').filter(|&(rook, _)| self.may_castle(king, rook));
+            actions.extend(rooks.map(|(rook, _)| Action::Castle { king, rook }));
+        }
+        for &(_, letter) in self.hands.iter().filter(|held| held.0 == self.white) {
+            let suits = |&at: &At| letter != 'p' || (1..self.recipe.ranks - 1).contains(&at.1);
+            let open = self.squares().into_iter().filter(|&at| self.is_empty(at)).filter(suits);
+            actions.extend(open.map(|to| Action::Drop { letter, to }));
+        }
+        actions.sort();
+        actions.dedup();
+        actions.retain(|&action| !self.after(action).is_in_check(self.white));
+        let captures = |action: &Action| match *action {
+            Action::Step { to, .. } => !self.is_empty(to),
+            other => matches!(other, Action::EnPassant { .. }),
+        };
+        if self.recipe.must_capture && actions.iter().any(captures) {
+            actions.retain(captures);
+        }
+        actions
+    }
+
+    fn shift(&mut self, from: At, to: At, victim: At, becomes: Option<char>) {
+        if let Some(taken) = self.board.remove(&victim).filter(|_| self.recipe.drops) {
+            self.hands.push((!taken.white, if taken.was_pawn { 'p' } else { taken.letter }));
+        }
+        let man = self.board.remove(&from).unwrap();
+        let is_double = man.letter == 'p' && (from.1 - to.1).abs() == 2;
+        self.passed = (is_double && self.recipe.en_passant).then_some((to.0, (from.1 + to.1) / 2));
+        let (letter, was_pawn) = becomes.map_or((man.letter, man.was_pawn), |new| (new, true));
+        self.board.insert(to, Man { letter, was_pawn, may_castle: false, ..man });
+    }
+
+    pub fn after(&self, action: Action) -> Self {
+        let mut next = Self { white: !self.white, passed: None, ..self.clone() };
+        let fresh = |letter| Man { letter, white: self.white, was_pawn: false, may_castle: false };
+        match action {
+            Action::Step { from, to, becomes } => next.shift(from, to, to, becomes),
+            Action::EnPassant { from, to } => next.shift(from, to, (to.0, from.1), None),
+            Action::Castle { king, rook } => {
+                let (king_to, rook_to) = self.castled(king, rook);
+                next.board.retain(|&at, _| at != king && at != rook);
+                next.board.extend([(king_to, fresh('k')), (rook_to, fresh('r'))]);
+            }
+            Action::Drop { letter, to } => {
+                let held = next.hands.iter().position(|&held| held == (self.white, letter));
+                next.hands.swap_remove(held.unwrap());
+                next.board.insert(to, fresh(letter));
+            }
+        }
+        next
+    }
+}

@@ -1,0 +1,192 @@
+//! Generated rule sets, each both as data for the plain generator and as text for the engine.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Way {
+    /// Up to so many steps over empty squares; one step is a leap.
+    Steps(i32),
+    Lame,
+    Cannon,
+    Grasshopper,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Atom {
+    betza: &'static str,
+    /// The long and the short side of its step.
+    pub shape: (i32, i32),
+    pub way: Way,
+}
+
+const fn atom(betza: &'static str, shape: (i32, i32), way: Way) -> Atom {
+    Atom { betza, shape, way }
+}
+
+const ATOMS: [Atom; 21] = [
+    atom("W", (1, 0), Way::Steps(1)),
+    atom("F", (1, 1), Way::Steps(1)),
+    atom("R", (1, 0), Way::Steps(99)),
+    atom("B", (1, 1), Way::Steps(99)),
+    atom("N", (2, 1), Way::Steps(1)),
+    atom("D", (2, 0), Way::Steps(1)),
+    atom("A", (2, 2), Way::Steps(1)),
+    atom("H", (3, 0), Way::Steps(1)),
+    atom("C", (3, 1), Way::Steps(1)),
+    atom("Z", (3, 2), Way::Steps(1)),
+    atom("R2", (1, 0), Way::Steps(2)),
+    atom("B3", (1, 1), Way::Steps(3)),
+    atom("nA", (2, 2), Way::Lame),
+    atom("nD", (2, 0), Way::Lame),
+    atom("nN", (2, 1), Way::Lame),
+    atom("nZ", (3, 2), Way::Lame),
+    atom("N0", (2, 1), Way::Steps(99)),
+    atom("pR", (1, 0), Way::Cannon),
+    atom("pB", (1, 1), Way::Cannon),
+    atom("gR", (1, 0), Way::Grasshopper),
+    atom("gB", (1, 1), Way::Grasshopper),
+];
+/// The atoms before this one leave the engine on its path of masks.
+const IN_LINE: usize = 14;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Term {
+    pub atom: Atom,
+    /// `m`, `c` or neither.
+    pub mode: &'static str,
+    /// `f`, `b`, `l`, `r` or none.
+    pub direction: &'static str,
+}
+
+impl Term {
+    pub fn plain(betza: &str) -> Self {
+        let atom = *ATOMS.iter().find(|atom| atom.betza == betza).unwrap();
+        Self { atom, mode: "", direction: "" }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Crown {
+    King,
+    /// A side's only `k` is royal.
+    Last,
+    /// One `k` of a side's must be safe.
+    Duple,
+    None,
+}
+
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub files: i32,
+    pub ranks: i32,
+    /// The pieces `a`, `b` and `c`; the others are `k`, `r` and `p`.
+    pub pieces: [Vec<Term>; 3],
+    pub crown: Crown,
+    pub drops: bool,
+    pub must_capture: bool,
+    pub en_passant: bool,
+    /// White's first two ranks, then Black's, with `.` for an empty square.
+    pub rows: [Vec<char>; 4],
+    pub seed: u64,
+}
+
+impl Recipe {
+    pub fn promotions(&self) -> &'static str {
+        if matches!(self.crown, Crown::Last | Crown::Duple) { "abk" } else { "abr" }
+    }
+
+    /// The king's file, and where it lands on castling short and long.
+    pub fn king_files(&self) -> [i32; 3] {
+        [self.files / 2, self.files - 2, 1]
+    }
+
+    /// The piece at the start, in upper case for White.
+    pub fn start(&self, file: i32, rank: i32) -> Option<char> {
+        let row = [0, 1, self.ranks - 1, self.ranks - 2].iter().position(|&at| at == rank)?;
+        let letter = match self.rows[row][file as usize] {
+            _ if row % 2 == 0 && file == self.king_files()[0] => 'k',
+            _ if row % 2 == 0 && (file == 0 || file == self.files - 1) => 'r',
+            'k' if self.crown == Crown::King => return None,
+            '.' => return None,
+            letter => letter,
+        };
+        Some(if row < 2 { letter.to_ascii_uppercase() } else { letter })
+    }
+
+    fn fen(&self) -> String {
+        let row = |rank| {
+            let cells: Vec<_> = (0..self.files).map(|file| self.start(file, rank)).collect();
+            let runs = cells.chunk_by(|a, b| a.is_none() && b.is_none());
+            runs.map(|run| run[0].map_or(run.len().to_string(), String::from)).collect()
+        };
+        (0..self.ranks).rev().map(row).collect::<Vec<String>>().join("/") + " w KQkq - 0 1"
+    }
+
+    pub fn ini(&self) -> String {
+        let Self { files, ranks, drops, must_capture, .. } = self;
+        let [king, short, long] = self.king_files().map(|file| file + 1);
+        let mut text = format!(
+            "[generated]\nmaxFile = {files}\nmaxRank = {ranks}\npawn = p\nrook = r\n\
+             promotionRegionWhite = *{ranks}\ndoubleStepRegionBlack = *{}\n\
+             promotionPieceTypes = {}\npromotionLimit = k:2\ncastlingKingPiece = k\n\
+             castlingKingFile = {king}\ncastlingKingsideFile = {short}\n\
+             castlingQueensideFile = {long}\npieceDrops = {drops}\ncapturesToHand = {drops}\n\
+             mustCapture = {must_capture}\nstartFen = {}\n",
+            ranks - 1,
+            self.promotions(),
+            self.fen()
+        );
+        for (index, (letter, terms)) in ('a'..).zip(&self.pieces).enumerate() {
+            text += &format!("customPiece{} = {letter}:{}\n", index + 1, betza(terms));
+        }
+        let pseudo = "commoner = k\nextinctionValue = loss\nextinctionPieceTypes = k\n\
+                      extinctionPseudoRoyal = true\n";
+        text += &match self.crown {
+            Crown::King => "king = k\n".to_owned(),
+            Crown::Last => pseudo.to_owned(),
+            Crown::Duple => format!("{pseudo}dupleCheck = true\n"),
+            Crown::None => "commoner = k\n".to_owned(),
+        };
+        text + if self.en_passant { "" } else { "enPassantRegion = -\n" }
+    }
+}
+
+fn betza(terms: &[Term]) -> String {
+    // Two like capitals side by side would be read as a rider.
+    let mode = |term: &Term| if term.mode.is_empty() { "mc" } else { term.mode };
+    terms.iter().flat_map(|term| [term.direction, mode(term), term.atom.betza]).collect()
+}
+
+fn pieces(atoms: &'static [Atom]) -> impl Strategy<Value = [Vec<Term>; 3]> {
+    let term = (
+        select(atoms),
+        select(&["", "", "m", "c"][..]),
+        select(&["", "", "", "f", "b", "l", "r"][..]),
+    )
+        .prop_map(|(atom, mode, direction)| Term { atom, mode, direction });
+    let is_read = |terms: &Vec<Term>| agoge_engine::language::betza::parse(&betza(terms)).is_ok();
+    prop::array::uniform3(prop::collection::vec(term, 1..=3).prop_filter("terms clash", is_read))
+}
+
+pub fn recipes() -> impl Strategy<Value = Recipe> {
+    let row =
+        |letters: &str| prop::collection::vec(select(letters.chars().collect::<Vec<_>>()), 12);
+    let (back, front) = ("aabbcck.......", "pppppa..");
+    (
+        (5..=12, 5..=10),
+        prop_oneof![pieces(&ATOMS[..IN_LINE]), pieces(&ATOMS)],
+        select(
+            &[Crown::King, Crown::King, Crown::Last, Crown::Duple, Crown::Duple, Crown::None][..],
+        ),
+        [0.4, 0.1, 0.8].map(prop::bool::weighted),
+        [row(back), row(front), row(back), row(front)],
+        any::<u64>(),
+    )
+        .prop_map(
+            |((files, ranks), pieces, crown, [drops, must_capture, en_passant], rows, seed)| {
+                let drops = drops && matches!(crown, Crown::King | Crown::None);
+                Recipe { files, ranks, pieces, crown, drops, must_capture, en_passant, rows, seed }
+            },
+        )
+}
