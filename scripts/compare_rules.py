@@ -72,7 +72,9 @@ class Settings:
 
     def run(self, *args: str) -> subprocess.CompletedProcess[str]:
         command = [self.agoge, *args]
-        return subprocess.run(command, capture_output=True, text=True, timeout=SECONDS_A_GAME)
+        return subprocess.run(
+            command, check=False, capture_output=True, text=True, timeout=SECONDS_A_GAME
+        )
 
 
 def read_ini(path: Path) -> tuple[list[str], str]:
@@ -187,7 +189,7 @@ def child(settings: Settings, subject: Subject, parent: Connection) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     try:
         parent.send(compare(settings, subject))
-    except Exception as error:
+    except (OSError, ValueError, SystemError, subprocess.SubprocessError) as error:
         parent.send(Verdict(UNCHECKED, repr(error)))
 
 

@@ -105,6 +105,13 @@ fn all_faults_come_at_once_with_their_lines() {
 }
 
 #[test]
+fn an_empty_value_changes_nothing_and_is_noticed() {
+    let variant = load("[g:chess]\npromotionPieceTypes =\nnMoveRule = \n");
+    assert_eq!(variant.hash(), built_in("chess").unwrap().hash());
+    assert_mentions(&variant.warnings.concat(), &["game.ini:2", "game.ini:3", "has no value"]);
+}
+
+#[test]
 fn a_bad_parent_is_explained() {
     assert_mentions(&error("[g:spartn]"), &["game.ini:1", "did you mean `spartan`?"]);
     assert_mentions(&error("[g:duck]"), &["`wallingRule`"]);

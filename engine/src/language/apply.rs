@@ -2,7 +2,7 @@
 
 use super::fault::{Fault, nearest};
 use super::ini::{Entry, Section};
-use super::keys::{KEYS, UNSUPPORTED, known_keys};
+use super::keys::{COSMETIC, KEYS, UNSUPPORTED, known_keys};
 use super::{Definition, PieceDefinition, Region, Slot, betza};
 use crate::Color;
 
@@ -20,6 +20,9 @@ pub fn apply(section: &Section, rules: &mut Definition) -> Findings {
     for entry in &section.entries {
         if let Some(fault) = refusal(entry, found.errors.len() < MAX_SUGGESTIONS) {
             found.errors.push(fault);
+        } else if entry.value.text.is_empty() && !COSMETIC.contains(&entry.key.text.as_str()) {
+            let message = format!("`{}` has no value, so this line does nothing", entry.key.text);
+            found.warnings.push(Fault::new(&entry.key, message).help("`-` is an empty list"));
         }
     }
     let mut letters: Vec<(char, &Entry)> = Vec::new();
@@ -60,7 +63,7 @@ fn refusal(entry: &Entry, suggest: bool) -> Option<Fault> {
         return Some(Fault::new(&entry.key, format!("unknown key `{key}`")).suggest(suggestion));
     }
     let (_, off) = UNSUPPORTED.iter().find(|(name, _)| *name == key)?;
-    (!entry.value.text.eq_ignore_ascii_case(off)).then(|| {
+    (!entry.value.text.is_empty() && !entry.value.text.eq_ignore_ascii_case(off)).then(|| {
         Fault::new(&entry.key, format!("the rule `{key}` is not supported"))
             .help("playing on without it would give a verdict on another game")
     })

@@ -27,9 +27,9 @@ pub struct Section {
 }
 
 impl Section {
-    /// When a key is repeated, the last one counts.
+    /// When a key is repeated, the last one that has a value counts.
     pub fn entry(&self, key: &str) -> Option<&Entry> {
-        self.entries.iter().rfind(|entry| entry.key.text == key)
+        self.entries.iter().rfind(|entry| entry.key.text == key && !entry.value.text.is_empty())
     }
 }
 

@@ -36,7 +36,9 @@ impl Report {
     }
 
     fn warning(&mut self, file: &RulesFile, fault: &Fault) {
-        self.warnings.push(fault.render(Level::WARNING, &file.path, &file.text));
+        if self.warnings.len() < MAX_FAULTS_SHOWN {
+            self.warnings.push(fault.render(Level::WARNING, &file.path, &file.text));
+        }
     }
 
     fn into_error(mut self) -> RulesError {

@@ -69,14 +69,14 @@ fn extinction<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
     let pieces = words::any_of(rules, &def.extinction_piece_types);
     let mut subject = match def.extinction_piece_count {
         0 => format!("A side that loses its last {pieces}"),
-        few => format!("A side whose count of any {pieces} falls to {few}"),
+        few if pieces == "piece" => format!("A side left with {}", words::counted(few, "piece")),
+        few => format!("A side left with only {few} of any {pieces}"),
     };
     if def.extinction_opponent_piece_count > 0 {
-        subject +=
-            &format!(", while the other has {} or more,", def.extinction_opponent_piece_count);
+        subject += &format!(" against {} or more", def.extinction_opponent_piece_count);
     }
     if def.extinction_claim {
-        subject += " and cannot level the count at once";
+        subject += " and with no capture that levels it at once,";
     }
     endings.add(&subject, payoff);
 }
