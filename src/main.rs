@@ -36,6 +36,8 @@ enum Command {
     Match(commands::matches::Args),
     /// Write a database of games
     Export(commands::export::Args),
+    /// Validate rules and show how they were read
+    Check(commands::check::Args),
     /// List the built-in variants
     Variants,
     /// Show a position, its legal moves and its result
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
         Command::Match(args) => commands::matches::run(&args),
         Command::Export(args) => commands::export::run(&args),
         Command::Bench(args) => commands::bench::run(&args),
+        Command::Check(args) => commands::check::run(&args),
         Command::Variants => commands::variants::run(),
         Command::Inspect(args) => commands::inspect::run(&args),
         Command::Perft(args) => commands::perft::run(&args),

@@ -1,6 +1,7 @@
 //! A file for each command: its arguments, and the wiring behind them.
 
 pub mod bench;
+pub mod check;
 pub mod export;
 pub mod inspect;
 pub mod matches;

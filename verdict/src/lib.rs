@@ -1,6 +1,7 @@
 //! What kind of game a variant is: the experiments, their statistics, and the report.
 //! `docs/verdict.md` explains each measure.
 
+pub mod check;
 mod elo;
 pub mod estimate;
 mod ladder;
