@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::say;
 use crate::failure::refuse;
 use crate::input;
+use crate::progress::note;
 
 /// For each variant of a file that holds several.
 const BRIEF_TIME: Duration = Duration::from_millis(100);
@@ -23,6 +24,17 @@ pub fn run(args: &Args) -> Result<()> {
         Some((file, None)) if file.names().count() > 1 => briefly(&file, &args.variant),
         Some((file, name)) => in_full(&file.variant(name)?),
         None => in_full(&input::variant(&args.variant)?),
+    }
+}
+
+/// The check before training: warnings go to standard error, and a game that is none is refused.
+pub fn before_training(variant: &Variant, time: Duration) -> Result<()> {
+    let findings = with_rules!(variant, |rules| check::examine_within(rules, time));
+    variant.warnings.iter().for_each(note);
+    findings.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    match findings.unplayable {
+        Some(cause) => refuse!("{}: {cause}", variant.name),
+        None => Ok(()),
     }
 }
 

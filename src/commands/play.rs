@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
         };
         let machine =
             Style::Search(&net, args.thinking.options(DEFAULT_SIMULATIONS)).player(&encoder);
-        let rules_text = rules.definition().canonical();
+        let rules_text = agoge_verdict::check::describe(rules).to_string();
         let mut table =
             Table { game: Game::from_position(rules, start), human, machine, rules_text, rng };
         let outcome = table.play(io::stdin().lock(), io::stdout())?;

@@ -81,6 +81,7 @@ pub fn hold(args: &Args) -> Result<Held> {
         None => Ok(settings),
     };
     configured(Settings::default())?;
+    super::check::before_training(&variant, (args.time / 30).min(Duration::from_secs(1)))?;
     let (run, lock) = Run::open_or_create(args.out.as_ref().unwrap_or(&usual_path), variant)?;
     let settings = configured(run.settings()?)?;
     Ok(Held { run, lock, settings })

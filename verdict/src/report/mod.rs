@@ -6,6 +6,7 @@ use agoge_engine::{Bitboard, Color, Rules};
 use askama::Template;
 use chart::{Histogram, StrengthPlot};
 
+use crate::check::{self, Description};
 use crate::text::{count, percent, percent_range};
 use crate::{Answer, Verdict, answers, caveat, provenance};
 
@@ -29,7 +30,7 @@ struct Report<'a> {
     endings: Vec<Share>,
     lengths: Histogram,
     strength: Option<StrengthPlot>,
-    rules: String,
+    rules: Description,
 }
 
 pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<String> {
@@ -52,7 +53,7 @@ pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<
         endings: endings.collect(),
         lengths: Histogram::new(&verdict.length),
         strength: StrengthPlot::new(&verdict.strength),
-        rules: rules.definition().canonical(),
+        rules: check::describe(rules),
     };
     report.render()
 }
