@@ -6,6 +6,7 @@ mod input;
 mod interrupt;
 mod options;
 mod progress;
+mod sides;
 
 use std::process::ExitCode;
 

@@ -3,7 +3,8 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use agoge_selfplay::search::{Effort, SearchOptions};
+use agoge_engine::{Bitboard, Rules};
+use agoge_selfplay::search::{Effort, SearchOptions, usual_simulations};
 use anyhow::Result;
 use clap::value_parser;
 
@@ -45,10 +46,11 @@ pub struct Thinking {
 }
 
 impl Thinking {
-    pub fn options(&self, default_simulations: u32) -> SearchOptions {
+    /// `default` is the simulations for an open game.
+    pub fn options<B: Bitboard>(&self, rules: &Rules<B>, default: u32) -> SearchOptions {
         SearchOptions::for_play(match self.movetime {
             Some(milliseconds) => Effort::Time(Duration::from_millis(milliseconds)),
-            None => Effort::Simulations(self.nodes.unwrap_or(default_simulations)),
+            None => Effort::Simulations(self.nodes.unwrap_or(usual_simulations(rules, default))),
         })
     }
 }

@@ -46,6 +46,17 @@ impl<B: Bitboard> Position<B> {
         (quiet, attacks)
     }
 
+    /// Where the piece on `from` can capture en passant. One that can also step there only steps.
+    #[inline(always)]
+    pub(crate) fn en_passant_from(&self, rules: &Rules<B>, from: Square) -> B {
+        let piece = self.piece(from);
+        if self.en_passant.is_empty() || !rules.info(piece).takes_en_passant {
+            return B::EMPTY;
+        }
+        let (quiet, attacks) = self.scope(rules, piece, from);
+        self.en_passant & !self.occupied() & attacks & !quiet
+    }
+
     /// Every square that a side attacks, those of its own pieces included.
     #[inline(always)]
     pub fn attacks(&self, rules: &Rules<B>, side: Color) -> B {
@@ -151,7 +162,11 @@ impl<B: Bitboard> Position<B> {
             && self.attacked_through(rules, square, by, occupied)
     }
 
+    /// Never in the fog, where check does not exist.
     pub fn is_in_check(&self, rules: &Rules<B>, side: Color) -> bool {
+        if rules.has_fog() {
+            return false;
+        }
         let theirs = self.last_pretenders(rules, !side);
         let threatened = |square| self.is_threatened(rules, square, !side, theirs, self.occupied());
         let all = self.pretenders(rules, side);

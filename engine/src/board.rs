@@ -59,6 +59,11 @@ impl Board {
         std::iter::successors(self.offset(from, step), move |&square| self.offset(square, step))
     }
 
+    /// In steps of a king.
+    pub fn distance(self, a: Square, b: Square) -> u8 {
+        self.file(a).abs_diff(self.file(b)).max(self.rank(a).abs_diff(self.rank(b)))
+    }
+
     pub fn file_letter(file: u8) -> char {
         char::from(b'a' + file)
     }

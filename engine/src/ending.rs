@@ -95,7 +95,8 @@ impl<B: Bitboard> Position<B> {
     #[inline(never)]
     fn find_sudden_end(&self, rules: &Rules<B>) -> Option<Outcome> {
         let (mover, def) = (!self.side, &rules.def);
-        self.extinction(rules).or_else(|| self.flag(rules)).or_else(|| {
+        let ending = self.king_capture(rules).or_else(|| self.extinction(rules));
+        ending.or_else(|| self.flag(rules)).or_else(|| {
             if def.check_counting && self.checks_left[mover] == 0 {
                 Some(Outcome::new(mover, Payoff::Win, Reason::CheckCount))
             } else if def.connect_n > 0 && self.has_row(rules, mover) {
@@ -104,6 +105,22 @@ impl<B: Bitboard> Position<B> {
                 (self.passes >= 2).then(|| self.drawn(rules, Reason::DoublePass))
             }
         })
+    }
+
+    /// Whether the game is over by a rule that looks at no clock.
+    #[inline]
+    pub fn is_decided(&self, rules: &Rules<B>) -> bool {
+        self.sudden_end(rules).is_some()
+    }
+
+    #[inline(always)]
+    fn king_capture(&self, rules: &Rules<B>) -> Option<Outcome> {
+        let has_fallen = |&side: &Color| {
+            let left = |kinds| self.holding(self.royals(side), kinds).count();
+            rules.lives[side].iter().any(|&(kinds, fewest)| left(kinds) < fewest)
+        };
+        let side = [!self.side, self.side].into_iter().find(has_fallen)?;
+        Some(Outcome::new(side, rules.def.checkmate_value, Reason::KingCapture))
     }
 
     fn extinction(&self, rules: &Rules<B>) -> Option<Outcome> {

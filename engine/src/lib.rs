@@ -16,6 +16,7 @@ mod bitboard;
 mod board;
 mod counting;
 mod ending;
+pub mod fog;
 mod game;
 pub mod language;
 mod make;

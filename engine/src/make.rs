@@ -110,7 +110,7 @@ impl<B: Bitboard> Position<B> {
     }
 
     /// A right needs both of its pieces.
-    fn drop_lone_castlers(&mut self) {
+    pub(crate) fn drop_lone_castlers(&mut self) {
         for side in Color::BOTH {
             let own = self.castling & self.own(side);
             if own.is_single() || !own.has(self.castling_king[side]) {

@@ -63,6 +63,7 @@ pub enum Reason {
     DoublePass,
     PawnDropMate,
     Resignation,
+    KingCapture,
 }
 
 impl Reason {
@@ -87,6 +88,7 @@ impl Reason {
             Self::DoublePass => "double-pass",
             Self::PawnDropMate => "pawn-drop-mate",
             Self::Resignation => "resignation",
+            Self::KingCapture => "king-capture",
         }
     }
 
@@ -111,6 +113,7 @@ impl Reason {
             Self::DoublePass => "two passes",
             Self::PawnDropMate => "the ban on mate by a pawn drop",
             Self::Resignation => "resignation",
+            Self::KingCapture => "capture of the king",
         }
     }
 }

@@ -69,7 +69,8 @@ pub struct Arena<'a, B: Bitboard> {
 
 impl<'a, B: Bitboard> Arena<'a, B> {
     pub fn play(&self, number: u64, fixture: &Fixture<'a, B>) -> Option<Played<'a, B>> {
-        let mut rng = seeded(self.seed, number);
+        // A generator each: in the fog, how much of a shared one the enemy used would be news.
+        let mut rngs = BySide::new(|side| seeded(self.seed, 2 * number + side.index() as u64));
         let mut players = BySide::new(|side| fixture.players[side].player(self.encoder));
         let mut game = Game::from_position(self.encoder.rules(), fixture.start);
         let mut spent = BySide::<Spent>::default();
@@ -81,7 +82,7 @@ impl<'a, B: Bitboard> Arena<'a, B> {
                 return None;
             }
             let (side, began) = (game.position().side_to_move(), Instant::now());
-            let decision = players[side].decide(&game, &mut rng);
+            let decision = players[side].decide(&game, &mut rngs[side]);
             spent[side].time += began.elapsed();
             spent[side].simulations += u64::from(decision.simulations);
             game.play(decision.mv);

@@ -2,6 +2,8 @@
 //! the run directory that stores what they make. Nothing here needs LibTorch.
 
 pub mod arena;
+pub mod fog;
+mod material;
 pub mod net;
 pub mod player;
 pub mod record;
@@ -22,4 +24,9 @@ pub type Rng = rand::rngs::Xoshiro256PlusPlus;
 pub fn seeded(seed: u64, job: u64) -> Rng {
     let scrambled = rand::Rng::next_u64(&mut Rng::seed_from_u64(seed));
     Rng::seed_from_u64(scrambled.wrapping_add(job.wrapping_mul(0xd134_2543_de82_ef95)))
+}
+
+/// Added to logits, this makes taking the highest the same as drawing from their softmax.
+fn gumbel(rng: &mut Rng) -> f32 {
+    -(-rand::RngExt::random_range(rng, f32::MIN_POSITIVE..1.0).ln()).ln()
 }

@@ -1,9 +1,10 @@
 //! Who can sit at the board.
 
-use agoge_engine::{Bitboard, Game, Move, Piece, Position, Rules};
+use agoge_engine::{Bitboard, Game, Move, Position, Rules};
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::Rng;
+use crate::material::Worth;
 use crate::net::{Encoder, Net, NetEvaluator};
 use crate::search::{SearchOptions, Searcher};
 
@@ -26,6 +27,8 @@ pub enum Style<'a> {
     Random,
     /// Wins at once if it can, else takes the most valuable piece, else moves at random.
     Greedy,
+    /// In the fog: counts material over the positions that fit what it has seen.
+    Belief,
     Search(&'a Net, SearchOptions),
 }
 
@@ -34,9 +37,13 @@ impl<'a> Style<'a> {
         self,
         encoder: &'a Encoder<'a, B>,
     ) -> Box<dyn Player<B> + Send + 'a> {
+        if encoder.rules().has_fog() {
+            return crate::fog::player(self, encoder);
+        }
         match self {
             Self::Random => Box::new(Random),
-            Self::Greedy => Box::new(Greedy::new(encoder.rules())),
+            // With nothing hidden, there is nothing to believe.
+            Self::Greedy | Self::Belief => Box::new(Greedy { worth: Worth::new(encoder.rules()) }),
             Self::Search(net, options) => Box::new(Searching {
                 searcher: Searcher::new(encoder.rules()),
                 evaluator: NetEvaluator::new(encoder, net),
@@ -46,7 +53,7 @@ impl<'a> Style<'a> {
     }
 }
 
-const HAS_A_MOVE: &str = "a player is asked only while it has a move";
+pub(crate) const HAS_A_MOVE: &str = "a player is asked only while it has a move";
 
 struct Random;
 
@@ -56,36 +63,22 @@ impl<B: Bitboard> Player<B> for Random {
     }
 }
 
-/// Values a piece by the squares that it attacks on an empty board, summed over the board.
 struct Greedy {
-    worth: [u32; Piece::LIMIT],
+    worth: Worth,
 }
 
 impl Greedy {
-    fn new<B: Bitboard>(rules: &Rules<B>) -> Self {
-        let mut worth = [0; Piece::LIMIT];
-        for side in agoge_engine::Color::BOTH {
-            for piece in rules.army(side).iter().map(|kind| Piece::new(side, kind)) {
-                let reach =
-                    rules.board().squares().map(|at| rules.attacks_at_best(piece, at).count());
-                worth[piece.index()] = 1 + reach.sum::<u32>();
-            }
-        }
-        Self { worth }
-    }
-
     /// Of equal victims, the one taken by the cheaper piece comes first.
     fn appeal<B: Bitboard>(
         &self,
         rules: &Rules<B>,
         position: &Position<B>,
         mv: Move,
-    ) -> (bool, u32, i64) {
+    ) -> (bool, i32, i32) {
         let outcome = position.after(rules, mv).outcome(rules);
         let wins = outcome.is_some_and(|outcome| outcome.winner == Some(position.side_to_move()));
-        let worth = |piece: Piece| self.worth[piece.index()];
         match position.victim(mv) {
-            Some(victim) => (wins, worth(victim), -i64::from(worth(position.mover(mv)))),
+            Some(victim) => (wins, self.worth.of(victim), -self.worth.of(position.mover(mv))),
             None => (wins, 0, 0),
         }
     }

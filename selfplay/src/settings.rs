@@ -3,10 +3,12 @@
 use std::fmt::Write;
 
 use agoge_engine::language::nearest;
+use agoge_engine::{Bitboard, Rules};
 use toml::de::{DeTable, DeValue};
 
+use crate::fog::FogOptions;
 use crate::net::BLOCK;
-use crate::search::{Effort, SearchOptions};
+use crate::search::{Effort, SearchOptions, usual_simulations};
 
 /// The presets of `configs/`, which `--config` knows by name.
 pub const PRESETS: [(&str, &str); 3] = [
@@ -88,7 +90,7 @@ macro_rules! settings {
 settings! {
     /// Units in the net's body, a multiple of 128. Fixed when a run begins.
     width: u32 = 128 in 128..=1024,
-    /// Simulations for each move of a training game.
+    /// Simulations for each move of a training game. A game in the fog takes five times as many.
     simulations: u32 = 64 in 2..=10000,
     /// The most moves searched at the root.
     candidates: u32 = 12 in 2..=256,
@@ -96,6 +98,12 @@ settings! {
     value_scale: f32 = 0.7 in 0.01..=10.0,
     /// How widely the search looks below the root.
     exploration: f32 = 1.0 in 0.01..=10.0,
+    /// In the fog: how far one search moves the policy, in logits for each unit of value (eta).
+    fog_step: f32 = 30.0 in 0.01..=1000.0,
+    /// In the fog: the pull towards mixed play (alpha). Values this far apart end one logit apart.
+    fog_mixing: f32 = 0.02 in 0.0..=10.0,
+    /// In the fog: plies played after the candidate move, each side acting on its own view.
+    fog_replies: u32 = 0 in 0..=8,
     /// A training game opens with up to this many random plies.
     random_plies: u32 = 8 in 0..=100,
     /// The share of games in which the other side moves first, where that is a different game.
@@ -159,12 +167,17 @@ impl Settings {
         if lines.is_empty() { Ok(settings) } else { Err(SettingsError(lines.join("\n"))) }
     }
 
-    pub fn search_options(&self) -> SearchOptions {
+    pub fn search_options<B: Bitboard>(&self, rules: &Rules<B>) -> SearchOptions {
         SearchOptions {
-            effort: Effort::Simulations(self.simulations),
+            effort: Effort::Simulations(usual_simulations(rules, self.simulations)),
             candidates: self.candidates as usize,
             value_scale: self.value_scale,
             exploration: self.exploration,
+            fog: FogOptions {
+                step: self.fog_step,
+                mixing: self.fog_mixing,
+                replies: self.fog_replies,
+            },
         }
     }
 

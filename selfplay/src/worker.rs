@@ -1,13 +1,15 @@
 //! Plays games to learn from.
 
+use agoge_engine::fog::Referee;
 use agoge_engine::notation::fen;
-use agoge_engine::{Bitboard, Color, Game, Outcome, Position};
+use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, Position};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use crate::fog::FogSearcher;
 use crate::net::{Encoder, Net, NetEvaluator};
 use crate::record::{Action, GameRecord, Target, Turn};
-use crate::search::Searcher;
+use crate::search::{Evaluator, SearchResult, Searcher};
 use crate::settings::Settings;
 use crate::{Rng, Stop};
 
@@ -40,7 +42,15 @@ impl<'a, B: Bitboard> Worker<'a, B> {
         let mut game = Game::from_position(rules, swapped.unwrap_or(*rules.start()));
         let mut evaluator = NetEvaluator::new(self.encoder, net);
         let random_plies = rng.random_range(0..=settings.random_plies) as usize;
-        let options = settings.search_options();
+        let options = settings.search_options(rules);
+        let mut in_fog = rules.has_fog().then(|| {
+            BySide::new(|side| {
+                (
+                    Referee::new(rules, *game.start(), side),
+                    FogSearcher::new(self.encoder, net, options),
+                )
+            })
+        });
         let mut turns = Vec::new();
         let outcome = loop {
             if let Some(outcome) = game.outcome() {
@@ -53,7 +63,15 @@ impl<'a, B: Bitboard> Worker<'a, B> {
             let (mv, target) = if turns.len() < random_plies {
                 (*game.legal_moves().choose(rng)?, None)
             } else {
-                let result = self.searcher.search(&mut evaluator, &game, &options, Some(rng));
+                let result = match &mut in_fog {
+                    None => self.searcher.search(&mut evaluator, &game, &options, Some(rng)),
+                    Some(seats) => {
+                        let (referee, searcher) = &mut seats[game.position().side_to_move()];
+                        let result = searcher.search(referee.report(&game), rng);
+                        // The value head judges whole positions, so it learns from the true one.
+                        SearchResult { prospects: evaluator.prospects(game.position()), ..result }
+                    }
+                };
                 self.simulations += u64::from(result.simulations);
                 (result.best, Some(Target::new(&result)))
             };

@@ -15,6 +15,7 @@ use clap::value_parser;
 use crate::failure::{Interrupted, refuse};
 use crate::options::{MAX_GAMES, Machine, Thinking};
 use crate::progress::{Extent, Meter, note};
+use crate::sides::Sides;
 use crate::{input, interrupt};
 
 const DEFAULT_SIMULATIONS: u32 = 200;
@@ -39,6 +40,9 @@ pub struct Args {
     /// [default: from the file's extension; pgn for standard output]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
+    /// In the fog, add what each side sees after every ply
+    #[arg(long)]
+    views: bool,
     /// Replace the file if it exists
     #[arg(long)]
     force: bool,
@@ -87,12 +91,15 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn export<B: Bitboard>(args: &Args, run: &Run, rules: &Rules<B>) -> Result<()> {
     let (format, encoder) = (args.format()?, Encoder::new(rules));
+    if args.views && !rules.has_fog() {
+        refuse!("--views is for games in the fog, and `{}` has none", run.variant().name);
+    }
     let (net, _) = run.newest_net(encoder.layout())?;
     let arena = Arena { encoder: &encoder, seed: args.machine.seed, stop: interrupt::catch()? };
     args.machine.start_pool()?;
     let mut output = args.open()?;
 
-    let style = Style::Search(&net, args.thinking.options(DEFAULT_SIMULATIONS));
+    let style = Style::Search(&net, args.thinking.options(rules, DEFAULT_SIMULATIONS));
     let (variant, date) = (&run.variant().name, super::pgn_date());
     let meter = Meter::new("Exporting", Extent::Games(args.games));
     let count_game = meter.counter();
@@ -106,8 +113,15 @@ fn export<B: Bitboard>(args: &Args, run: &Run, rules: &Rules<B>) -> Result<()> {
                 ("Agoge self-play", played.number + 1, "Agoge", "Agoge");
             let header = pgn::Header { event, date: &date, round, white, black, variant };
             match format {
-                Format::Pgn => pgn::write(&header, &played.game, played.outcome),
-                Format::Jsonl => json_line(variant, &played),
+                Format::Pgn => {
+                    pgn::write_with_comments(&header, &played.game, played.outcome, |position| {
+                        let views = Sides::views(rules, position).filter(|_| args.views);
+                        views.map_or(vec![], |Sides { white, black }| {
+                            vec![format!("White sees {white}"), format!("Black sees {black}")]
+                        })
+                    })
+                }
+                Format::Jsonl => json_line(variant, &played, args.views),
             }
         });
         let saved = output.write_all(texts.concat().as_bytes()).and_then(|()| output.flush());
@@ -123,16 +137,24 @@ fn export<B: Bitboard>(args: &Args, run: &Run, rules: &Rules<B>) -> Result<()> {
     Ok(())
 }
 
-fn json_line<B: Bitboard>(variant: &str, played: &Played<B>) -> String {
+fn json_line<B: Bitboard>(variant: &str, played: &Played<B>, with_views: bool) -> String {
     let (game, rules) = (&played.game, played.game.rules());
     let moves: Vec<_> =
         game.replay().map(|(position, mv)| uci::write(rules, &position, mv)).collect();
-    let line = serde_json::json!({
+    let mut line = serde_json::json!({
         "variant": variant,
         "start": fen::write(rules, game.start()),
         "moves": moves,
         "result": played.outcome.result(),
         "reason": played.outcome.reason.key(),
     });
+    if with_views {
+        let after_each = game.replay().map(|(position, mv)| position.after(rules, mv));
+        let views = [*game.start()]
+            .into_iter()
+            .chain(after_each)
+            .map(|position| Sides::views(rules, &position));
+        line["views"] = serde_json::json!(views.collect::<Vec<_>>());
+    }
     format!("{line}\n")
 }

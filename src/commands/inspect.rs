@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::say;
 use crate::failure::refuse;
 use crate::input;
+use crate::sides::Sides;
 
 const MAX_PGN_BYTES: usize = 64 << 20;
 
@@ -43,6 +44,10 @@ struct Inspection {
     san: Vec<String>,
     result: &'static str,
     reason: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sight: Option<Sides>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    views: Option<Sides>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -87,13 +92,30 @@ fn show<B: Bitboard>(game: &Game<B>, json: bool) -> Result<()> {
     let mut moves: Vec<_> = game.legal_moves().into_iter().map(spell).collect();
     moves.sort();
     let (moves, san) = moves.into_iter().unzip();
+    let sight = Sides::in_fog(rules, |side| format!("{:016x}", position.sight(rules, side)));
+    let views = Sides::views(rules, position);
     let result = game.outcome().map_or("*", Outcome::result);
-    let seen =
-        Inspection { fen: fen::write(rules, position), moves, san, result, reason: game.state() };
+    let seen = Inspection {
+        fen: fen::write(rules, position),
+        moves,
+        san,
+        result,
+        reason: game.state(),
+        sight,
+        views,
+    };
     if json {
         say!("{}", serde_json::to_string(&seen)?);
     } else {
         say!("{}\n", diagram::write(rules, position, Color::White));
+        for side in Color::BOTH.into_iter().filter(|_| rules.has_fog()) {
+            let snapshot = position.snapshot(rules, side);
+            say!(
+                "{side} sees\n{}\n{}\n",
+                snapshot.diagram(rules),
+                snapshot.sightings(rules).join("\n")
+            );
+        }
         say!("FEN:    {}", seen.fen);
         say!("Result: {} ({})", seen.result, seen.reason);
         say!("Moves:  {}", seen.moves.join(" "));

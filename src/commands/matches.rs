@@ -25,7 +25,7 @@ pub struct Args {
     /// A run; with --variant, any player that --against takes
     #[arg(value_name = "RUN")]
     first: String,
-    /// A run, random, greedy, or untrained (the same search with a fresh net)
+    /// A run, random, greedy, belief (in the fog), or untrained (the same search with a fresh net)
     #[arg(long, value_name = "WHO")]
     against: String,
     /// The game to play, when it does not come from a run
@@ -46,6 +46,7 @@ pub struct Args {
 enum Entrant {
     Random,
     Greedy,
+    Belief,
     Untrained,
     Trained(Run),
 }
@@ -55,13 +56,14 @@ impl Entrant {
         Ok(match name {
             "random" => Self::Random,
             "greedy" => Self::Greedy,
+            "belief" => Self::Belief,
             "untrained" => Self::Untrained,
             _ if !input::names_a_run(name)
                 && input::variant(name).is_err()
                 && !name.contains(".ini") =>
             {
                 refuse!(
-                    "unknown player `{name}`: it is no run or variant, nor random, greedy or untrained"
+                    "unknown player `{name}`: it is no run or variant, nor random, greedy, belief or untrained"
                 )
             }
             _ => Self::Trained(input::run(name)?),
@@ -102,6 +104,11 @@ pub fn run(args: &Args) -> Result<()> {
             variant.name
         );
     }
+    if variant.definition().sight.is_none()
+        && entrants.iter().any(|entrant| matches!(entrant, Entrant::Belief))
+    {
+        refuse!("`belief` plays only in the fog, and `{}` has none", variant.name);
+    }
     let stop = interrupt::catch()?;
     args.machine.start_pool()?;
     let summary = with_rules!(variant, |rules| play(args, rules, &entrants, &stop))?;
@@ -133,7 +140,8 @@ fn play<B: Bitboard>(
     let [first, second] = [0, 1].map(|n| match entrants[n] {
         Entrant::Random => Style::Random,
         Entrant::Greedy => Style::Greedy,
-        _ => Style::Search(&nets[n], args.thinking.options(DEFAULT_SIMULATIONS)),
+        Entrant::Belief => Style::Belief,
+        _ => Style::Search(&nets[n], args.thinking.options(rules, DEFAULT_SIMULATIONS)),
     });
     let meter = Meter::new("Playing", Extent::Games(args.games));
     let count_game = meter.counter();

@@ -1,11 +1,13 @@
-use std::io;
+use std::io::{self, IsTerminal};
 
 use agoge_engine::notation::pgn;
-use agoge_engine::{Color, Game, with_rules};
-use agoge_play::terminal::Table;
+use agoge_engine::{Bitboard, BySide, Color, Game, Rules, with_rules};
+use agoge_play::terminal::{Seat, Table};
 use agoge_selfplay::net::Encoder;
 use agoge_selfplay::player::Style;
+use agoge_selfplay::run::Run;
 use agoge_selfplay::seeded;
+use agoge_verdict::check;
 use anyhow::Result;
 use rand::RngExt;
 
@@ -21,6 +23,8 @@ enum Side {
     White,
     Black,
     Random,
+    /// Two people at one keyboard, with Agoge as referee; needs no run
+    Both,
 }
 
 #[derive(clap::Args)]
@@ -39,35 +43,48 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    if matches!(args.side, Some(Side::Both)) && !input::names_a_run(&args.run) {
+        let variant = input::variant(&args.run)?;
+        return with_rules!(variant, |rules| play(args, &variant.name, rules, None));
+    }
     let run = input::run(&args.run)?;
-    with_rules!(run.variant(), |rules| {
-        let (encoder, start) = (Encoder::new(rules), input::position(rules, args.fen.as_deref())?);
-        if let Some(piece) = encoder.stranger(&start) {
-            refuse!(
-                "bad FEN: the net cannot judge `{}`, a piece that {} never has",
-                rules.symbol(piece),
-                piece.color()
-            );
-        }
-        let (net, _) = run.newest_net(encoder.layout())?;
-        let mut rng = seeded(args.machine.seed, 0);
-        let human = match args.side {
-            None => start.side_to_move(),
-            Some(Side::White) => Color::White,
-            Some(Side::Black) => Color::Black,
-            Some(Side::Random) => Color::BOTH[rng.random_range(0..2)],
-        };
-        let machine =
-            Style::Search(&net, args.thinking.options(DEFAULT_SIMULATIONS)).player(&encoder);
-        let rules_text = agoge_verdict::check::describe(rules).to_string();
-        let mut table =
-            Table { game: Game::from_position(rules, start), human, machine, rules_text, rng };
-        let outcome = table.play(io::stdin().lock(), io::stdout())?;
-        say!("{} ({})\n", outcome.sentence(), outcome.result());
-        let (white, black) = human.pick(("You", "Agoge"), ("Agoge", "You"));
-        let (date, variant) = (&super::pgn_date(), &run.variant().name);
-        let header = pgn::Header { event: "Casual game", date, round: 1, white, black, variant };
-        say!("{}", pgn::write(&header, &table.game, outcome).trim_end());
-        Ok(())
-    })
+    let opponent = Some(&run).filter(|_| !matches!(args.side, Some(Side::Both)));
+    with_rules!(run.variant(), |rules| play(args, &run.variant().name, rules, opponent))
+}
+
+fn play<B: Bitboard>(
+    args: &Args,
+    variant: &str,
+    rules: &Rules<B>,
+    run: Option<&Run>,
+) -> Result<()> {
+    let (encoder, start) = (Encoder::new(rules), input::position(rules, args.fen.as_deref())?);
+    if let Some(piece) = run.and(encoder.stranger(&start)) {
+        let (symbol, side) = (rules.symbol(piece), piece.color());
+        refuse!("bad FEN: the net cannot judge `{symbol}`, a piece that {side} never has");
+    }
+    let net = run.map(|run| run.newest_net(encoder.layout())).transpose()?.map(|(net, _)| net);
+    let (seed, options) = (args.machine.seed, args.thinking.options(rules, DEFAULT_SIMULATIONS));
+    let seats = BySide::new(|side| Seat {
+        is_human: match args.side {
+            None => side == start.side_to_move(),
+            Some(Side::White) => side == Color::White,
+            Some(Side::Black) => side == Color::Black,
+            Some(Side::Random) => seeded(seed, 2).random::<bool>() == (side == Color::White),
+            Some(Side::Both) => true,
+        },
+        machine: net.as_ref().map(|net| Style::Search(net, options).player(&encoder)),
+        rng: seeded(seed, side.index() as u64),
+    });
+    let [white, black] =
+        seats.0.each_ref().map(|seat| if seat.is_human { "Human" } else { "Agoge" });
+    let (game, rules_text) =
+        (Game::from_position(rules, start), check::describe(rules).to_string());
+    let mut table = Table { game, seats, rules_text, is_screen: io::stdout().is_terminal() };
+    let outcome = table.play(io::stdin().lock(), io::stdout())?;
+    say!("{} ({})\n", outcome.sentence(), outcome.result());
+    let date = &super::pgn_date();
+    let header = pgn::Header { event: "Casual game", date, round: 1, white, black, variant };
+    say!("{}", pgn::write(&header, &table.game, outcome).trim_end());
+    Ok(())
 }

@@ -24,6 +24,14 @@ impl Bags {
         self.offsets.push(self.rows.len() as i32);
     }
 
+    /// Adds a bag with the rows of these inputs.
+    pub fn add_inputs(&mut self, layout: &Layout, inputs: impl IntoIterator<Item = u32>) {
+        for input in inputs {
+            body_rows(layout, input).for_each(|row| self.rows.push(row as i32));
+        }
+        self.close_bag();
+    }
+
     /// For each of `row_count` rows, the bags that hold it: a counting sort.
     pub fn transposed(&self, row_count: usize) -> Self {
         let mut offsets = vec![0; row_count + 2];
@@ -44,7 +52,7 @@ impl Bags {
 
 /// In training, an input's row is the sum of its own, one for its piece and square, and one for
 /// its group. The shared rows learn from every input like it, and so much sooner.
-pub fn body_rows(layout: &Layout, input: u32) -> impl Iterator<Item = u32> + use<> {
+fn body_rows(layout: &Layout, input: u32) -> impl Iterator<Item = u32> + use<> {
     let inputs = layout.inputs() as u32;
     let placement = layout.placement(input).map(|row| inputs + layout.group_count as u32 + row);
     [input, inputs + layout.groups[input as usize]].into_iter().chain(placement)
@@ -56,7 +64,8 @@ pub fn body_row_count(layout: &Layout) -> usize {
 
 #[derive(Default)]
 pub struct Batch {
-    /// For each position, its rows of the body's table.
+    /// For each position, its rows of the body's table. In the fog those are for the value alone,
+    /// and each is followed by a bag for the mover's view, from which the policy comes.
     pub body: Bags,
     /// `[positions, groups]`: how many inputs of each group are active.
     pub group_counts: Vec<f32>,
@@ -104,18 +113,26 @@ impl Batch {
         scratch: &mut MoveScratch<B>,
     ) {
         let (layout, position) = (encoder.layout(), &sample.position);
-        let attacks = encoder.inputs(position, &mut self.inputs);
+        let mut attacks = encoder.inputs(position, &mut self.inputs);
         let first_count = self.group_counts.len();
         self.group_counts.resize(first_count + layout.group_count, 0.0);
         for &input in &self.inputs {
-            body_rows(layout, input).for_each(|row| self.body.rows.push(row as i32));
             self.group_counts[first_count + layout.groups[input as usize] as usize] += 1.0;
         }
-        self.body.close_bag();
+        self.body.add_inputs(layout, self.inputs.iter().copied());
+        let snapshot = encoder
+            .rules()
+            .has_fog()
+            .then(|| position.snapshot(encoder.rules(), position.side_to_move()));
+        if let Some(snapshot) = &snapshot {
+            attacks = encoder.fog_inputs(snapshot, sample.memory, &mut self.inputs);
+            self.body.add_inputs(layout, self.inputs.iter().copied());
+        }
 
         position.fill_legal_moves(encoder.rules(), &mut self.legal);
         self.move_rows.clear();
-        encoder.move_rows(position, attacks, &self.legal, scratch, &mut self.move_rows);
+        let seen = snapshot.as_ref().map_or(position, |snapshot| snapshot.visible());
+        encoder.move_rows(seen, attacks, &self.legal, scratch, &mut self.move_rows);
         for rows in &self.move_rows {
             self.moves.rows.extend(rows.map(|row| row as i32));
             self.moves.close_bag();

@@ -38,7 +38,7 @@ impl<'a, B: Bitboard> Learner<'a, B> {
             encoder,
             settings,
             optimiser: Optimiser::new(Model::new(encoder.layout(), &weights)),
-            window: Window::new(encoder.rules(), settings.lambda),
+            window: Window::new(encoder, settings.lambda),
             losses: Losses::default(),
             batch: Batch::default(),
             steps_owed: 0.0,

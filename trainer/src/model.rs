@@ -7,14 +7,14 @@
 use agoge_selfplay::net::{CEILING, HEAD, Layout, Weights};
 use tch::{Device, Kind, Tensor};
 
-use crate::batch::{Bags, Batch, body_row_count, body_rows};
+use crate::batch::{Bags, Batch, body_row_count};
 
 /// The linear term has few weights and a long way to go, so each step counts this much more.
 const LINEAR_GAIN: f32 = 2.0;
 
 pub const TENSORS: usize = 7;
 
-/// The tensors of [`Weights`], with the body in its training form (see [`body_rows`]) and the
+/// The tensors of [`Weights`], with the body in its training form (see `batch`) and the
 /// linear term by group.
 pub struct Model(pub [Tensor; TENSORS]);
 
@@ -73,8 +73,7 @@ impl Model {
     pub fn weights(&self, layout: &Layout) -> Weights {
         let mut inputs = Bags { rows: Vec::new(), offsets: vec![0] };
         for input in 0..layout.inputs() as u32 {
-            inputs.rows.extend(body_rows(layout, input).map(|row| row as i32));
-            inputs.offsets.push(inputs.rows.len() as i32);
+            inputs.add_inputs(layout, [input]);
         }
         let [body, moves, linear, heads, heads_bias, outcome, outcome_bias] = &self.0;
         let linear = floats(linear);
@@ -99,11 +98,12 @@ impl Model {
         let both = heads_bias.addmm(&body_sums.clamp(0.0, f64::from(CEILING)), heads);
         let counts = Tensor::from_slice(&batch.group_counts).view([batch.positions() as i64, -1]);
         let for_and_against = Tensor::from_slice(&[LINEAR_GAIN, 0.0, -LINEAR_GAIN]);
-        let hidden = both.narrow(1, 0, HEAD as i64).relu();
+        let by_position = both.view([batch.positions() as i64, -1]);
+        let hidden = by_position.narrow(1, 0, HEAD as i64).relu();
         Heads {
             outcome_logits: outcome_bias.addmm(&hidden, outcome)
                 + counts.mv(linear).outer(&for_and_against),
-            queries: both.narrow(1, HEAD as i64, HEAD as i64).contiguous(),
+            queries: by_position.narrow(1, -(HEAD as i64), HEAD as i64).contiguous(),
         }
     }
 

@@ -2,8 +2,11 @@
 
 use std::collections::VecDeque;
 
-use agoge_engine::{Bitboard, Color, Game, Move, Position, Rules};
+use agoge_engine::fog::Referee;
+use agoge_engine::{Bitboard, BySide, Color, Game, Move, Position};
 use agoge_selfplay::Rng;
+use agoge_selfplay::fog::Memory;
+use agoge_selfplay::net::{Encoder, Recollection};
 use agoge_selfplay::record::{Action, GameRecord};
 use agoge_selfplay::search::Prospects;
 use rand::RngExt;
@@ -11,26 +14,33 @@ use rand::RngExt;
 /// A whole position is kept every so many plies; the others are a few moves away.
 const SNAPSHOT_INTERVAL: usize = 8;
 
+/// A search in the fog asks the policy about views with no past, so it learns from some too.
+const FORGETFUL_SHARE: f64 = 0.3;
+
 struct Ply {
     mv: Move,
     target: Prospects,
     policy_end: u32,
+    memory_end: u32,
 }
 
 struct StoredGame<B: Bitboard> {
     snapshots: Box<[Position<B>]>,
     plies: Box<[Ply]>,
     policies: Box<[(Move, u8)]>,
+    memories: Box<[Recollection]>,
 }
 
 pub struct Sample<'a, B: Bitboard> {
     pub position: Position<B>,
     pub target: Prospects,
     pub policy: &'a [(Move, u8)],
+    /// In the fog, what the mover remembers.
+    pub memory: &'a [Recollection],
 }
 
 pub struct Window<'r, B: Bitboard> {
-    rules: &'r Rules<B>,
+    encoder: &'r Encoder<'r, B>,
     lambda: f32,
     games: VecDeque<StoredGame<B>>,
     /// The number of each game's first position, among all that were ever added.
@@ -39,8 +49,8 @@ pub struct Window<'r, B: Bitboard> {
 }
 
 impl<'r, B: Bitboard> Window<'r, B> {
-    pub fn new(rules: &'r Rules<B>, lambda: f32) -> Self {
-        Self { rules, lambda, games: VecDeque::new(), firsts: VecDeque::new(), end: 0 }
+    pub fn new(encoder: &'r Encoder<'r, B>, lambda: f32) -> Self {
+        Self { encoder, lambda, games: VecDeque::new(), firsts: VecDeque::new(), end: 0 }
     }
 
     pub fn len(&self) -> u64 {
@@ -52,20 +62,53 @@ impl<'r, B: Bitboard> Window<'r, B> {
         let Some(opening) = record.turns.iter().position(|turn| turn.target.is_some()) else {
             return;
         };
-        let mut policies = Vec::new();
-        let turns = record.turns.iter().zip(lambda_returns(record, self.lambda)).skip(opening);
-        let plies = turns.map(|(turn, target)| {
+        let (mut policies, (memories, memory_ends)) = (Vec::new(), self.memories(game, opening));
+        let turns =
+            record.turns.iter().zip(lambda_returns(record, self.lambda)).enumerate().skip(opening);
+        let plies = turns.map(|(ply, (turn, target))| {
             let policy = turn.target.iter().flat_map(|target| &target.policy);
             policies.extend(policy.map(|&(Action::Move(mv), weight)| (mv, weight)));
             let Action::Move(mv) = turn.action;
-            Ply { mv, target, policy_end: policies.len() as u32 }
+            Ply {
+                mv,
+                target,
+                policy_end: policies.len() as u32,
+                memory_end: memory_ends.get(ply).copied().unwrap_or(0),
+            }
         });
         let plies: Box<[Ply]> = plies.collect();
         let positions = game.replay().skip(opening).map(|(position, _)| position);
         let snapshots = positions.step_by(SNAPSHOT_INTERVAL).collect();
         self.firsts.push_back(self.end);
         self.end += plies.len() as u64;
-        self.games.push_back(StoredGame { snapshots, plies, policies: policies.into() });
+        self.games.push_back(StoredGame {
+            snapshots,
+            plies,
+            policies: policies.into(),
+            memories: memories.into(),
+        });
+    }
+
+    /// In the fog, what the mover remembers at each ply from `first` on, and where each ply's ends.
+    fn memories(&self, game: &Game<B>, first: usize) -> (Vec<Recollection>, Vec<u32>) {
+        let (rules, mut recollections, mut ends) = (game.rules(), Vec::new(), Vec::new());
+        if rules.has_fog() {
+            let mut so_far = game.rewound(0);
+            let mut seats = BySide::new(|side| {
+                let mut referee = Referee::new(rules, *game.start(), side);
+                (Memory::new(rules.board(), referee.report(&so_far)), referee)
+            });
+            for &mv in game.moves() {
+                if ends.len() >= first {
+                    let (memory, referee) = &mut seats[so_far.position().side_to_move()];
+                    memory.follow(referee.report(&so_far));
+                    self.encoder.recall(memory, &mut recollections);
+                }
+                ends.push(recollections.len() as u32);
+                so_far.play(mv);
+            }
+        }
+        (recollections, ends)
     }
 
     /// Drops the oldest games until at most `positions` remain, or one game.
@@ -83,11 +126,23 @@ impl<'r, B: Bitboard> Window<'r, B> {
         let (game, ply) = (&self.games[index], (number - self.firsts[index]) as usize);
         let mut position = game.snapshots[ply / SNAPSHOT_INTERVAL];
         for earlier in &game.plies[ply - ply % SNAPSHOT_INTERVAL..ply] {
-            position.play(self.rules, earlier.mv);
+            position.play(self.encoder.rules(), earlier.mv);
         }
-        let start = ply.checked_sub(1).map_or(0, |before| game.plies[before].policy_end);
-        let policy = &game.policies[start as usize..game.plies[ply].policy_end as usize];
-        Sample { position, target: game.plies[ply].target, policy }
+        let range = |end: fn(&Ply) -> u32| {
+            ply.checked_sub(1).map_or(0, |before| end(&game.plies[before])) as usize
+                ..end(&game.plies[ply]) as usize
+        };
+        let (policy, memory) = (
+            &game.policies[range(|ply| ply.policy_end)],
+            &game.memories[range(|ply| ply.memory_end)],
+        );
+        let forgets = !memory.is_empty() && rng.random_bool(FORGETFUL_SHARE);
+        Sample {
+            position,
+            target: game.plies[ply].target,
+            policy,
+            memory: if forgets { &[] } else { memory },
+        }
     }
 }
 
@@ -119,7 +174,7 @@ fn lambda_returns(record: &GameRecord, lambda: f32) -> Vec<Prospects> {
 #[cfg(test)]
 mod tests {
     use agoge_engine::{language::built_in, with_rules};
-    use agoge_selfplay::net::{Encoder, Net};
+    use agoge_selfplay::net::Net;
     use agoge_selfplay::{Stop, seeded, settings::Settings, worker::Worker};
 
     use super::*;
@@ -132,7 +187,7 @@ mod tests {
             let net = Net::untrained(encoder.layout(), 1);
             let (mut worker, mut rng) = (Worker::new(&encoder, &settings), seeded(1, 0));
             let records = [(); 3].map(|()| worker.play(&net, &mut rng, &Stop::default()).unwrap());
-            let mut window = Window::new(rules, 1.0);
+            let mut window = Window::new(&encoder, 1.0);
             records.iter().for_each(|record| window.add(record, &record.replay(rules).unwrap()));
             window.trim(records[2].positions());
             assert_eq!(window.len(), records[2].positions());

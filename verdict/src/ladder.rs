@@ -5,7 +5,7 @@ use agoge_selfplay::arena::{Arena, Fixture, first_players_side};
 use agoge_selfplay::net::Net;
 use agoge_selfplay::player::Style;
 use agoge_selfplay::run::{Experience, Run, RunError};
-use agoge_selfplay::search::{Effort, SearchOptions};
+use agoge_selfplay::search::{Effort, SearchOptions, usual_simulations};
 
 use crate::elo::{self, Pairing};
 use crate::verdict::{Rung, Strength};
@@ -20,7 +20,8 @@ pub fn climb<B: Bitboard>(run: &Run, arena: &Arena<B>, games: u64) -> Result<Str
     for number in spread(run.nets().numbers()?) {
         nets.push(run.load_net(number, layout)?);
     }
-    let options = SearchOptions::for_play(Effort::Simulations(SIMULATIONS));
+    let simulations = usual_simulations(arena.encoder.rules(), SIMULATIONS);
+    let options = SearchOptions::for_play(Effort::Simulations(simulations));
     let searchers = nets.iter().map(|(net, _)| Style::Search(net, options));
     let players: Vec<Style> = [Style::Random].into_iter().chain(searchers).collect();
     let neighbours =
@@ -54,7 +55,7 @@ pub fn climb<B: Bitboard>(run: &Run, arena: &Arena<B>, games: u64) -> Result<Str
     // A pairing with no games would pass for an even one.
     let is_complete = pairings.iter().all(|pairing| pairing.games >= 2.0);
     let nets = rungs.filter(|_| is_complete).collect();
-    Ok(Strength { simulations: SIMULATIONS, games: results.len() as u64, nets })
+    Ok(Strength { simulations, games: results.len() as u64, nets })
 }
 
 /// The newest net, and earlier ones at about equal ratios of training games.

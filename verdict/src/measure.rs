@@ -8,7 +8,7 @@ use agoge_selfplay::arena::{Arena, Fixture};
 use agoge_selfplay::net::{Encoder, Net};
 use agoge_selfplay::player::Style;
 use agoge_selfplay::run::{FORMAT, Run, RunError};
-use agoge_selfplay::search::{Effort, SearchOptions};
+use agoge_selfplay::search::{Effort, SearchOptions, usual_simulations};
 
 use crate::estimate::Estimate;
 use crate::ladder;
@@ -65,7 +65,8 @@ pub fn measure<B: Bitboard>(
     let strength = ladder::climb(run, &arena, ladder_games)?;
     let (simulations, series) = match experiment.budget {
         Budget::Games(games) => {
-            let level = experiment.simulations.unwrap_or(LEVEL_WITHOUT_A_CLOCK);
+            let level =
+                experiment.simulations.unwrap_or(usual_simulations(rules, LEVEL_WITHOUT_A_CLOCK));
             (level, contest.play(level, games, None))
         }
         Budget::Until(deadline) => contest.play_until(deadline),
@@ -93,6 +94,7 @@ pub fn measure<B: Bitboard>(
         format: FORMAT,
         variant: run.variant().name.clone(),
         rules_hash: format!("{:016x}", run.variant().hash()),
+        fog: rules.has_fog(),
         games: Games {
             training: experience.games,
             measured: usual.tally.games(),
@@ -160,11 +162,12 @@ impl<B: Bitboard> Contest<'_, B> {
     /// More time buys both more games and a deeper search, each as its square root.
     fn play_until(&self, deadline: Instant) -> (u32, Vec<Series>) {
         let (began, threads) = (Instant::now(), rayon::current_num_threads() as f64);
+        let levels = LEVELS.map(|level| usual_simulations(self.encoder.rules(), level));
         let pilot_games = PILOT_GAMES * self.starts.len() as u64;
-        let pilot = self.play(LEVELS[0], PILOT_GAMES, None);
+        let pilot = self.play(levels[0], PILOT_GAMES, None);
         let busy = threads.min(pilot_games as f64);
         let pilot_seconds = began.elapsed().as_secs_f64() * busy / pilot_games as f64;
-        let game_seconds = |level: u32| pilot_seconds * f64::from(level) / f64::from(LEVELS[0]);
+        let game_seconds = |level: u32| pilot_seconds * f64::from(level) / f64::from(levels[0]);
 
         let core_seconds = left(deadline).as_secs_f64() * threads;
         let games_wanted = 100.0 * core_seconds.sqrt();
@@ -172,11 +175,11 @@ impl<B: Bitboard> Contest<'_, B> {
         let level = self
             .experiment
             .simulations
-            .or(LEVELS.into_iter().rfind(affordable))
-            .unwrap_or(LEVELS[0]);
+            .or(levels.into_iter().rfind(affordable))
+            .unwrap_or(levels[0]);
         let run_out = Duration::from_secs_f64(5.0 * game_seconds(level)).min(left(deadline) / 3);
         let series = self.play(level, MAX_GAMES, Some((deadline - run_out, deadline)));
         // A budget of seconds may be over by now. Then the pilot's games are all that there is.
-        if series.is_empty() { (LEVELS[0], pilot) } else { (level, series) }
+        if series.is_empty() { (levels[0], pilot) } else { (level, series) }
     }
 }

@@ -88,6 +88,9 @@ pub fn caveat(verdict: &Verdict) -> &'static str {
     if 2 * verdict.games.distinct < verdict.games.measured {
         "Most games were repeats, so the intervals (95%) count only the distinct ones. Best play \
          may follow a few lines."
+    } else if verdict.fog {
+        "The intervals (95%) cover the luck of these games. The figures are those of this player \
+         against itself: in the fog, an opponent who knew its habits could get other results."
     } else {
         "The intervals (95%) cover the luck of these games. The figures are this player's: a \
          stronger one, from a longer run, usually draws more and may shift the balance."

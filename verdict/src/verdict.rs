@@ -13,6 +13,7 @@ pub struct Verdict {
     pub format: u32,
     pub variant: String,
     pub rules_hash: String,
+    pub fog: bool,
     pub games: Games,
     pub budget: Spent,
     pub white_score: Estimate,

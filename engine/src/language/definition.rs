@@ -25,6 +25,15 @@ pub enum CountingRule {
     Asean,
 }
 
+/// What a side sees in a game with a fog of war.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sight {
+    /// Whatever is next to its pieces, or where they attack or could step.
+    Fog,
+    /// Only the squares that it can move to.
+    Dark,
+}
+
 macro_rules! definition {
     ($($field:ident: $type:ty = $default:expr,)*) => {
         /// One field for each key in `docs/rule-keys.md`, which gives their meaning.
@@ -147,6 +156,8 @@ definition! {
     connect_vertical: bool = true,
     connect_diagonal: bool = true,
     connect_value: Payoff = Payoff::Win,
+
+    sight: Option<Sight> = None,
 }
 
 impl Definition {

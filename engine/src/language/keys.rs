@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use super::values::{
     Counting, File, GameResult, Material, NamedPieces, Number, OnePiece, OptionalResult,
-    PieceLimits, PiecePairs, Pieces, PiecesInOrder, Rank, Squares, Switch, Syntax, Text, rank,
+    PieceLimits, PiecePairs, Pieces, PiecesInOrder, Rank, SightRule, Squares, Switch, Syntax, Text,
+    rank,
 };
 use super::{Definition, Region, Slot};
 use crate::{BySide, Color};
@@ -193,6 +194,7 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         key!("connectVertical", Switch, connect_vertical),
         key!("connectDiagonal", Switch, connect_diagonal),
         key!("connectValue", GameResult, connect_value),
+        key!("sight", SightRule, sight),
     ])
 });
 

@@ -72,6 +72,19 @@ impl Slot {
         }
     }
 
+    /// `shogi pawn` for the key `shogiPawn`.
+    pub fn name(self) -> String {
+        if self.is_custom() {
+            return "custom piece".to_owned();
+        }
+        let mut name = String::new();
+        for letter in self.key().chars() {
+            name.extend(letter.is_ascii_uppercase().then_some(' '));
+            name.push(letter.to_ascii_lowercase());
+        }
+        name
+    }
+
     /// The moves that the key implies; a custom piece has none.
     pub fn usual_betza(self) -> Option<&'static str> {
         let named = NAMED.get(usize::from(self.0)).map(|(_, betza)| *betza);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{CountingRule, Definition, MaterialCounting, Region, Slot};
+use super::{CountingRule, Definition, MaterialCounting, Region, Sight, Slot};
 use crate::{Board, Color, Payoff};
 
 /// A way of writing values of one type. `pieces` resolves letters.
@@ -58,6 +58,12 @@ choice!(Counting: Option<CountingRule> {
     "makruk" => Some(CountingRule::Makruk),
     "asean" => Some(CountingRule::Asean),
     "none" => None,
+});
+
+choice!(SightRule: Option<Sight> {
+    "fog" => Some(Sight::Fog),
+    "dark" => Some(Sight::Dark),
+    "all" => None,
 });
 
 macro_rules! plain {

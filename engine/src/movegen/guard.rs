@@ -5,7 +5,7 @@ use crate::{Bitboard, Position, Rules, Square};
 
 /// What keeps one king unattacked.
 #[derive(Clone, Copy, Default)]
-struct KingGuard<B> {
+pub struct KingGuard<B> {
     square: Square,
     /// Where another piece must land: everywhere, unless the king is attacked.
     evasions: B,
@@ -16,7 +16,7 @@ struct KingGuard<B> {
 
 impl<B: Bitboard> KingGuard<B> {
     #[inline(always)]
-    fn new(position: &Position<B>, rules: &Rules<B>, square: Square) -> Self {
+    pub fn new(position: &Position<B>, rules: &Rules<B>, square: Square) -> Self {
         let us = position.side;
         let mut guard = Self { square, evasions: B::ALL, pinned: B::EMPTY, pin_lines: B::EMPTY };
         for from in position.suspects(rules, square, !us).squares() {
@@ -39,12 +39,12 @@ impl<B: Bitboard> KingGuard<B> {
 
     /// The pieces whose moves can expose this king.
     #[inline(always)]
-    fn bound(&self) -> B {
+    pub fn bound(&self) -> B {
         if self.evasions == B::ALL { self.pinned | B::of(self.square) } else { B::ALL }
     }
 
     #[inline(always)]
-    fn safe(&self, position: &Position<B>, rules: &Rules<B>, from: Square, targets: B) -> B {
+    pub fn safe(&self, position: &Position<B>, rules: &Rules<B>, from: Square, targets: B) -> B {
         if from == self.square {
             let occupied = position.occupied() ^ B::of(from);
             targets.filter(|to| !position.attacked_through(rules, to, !position.side, occupied))
@@ -74,7 +74,7 @@ impl<B: Bitboard> Guard<B> {
             return None;
         }
         let mut guard = Self::default();
-        if royals.is_empty() || !royals.is_single() && !rules.royalty.duple {
+        if royals.is_empty() || rules.has_fog() || !royals.is_single() && !rules.royalty.duple {
             return Some(guard);
         }
         if royals.count() > 2 || position.with_role(!position.side, Role::Irregular).any() {

@@ -4,6 +4,7 @@
 //! generated (`walk`). Under the others, each move is tried on a copy of the board (`trial`).
 
 mod guard;
+mod risk;
 mod trial;
 mod walk;
 

@@ -16,6 +16,9 @@ impl<B: Bitboard> Position<B> {
                 return false;
             }
         }
+        if rules.has_fog() {
+            return true;
+        }
         let next = self.after(rules, mv);
         let may_check = def.checking && (def.drop_checks || mv.kind() != MoveKind::Drop);
         let king_is_safe = next.king(rules, us).is_none_or(|king| {
@@ -71,6 +74,9 @@ impl<B: Bitboard> Position<B> {
         let way = crossed | rules.lines.between(rook, rook_to) | B::of(king_to) | B::of(rook_to);
         if (way & self.occupied() & !B::of(king) & !B::of(rook)).any() {
             return false;
+        }
+        if rules.has_fog() {
+            return true;
         }
         let mut exposed = (crossed | B::of(king)).squares();
         let without_king = self.occupied() ^ B::of(king);

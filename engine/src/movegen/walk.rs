@@ -170,17 +170,9 @@ impl<'a, B: Bitboard, S: Sink<B>> Walk<'a, B, S> {
     #[inline(never)]
     fn en_passant(&mut self) {
         let (position, rules) = (self.position, self.rules);
-        let passed = position.en_passant & !position.occupied();
         for from in position.own(position.side).squares() {
-            let piece = position.piece(from);
-            if rules.info(piece).takes_en_passant {
-                // A piece that can also step there quietly only steps.
-                let (quiet, attacks) = position.scope(rules, piece, from);
-                self.add_tried(
-                    Move::new(MoveKind::EnPassant, from, from),
-                    passed & attacks & !quiet,
-                );
-            }
+            let targets = position.en_passant_from(rules, from);
+            self.add_tried(Move::new(MoveKind::EnPassant, from, from), targets);
         }
     }
 

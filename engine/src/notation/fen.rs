@@ -337,7 +337,7 @@ fn last_double_stepper<B: Bitboard>(
 
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
     let board = rules.board;
-    let mut fen = placement(rules, position);
+    let mut fen = placement(rules, position, B::EMPTY);
     let mut rights = String::new();
     for side in Color::BOTH {
         let wings = ['k', 'q'].into_iter().zip(position.castling_wings(side));
@@ -360,13 +360,21 @@ pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
     fen
 }
 
-fn placement<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
+/// The board field, with `*` on the hidden squares.
+pub(crate) fn placement<B: Bitboard>(
+    rules: &Rules<B>,
+    position: &Position<B>,
+    hidden: B,
+) -> String {
     let board = rules.board;
+    let symbol = |square| match hidden.has(square) {
+        true => Some("*".to_owned()),
+        false => position.at(square).map(|piece| rules.symbol(piece)),
+    };
     let row = |rank| {
-        let cells: Vec<_> =
-            (0..board.files).map(|file| position.at(board.square(file, rank))).collect();
+        let cells: Vec<_> = (0..board.files).map(|file| symbol(board.square(file, rank))).collect();
         let runs = cells.chunk_by(|a, b| a.is_none() && b.is_none());
-        runs.map(|run| run[0].map_or(run.len().to_string(), |piece| rules.symbol(piece))).collect()
+        runs.map(|run| run[0].clone().unwrap_or_else(|| run.len().to_string())).collect()
     };
     let mut text = (0..board.ranks).rev().map(row).collect::<Vec<String>>().join("/");
     if rules.def.piece_drops || rules.def.captures_to_hand {

@@ -15,6 +15,9 @@ pub fn on_its_own<B: Bitboard>(
             return refuse(format!("{side} has {kings} kings, and a `king` comes only once"));
         }
     }
+    if rules.has_fog() {
+        return Ok(());
+    }
     let waiting = !position.side;
     // Under other rules a move can leave a pseudo-royal piece attacked: one that blows up the
     // other side's, or that changes which pieces are royal.
@@ -32,9 +35,19 @@ pub fn against_start<B: Bitboard>(
     position: &Position<B>,
 ) -> Result<(), NotationError> {
     for side in Color::BOTH {
-        for &group in rules.royalty.groups.iter().chain([&rules.royalty.king]) {
+        for &group in
+            rules.royalty.groups.iter().chain(&rules.royalty.mortal).chain([&rules.royalty.king])
+        {
             royal_count(rules, position, side, group)?;
         }
+    }
+    if Color::BOTH
+        .iter()
+        .all(|&side| position.royals(side).is_empty() && !rules.lives[side].is_empty())
+        && !rules.def.blast_on_capture
+        && rules.start().royals(Color::White).any()
+    {
+        return refuse("neither side has a king");
     }
     let stray = position.pieces().find(|&(square, piece)| barred_squares(rules, piece).has(square));
     if let Some((square, piece)) = stray {
@@ -60,7 +73,7 @@ fn royal_count<B: Bitboard>(
     let (count, at_start) = (owned(position, side, group), owned(rules.start(), side, group));
     let symbol = rules.symbol(Piece::new(side, kind));
     // Only a plain check rule promises that the last royal piece is never taken.
-    let survives = rules.royalty.is_plain || group == rules.royalty.king;
+    let survives = !rules.has_fog() && (rules.royalty.is_plain || group == rules.royalty.king);
     if count == 0 && at_start > 0 && survives {
         return refuse(format!("{side} has no king (`{symbol}`)"));
     }

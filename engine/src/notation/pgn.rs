@@ -1,7 +1,7 @@
 //! Portable Game Notation.
 
 use super::{NotationError, fen, parse_move, quoted, refuse, san};
-use crate::{Bitboard, Color, Game, Outcome, Rules};
+use crate::{Bitboard, Color, Game, Outcome, Position, Rules};
 
 const LINE_WIDTH: usize = 79;
 
@@ -30,6 +30,16 @@ fn tag(name: &str, value: &str) -> String {
 
 /// One game, ending in a blank line.
 pub fn write<B: Bitboard>(header: &Header, game: &Game<B>, outcome: Outcome) -> String {
+    write_with_comments(header, game, outcome, |_| Vec::new())
+}
+
+/// `comments` gives those for the position after each move. They must not contain `}`.
+pub fn write_with_comments<B: Bitboard>(
+    header: &Header,
+    game: &Game<B>,
+    outcome: Outcome,
+    comments: impl Fn(&Position<B>) -> Vec<String>,
+) -> String {
     let rules = game.rules();
     let mut text = [
         tag("Event", header.event),
@@ -59,6 +69,7 @@ pub fn write<B: Bitboard>(header: &Header, game: &Game<B>, outcome: Outcome) -> 
             Color::Black => String::new(),
         };
         words.push(number + &san::write(rules, &position, mv));
+        words.extend(comments(&position.after(rules, mv)).iter().map(|text| format!("{{{text}}}")));
     }
     words.extend([format!("{{{}}}", outcome.sentence()), outcome.result().to_owned()]);
     let mut column = LINE_WIDTH;

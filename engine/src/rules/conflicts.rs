@@ -56,6 +56,11 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
         "pieceDemotion",
         "it does not combine with pawns that promote; set `promotionPieceTypes = -`",
     );
+    refuse(
+        def.sight.is_some() && (def.piece_drops || def.captures_to_hand),
+        "sight",
+        "a fog does not combine with pieceDrops or capturesToHand",
+    );
     let not_with_royals = "it does not combine with a king or with extinctionPseudoRoyal";
     refuse(royal && !def.blast_immune_types.is_empty(), "blastImmuneTypes", not_with_royals);
     refuse(royal && !def.mutually_immune_types.is_empty(), "mutuallyImmuneTypes", not_with_royals);
@@ -76,4 +81,14 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
         );
     }
     conflicts
+}
+
+/// Bans that a player could not keep without seeing the enemy king.
+pub fn idle_in_fog(def: &Definition) -> Vec<Conflict> {
+    let bans = [("checking = false", !def.checking), ("flyingGeneral", def.flying_general)];
+    let idle = bans.into_iter().filter(|&(_, is_on)| is_on && def.sight.is_some());
+    idle.map(|(ban, _)| {
+        Conflict::new("sight", format!("a fog has no check, so `{ban}` forbids no move"))
+    })
+    .collect()
 }

@@ -3,6 +3,7 @@
 mod army;
 mod conflicts;
 mod dead;
+mod journeys;
 mod kinds;
 mod lines;
 mod piece_info;
@@ -20,6 +21,7 @@ use crate::language::{Definition, Slot};
 use crate::notation::fen;
 use crate::{Bitboard, Board, BySide, Color, Kind, KindSet, Piece, Position, Square};
 use dead::DeadMaterial;
+use journeys::Journeys;
 use lines::Lines;
 use reach::ReachTables;
 use royalty::Royalty;
@@ -36,6 +38,8 @@ pub struct Rules<B: Bitboard> {
     /// What a promoting pawn may become, each with its limit.
     pub(crate) promotions: BySide<Vec<(Kind, Option<u32>)>>,
     pub(crate) extinction_groups: Vec<KindSet>,
+    /// In the fog: the royal types, each with the fewest that a side can play on with.
+    pub(crate) lives: BySide<Vec<(KindSet, u32)>>,
     pub(crate) flag_region: BySide<B>,
     pub(crate) flag_kinds: BySide<KindSet>,
     pub(crate) en_passant_region: BySide<B>,
@@ -47,6 +51,7 @@ pub struct Rules<B: Bitboard> {
     /// A key for each piece on each square.
     zobrist: Vec<u64>,
     armies: BySide<KindSet>,
+    journeys: Journeys,
     start: Position<B>,
 }
 
@@ -70,8 +75,15 @@ impl<B: Bitboard> Rules<B> {
         }
         rules.def.start_fen = fen::write(&rules, &rules.start);
         rules.armies = army::armies(&rules);
-        rules.dead = DeadMaterial::find(&rules);
-        Ok((rules, doubts.into_iter().map(|doubt| Conflict::new("startFen", doubt)).collect()))
+        if rules.def.sight.is_some() {
+            rules.lives = BySide::new(|side| rules.royalty.lives(&rules.start, side));
+            rules.journeys = Journeys::new(&rules);
+        } else {
+            rules.dead = DeadMaterial::find(&rules);
+        }
+        let doubts = doubts.into_iter().map(|doubt| Conflict::new("startFen", doubt));
+        let doubts = doubts.chain(conflicts::idle_in_fog(&rules.def)).collect();
+        Ok((rules, doubts))
     }
 
     fn tables(def: Definition, kinds: Vec<KindInfo>) -> Self {
@@ -94,6 +106,7 @@ impl<B: Bitboard> Rules<B> {
             flag_kinds: BySide::new(|side| kinds::set(&kinds, &def.flag_piece[side])),
             en_passant_region: BySide::new(|side| def.en_passant_region[side].on(board)),
             ends_suddenly: extinction
+                || def.sight.is_some()
                 || passes
                 || def.check_counting
                 || def.connect_n > 0
@@ -101,6 +114,8 @@ impl<B: Bitboard> Rules<B> {
             ranks_moves: def.must_capture || def.must_drop || passes,
             dead: DeadMaterial::default(),
             armies: BySide::default(),
+            journeys: Journeys::default(),
+            lives: BySide::default(),
             start: Position::empty(),
             extinction_groups,
             flag_region,
@@ -117,6 +132,11 @@ impl<B: Bitboard> Rules<B> {
 
     pub fn board(&self) -> Board {
         self.board
+    }
+
+    /// Every square of the board.
+    pub fn squares(&self) -> B {
+        self.squares
     }
 
     pub fn start(&self) -> &Position<B> {
@@ -157,9 +177,24 @@ impl<B: Bitboard> Rules<B> {
         self.info(piece).pawn_zone
     }
 
-    /// The squares that a piece would attack if nothing were in its way.
-    pub fn attacks_at_best(&self, piece: Piece, from: Square) -> B {
-        self.reach.at_best(piece, from).1
+    /// The squares that a piece attacks, averaged over a board on which each square is occupied
+    /// one time in four: a piece's worth by a simple count. A pawn gets 1.75 and a queen 14.
+    pub fn typical_reach(&self, piece: Piece) -> f32 {
+        let from_square = |from| {
+            let leaps = self.reach.of(piece, from).leap_capture;
+            let chance = |to| match leaps.has(to) {
+                true => 1.0,
+                false => 0.75f32.powi(self.lines.between(from, to).count().max(1) as i32),
+            };
+            self.reach.at_best(piece, from).1.squares().map(chance).sum::<f32>()
+        };
+        self.board.squares().map(from_square).sum::<f32>() / self.board.area() as f32
+    }
+
+    /// Whether each side sees only a part of the board.
+    #[inline(always)]
+    pub fn has_fog(&self) -> bool {
+        self.def.sight.is_some()
     }
 
     /// The squares that a piece could move to or capture on, if nothing were in its way.

@@ -1,8 +1,8 @@
 //! Which pieces must be kept out of check.
 
 use super::{KindInfo, kinds};
-use crate::KindSet;
 use crate::language::{Definition, Slot};
+use crate::{Bitboard, Color, KindSet, Position};
 
 pub struct Royalty {
     /// The `king`, of which a side has at most one.
@@ -16,6 +16,8 @@ pub struct Royalty {
     pub all: KindSet,
     /// Whether pins and checks alone decide which moves are legal.
     pub is_plain: bool,
+    /// In the fog there is no check: the king and the groups are taken like any other piece.
+    pub mortal: Vec<KindSet>,
 }
 
 impl Royalty {
@@ -37,8 +39,15 @@ impl Royalty {
                 || kind.slot == Slot::PAWN
                 || def.promotion_pawn_types.0.iter().any(promotes)
         });
+        let last_few = u32::from(def.extinction_piece_count) + 1;
+        if def.sight.is_some() {
+            let is_plain = def.mutually_immune_types.is_empty();
+            let mortal = groups.into_iter().chain([king]).filter(|set| !set.is_empty()).collect();
+            return Self { king, groups: vec![], last_few, duple: false, all, is_plain, mortal };
+        }
         Self {
-            last_few: u32::from(def.extinction_piece_count) + 1,
+            last_few,
+            mortal: vec![],
             duple: def.duple_check && !groups.is_empty(),
             is_plain: one_type
                 && !changes_type
@@ -51,5 +60,14 @@ impl Royalty {
             groups,
             all,
         }
+    }
+
+    /// For each mortal type, the fewest that a side which began as in `start` can play on with.
+    pub fn lives<B: Bitboard>(&self, start: &Position<B>, side: Color) -> Vec<(KindSet, u32)> {
+        let fewest = |kinds: KindSet| {
+            let royal_at = if kinds == self.king { 1 } else { self.last_few };
+            start.holding(start.own(side), kinds).count().min(royal_at)
+        };
+        self.mortal.iter().map(|&kinds| (kinds, fewest(kinds))).collect()
     }
 }

@@ -5,6 +5,7 @@
 use agoge_engine::{Bitboard, BySide, Color, Orientation, Piece, Position, Rules, Square};
 
 use super::Layout;
+use super::fog_features::FogIndex;
 use super::layout::THREAT_STATES;
 use super::move_features::MoveIndex;
 
@@ -48,6 +49,7 @@ pub struct Encoder<'r, B: Bitboard> {
     pub(super) rules: &'r Rules<B>,
     pub(super) views: BySide<View>,
     pub(super) moves: MoveIndex,
+    pub(super) fog: FogIndex,
     layout: Layout,
     hand_inputs: Option<u32>,
 }
@@ -95,13 +97,21 @@ impl<'r, B: Bitboard> Encoder<'r, B> {
             )
             .chain((0..states).map(|n| board_groups + hand_slots + n));
         let moves = MoveIndex::new(rules, view_count);
-        let layout = Layout {
+        let mut layout = Layout {
             board_inputs,
             groups: groups.map(|group| group as u32).collect(),
             group_count: board_groups + hand_slots + states,
             move_rows: moves.rows(),
         };
-        Self { rules, views, moves, layout, hand_inputs: has_hands.then_some(board_inputs as u32) }
+        let fog = FogIndex::new(rules, view_count, &mut layout);
+        Self {
+            rules,
+            views,
+            moves,
+            fog,
+            layout,
+            hand_inputs: has_hands.then_some(board_inputs as u32),
+        }
     }
 
     pub fn rules(&self) -> &'r Rules<B> {

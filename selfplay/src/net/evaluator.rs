@@ -1,10 +1,11 @@
 //! Runs a net on positions.
 
+use agoge_engine::fog::Snapshot;
 use agoge_engine::{Bitboard, BySide, Move, Position};
 
 use super::kernels::{BodyBlock, MoveRow};
 use super::quantised::{BODY_CEILING, Head, MOVE_SCALE, QUERY_LIMIT};
-use super::{BLOCK, Encoder, HEAD, MoveRows, MoveScratch, Net, Simd};
+use super::{BLOCK, Encoder, HEAD, MoveRows, MoveScratch, Net, Recollection, Simd};
 use crate::search::{Evaluator, Prospects, softmax};
 
 pub struct NetEvaluator<'a, B: Bitboard> {
@@ -35,11 +36,39 @@ impl<'a, B: Bitboard> NetEvaluator<'a, B> {
         Self { simd, ..self }
     }
 
+    /// The policy in the fog, from what the mover sees and remembers.
+    pub fn fog_logits(
+        &mut self,
+        snapshot: &Snapshot<B>,
+        memory: &[Recollection],
+        moves: &[Move],
+        logits: &mut Vec<f32>,
+    ) {
+        let attacks = self.encoder.fog_inputs(snapshot, memory, &mut self.inputs);
+        self.run_policy(snapshot.visible(), attacks, moves, logits);
+    }
+
     #[inline(always)]
-    fn run_body(&mut self, position: &Position<B>) -> BySide<B> {
-        let attacks = self.encoder.inputs(position, &mut self.inputs);
+    fn run_body(&mut self) {
         self.simd.body(&self.net.body, &self.inputs, BODY_CEILING, &mut self.body);
-        attacks
+    }
+
+    fn run_policy(
+        &mut self,
+        position: &Position<B>,
+        attacks: BySide<B>,
+        moves: &[Move],
+        logits: &mut Vec<f32>,
+    ) {
+        self.run_body();
+        let units = self.run_head(&self.net.query);
+        let scaled = |n: usize| (units[n] * MOVE_SCALE).clamp(-QUERY_LIMIT, QUERY_LIMIT);
+        let query = MoveRow(std::array::from_fn(|n| nearest_integer(scaled(n))));
+        self.move_rows.clear();
+        self.encoder.move_rows(position, attacks, moves, &mut self.scratch, &mut self.move_rows);
+        logits.resize(moves.len(), 0.0);
+        let unit = 1.0 / (MOVE_SCALE * MOVE_SCALE);
+        self.simd.logits(&self.net.moves, &query, &self.move_rows, unit, logits);
     }
 
     #[inline(always)]
@@ -63,7 +92,8 @@ fn rectified_dot(units: &[f32; HEAD], weights: &[f32; HEAD]) -> f32 {
 
 impl<B: Bitboard> Evaluator<B> for NetEvaluator<'_, B> {
     fn prospects(&mut self, position: &Position<B>) -> Prospects {
-        self.run_body(position);
+        self.encoder.inputs(position, &mut self.inputs);
+        self.run_body();
         let (net, units) = (self.net, self.run_head(&self.net.value));
         let linear: f32 = self.inputs.iter().map(|&input| net.linear[input as usize]).sum();
         let logit = |n: usize| rectified_dot(&units, &net.outcome[n]) + net.outcome_bias[n];
@@ -74,15 +104,8 @@ impl<B: Bitboard> Evaluator<B> for NetEvaluator<'_, B> {
     }
 
     fn logits(&mut self, position: &Position<B>, moves: &[Move], logits: &mut Vec<f32>) {
-        let attacks = self.run_body(position);
-        let units = self.run_head(&self.net.query);
-        let scaled = |n: usize| (units[n] * MOVE_SCALE).clamp(-QUERY_LIMIT, QUERY_LIMIT);
-        let query = MoveRow(std::array::from_fn(|n| nearest_integer(scaled(n))));
-        self.move_rows.clear();
-        self.encoder.move_rows(position, attacks, moves, &mut self.scratch, &mut self.move_rows);
-        logits.resize(moves.len(), 0.0);
-        let unit = 1.0 / (MOVE_SCALE * MOVE_SCALE);
-        self.simd.logits(&self.net.moves, &query, &self.move_rows, unit, logits);
+        let attacks = self.encoder.inputs(position, &mut self.inputs);
+        self.run_policy(position, attacks, moves, logits);
     }
 }
 

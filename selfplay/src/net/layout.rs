@@ -18,6 +18,12 @@ impl Layout {
         self.groups.len()
     }
 
+    /// Appends so many inputs, all of one new group.
+    pub(super) fn add_group(&mut self, inputs: usize) {
+        self.groups.resize(self.groups.len() + inputs, self.group_count as u32);
+        self.group_count += 1;
+    }
+
     /// How many pairs of piece and square there are.
     pub fn placements(&self) -> usize {
         self.board_inputs / THREAT_STATES

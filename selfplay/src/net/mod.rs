@@ -5,6 +5,7 @@
 
 mod encoder;
 mod evaluator;
+mod fog_features;
 mod kernels;
 mod layout;
 mod move_features;
@@ -13,6 +14,7 @@ mod weights;
 
 pub use encoder::Encoder;
 pub use evaluator::NetEvaluator;
+pub use fog_features::Recollection;
 pub use kernels::Simd;
 pub use layout::Layout;
 pub use move_features::{MoveRows, MoveScratch};

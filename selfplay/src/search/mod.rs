@@ -7,9 +7,11 @@ mod tree;
 
 use std::time::Duration;
 
-use agoge_engine::{Bitboard, Move, Payoff, Position};
+use agoge_engine::{Bitboard, Move, Payoff, Position, Rules};
 pub use softmax::softmax;
 pub use tree::Searcher;
+
+use crate::fog::FogOptions;
 
 /// How a position stands for the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,13 +44,22 @@ pub struct SearchOptions {
     pub value_scale: f32,
     /// PUCT's weight on the policy.
     pub exploration: f32,
+    /// In the fog, these take the place of the three above.
+    pub fog: FogOptions,
 }
 
 impl SearchOptions {
     /// For games that count, as opposed to games to learn from.
     pub fn for_play(effort: Effort) -> Self {
-        Self { effort, candidates: 16, value_scale: 0.7, exploration: 1.0 }
+        let fog = FogOptions::FOR_PLAY;
+        Self { effort, candidates: 16, value_scale: 0.7, exploration: 1.0, fog }
     }
+}
+
+/// The simulations that serve for these rules where `open` would in an open game. In the fog they
+/// are spread over many positions, so it takes more.
+pub fn usual_simulations<B: Bitboard>(rules: &Rules<B>, open: u32) -> u32 {
+    if rules.has_fog() { 5 * open } else { open }
 }
 
 #[derive(Clone, Debug)]

@@ -3,11 +3,10 @@
 use std::time::{Duration, Instant};
 
 use agoge_engine::{Bitboard, Game, Payoff, Position};
-use rand::RngExt;
 
 use super::tree::{Node, Status};
 use super::{Effort, Evaluator, Prospects, SearchOptions, SearchResult, Searcher, softmax};
-use crate::Rng;
+use crate::{Rng, gumbel};
 
 /// The paper's c_visit: values weigh as if the most visited move had this many more visits.
 const VISIT_BASE: f32 = 50.0;
@@ -43,7 +42,7 @@ impl<B: Bitboard> Searcher<'_, B> {
         let log_priors = merits.clone();
         if let Some(rng) = noise {
             for merit in &mut merits {
-                *merit -= (-rng.random_range(f32::MIN_POSITIVE..1.0).ln()).ln();
+                *merit += gumbel(rng);
             }
         }
         let first_glance = evaluator.prospects(position);

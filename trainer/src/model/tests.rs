@@ -12,7 +12,7 @@ use crate::window::Window;
 fn specimen<B: Bitboard>(encoder: &Encoder<B>, width: usize) -> (Model, Batch, Vec<Position<B>>) {
     let (rules, layout, mut rng) = (encoder.rules(), encoder.layout(), seeded(5, 0));
     let settings = Settings { simulations: 8, ..Settings::default() };
-    let (net, mut window) = (Net::untrained(layout, 5), Window::new(rules, 0.9));
+    let (net, mut window) = (Net::untrained(layout, 5), Window::new(encoder, 0.9));
     for _ in 0..4 {
         let record =
             Worker::new(encoder, &settings).play(&net, &mut rng, &Stop::default()).unwrap();

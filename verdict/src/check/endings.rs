@@ -37,15 +37,17 @@ fn checks<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
     let def = rules.definition();
     let has_king = |side| !words::owned(rules, side, &[Slot::KING]).is_empty();
     let can_be_mated = |side| {
-        let is_exposed = |kind| def.checking || rules.kind(kind).slot != Slot::KING;
+        let is_exposed =
+            |kind| def.checking || rules.has_fog() || rules.kind(kind).slot != Slot::KING;
         rules.army(side).iter().any(|kind| rules.is_royal(kind) && is_exposed(kind))
     };
+    let fate = if rules.has_fog() { "left without its king" } else { "checkmated" };
     match Color::BOTH.map(can_be_mated) {
         [false, false] => return,
-        [true, true] => endings.add("A side that is checkmated", def.checkmate_value),
+        [true, true] => endings.add(&format!("A side that is {fate}"), def.checkmate_value),
         [white, _] => {
             let side = if white { Color::White } else { Color::Black };
-            endings.add(&format!("{side}, if checkmated,"), def.checkmate_value);
+            endings.add(&format!("{side}, if {fate},"), def.checkmate_value);
         }
     }
     for side in Color::BOTH.into_iter().filter(|&side| def.check_counting && has_king(!side)) {

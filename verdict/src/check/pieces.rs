@@ -48,7 +48,7 @@ fn describe<B: Bitboard>(rules: &Rules<B>, kind: Kind) -> Option<PieceDescriptio
     regions(rules, kind, &owners, &legs, &mut notes);
     promotion(rules, kind, &owners, &mut notes);
     Some(PieceDescription {
-        name: words::slot_name(info.slot),
+        name: info.slot.name(),
         symbol: symbols.collect::<Vec<_>>().join("/"),
         betza: def.pieces[&info.slot].betza.clone(),
         diagram: move_diagram::draw(&legs),

@@ -1,6 +1,6 @@
 //! In plain words, the rules that add moves or forbid them.
 
-use agoge_engine::language::Slot;
+use agoge_engine::language::{Sight, Slot};
 use agoge_engine::notation::fen;
 use agoge_engine::{Bitboard, Color, Rules};
 
@@ -31,6 +31,16 @@ fn check<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
     let has = |slots: &[Slot]| {
         Color::BOTH.into_iter().any(|side| !words::owned(rules, side, slots).is_empty())
     };
+    if let Some(sight) = def.sight {
+        said.add(match sight {
+            Sight::Fog => {
+                "A side sees only what is next to its pieces, or where they attack or could step."
+            }
+            Sight::Dark => "A side sees only its own pieces and the squares that they can move to.",
+        });
+        said.add("There is no check: a king may be left attacked, and taken.");
+        return;
+    }
     let has_king = has(&[Slot::KING]);
     let has_pretenders = def.extinction_pseudo_royal && has(&def.extinction_piece_types);
     said.add_if(has_king, "A king may not be left in check.");

@@ -17,22 +17,9 @@ pub fn counted(number: impl Into<u32>, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// `shogi pawn` for the key `shogiPawn`.
-pub fn slot_name(slot: Slot) -> String {
-    if slot.is_custom() {
-        return "custom piece".to_owned();
-    }
-    let mut name = String::new();
-    for letter in slot.key().chars() {
-        name.extend(letter.is_ascii_uppercase().then_some(' '));
-        name.push(letter.to_ascii_lowercase());
-    }
-    name
-}
-
 /// `knight (N)`.
 pub fn piece<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
-    format!("{} ({})", slot_name(rules.kind(piece.kind()).slot), rules.symbol(piece))
+    format!("{} ({})", rules.kind(piece.kind()).slot.name(), rules.symbol(piece))
 }
 
 /// The pieces that a key lists, as alternatives.

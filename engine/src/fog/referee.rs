@@ -1,0 +1,84 @@
+//! The referee, and a player's view of the game.
+
+use super::Snapshot;
+use crate::{Bitboard, Color, Game, Move, Position, Rules};
+
+/// What a side learns from one ply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Observation<B: Bitboard> {
+    /// Absent when the ply was the enemy's.
+    pub own_move: Option<Move>,
+    pub snapshot: Snapshot<B>,
+}
+
+/// All that a player knows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct View<B: Bitboard> {
+    start: Position<B>,
+    opening: Snapshot<B>,
+    plies: Vec<Observation<B>>,
+    moves: Vec<Move>,
+}
+
+impl<B: Bitboard> View<B> {
+    pub fn side(&self) -> Color {
+        self.opening.side()
+    }
+
+    /// Both sides know where the game began, though not what its clocks said.
+    pub fn start(&self) -> &Position<B> {
+        &self.start
+    }
+
+    pub fn plies(&self) -> &[Observation<B>] {
+        &self.plies
+    }
+
+    /// The snapshot after so many plies.
+    pub fn snapshot(&self, plies: usize) -> &Snapshot<B> {
+        plies.checked_sub(1).map_or(&self.opening, |last| &self.plies[last].snapshot)
+    }
+
+    pub fn now(&self) -> &Snapshot<B> {
+        self.snapshot(self.plies.len())
+    }
+
+    /// The legal moves; none when it is the enemy's turn.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+}
+
+/// Keeps the true board, and reports to one side.
+pub struct Referee<'r, B: Bitboard> {
+    rules: &'r Rules<B>,
+    board: Position<B>,
+    view: View<B>,
+}
+
+impl<'r, B: Bitboard> Referee<'r, B> {
+    /// For a game that starts from `board`.
+    pub fn new(rules: &'r Rules<B>, board: Position<B>, side: Color) -> Self {
+        let mut start = board;
+        (start.clock, start.count) = (0, None);
+        let view =
+            View { start, opening: board.snapshot(rules, side), plies: vec![], moves: vec![] };
+        Self { rules, board, view }
+    }
+
+    /// Brings the view up to date with the game, which must only have grown since the last call.
+    pub fn report(&mut self, game: &Game<B>) -> &View<B> {
+        let side = self.view.side();
+        for &mv in &game.moves()[self.view.plies.len()..] {
+            let own_move = (self.board.side == side).then_some(mv);
+            self.board.play(self.rules, mv);
+            let snapshot = self.board.snapshot(self.rules, side);
+            self.view.plies.push(Observation { own_move, snapshot });
+        }
+        self.view.moves.clear();
+        if self.board.side == side {
+            self.board.fill_legal_moves(self.rules, &mut self.view.moves);
+        }
+        &self.view
+    }
+}

@@ -1,0 +1,101 @@
+//! What one side sees at one moment.
+
+use crate::notation::{diagram, fen};
+use crate::{Bitboard, Color, Piece, Position, Rules, Square};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Snapshot<B: Bitboard> {
+    side: Color,
+    sight: B,
+    visible: Position<B>,
+}
+
+impl<B: Bitboard> Position<B> {
+    #[inline]
+    pub fn snapshot(&self, rules: &Rules<B>, side: Color) -> Snapshot<B> {
+        let sight = self.sight(rules, side);
+        // Built up from nothing, so that a field added to `Position` stays hidden by default.
+        let mut visible = Self::empty();
+        for square in (self.occupied() & sight).squares() {
+            visible.put(rules, self.piece(square), square);
+        }
+        visible.side = self.side;
+        visible.castling = self.castling & self.own(side);
+        if visible.castling.any() {
+            visible.castling_king[side] = self.castling_king[side];
+        }
+        visible.en_passant = self.en_passant_targets(rules, side);
+        if visible.en_passant.any() {
+            visible.en_passant_victim = self.en_passant_victim;
+        }
+        Snapshot { side, sight, visible }
+    }
+}
+
+impl<B: Bitboard> Snapshot<B> {
+    /// The side that sees.
+    pub fn side(&self) -> Color {
+        self.side
+    }
+
+    pub fn sight(&self) -> B {
+        self.sight
+    }
+
+    /// A board with only the pieces in sight, the side's own rights, and no clocks. It is not a
+    /// position of the game: the enemy's king may be missing.
+    pub fn visible(&self) -> &Position<B> {
+        &self.visible
+    }
+
+    /// The squares on which a position contradicts the pieces that are seen.
+    #[inline]
+    pub fn contradictions(&self, position: &Position<B>) -> B {
+        let (us, seen) = (self.side, &self.visible);
+        let (enemies, seen_enemies) = (position.own(!us) & self.sight, seen.own(!us));
+        let disguised = (enemies & seen_enemies).filter(|at| position.at(at) != seen.at(at));
+        position.own(us) ^ seen.own(us) | enemies ^ seen_enemies | disguised
+    }
+
+    /// Whether a position would give just this snapshot.
+    #[inline]
+    pub fn fits(&self, rules: &Rules<B>, position: &Position<B>) -> bool {
+        self.contradictions(position).is_empty()
+            && position.sight(rules, self.side) == self.sight
+            && position.en_passant_targets(rules, self.side) == self.visible.en_passant
+    }
+
+    /// A guess at the position: what is seen, with enemy pieces put on empty hidden squares.
+    /// The clocks and the enemy's castling rights come from an earlier guess.
+    pub fn with_hidden(
+        &self,
+        rules: &Rules<B>,
+        hidden: &[(Square, Piece)],
+        earlier: &Position<B>,
+    ) -> Position<B> {
+        let (mut guess, them) = (self.visible, !self.side);
+        for &(square, piece) in hidden {
+            guess.put(rules, piece, square);
+        }
+        (guess.clock, guess.count, guess.checks_left) =
+            (earlier.clock, earlier.count, earlier.checks_left);
+        guess.castling |=
+            (earlier.castling & earlier.own(them)).filter(|at| guess.at(at) == earlier.at(at));
+        guess.castling_king[them] = earlier.castling_king[them];
+        guess.drop_lone_castlers();
+        guess
+    }
+
+    /// The board field of a FEN, with `*` for each hidden square.
+    pub fn board_fen(&self, rules: &Rules<B>) -> String {
+        fen::placement(rules, &self.visible, !self.sight)
+    }
+
+    /// The board from the seer's side, with `#` for each hidden square.
+    pub fn diagram(&self, rules: &Rules<B>) -> String {
+        diagram::grid(rules.board, self.side, |square| match self.visible.at(square) {
+            Some(piece) => rules.symbol(piece),
+            None => if self.sight.has(square) { "." } else { "#" }.to_owned(),
+        })
+    }
+}

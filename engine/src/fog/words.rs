@@ -1,0 +1,60 @@
+//! A snapshot as the referee says it.
+
+use super::{Snapshot, View};
+use crate::{Bitboard, Piece, Rules, Square};
+
+fn name<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
+    let kind = rules.kind(piece.kind());
+    if rules.is_royal(piece.kind()) && kind.letter == 'k' {
+        "king".to_owned()
+    } else if kind.slot.is_custom() {
+        format!("piece {}", kind.letter.to_ascii_uppercase())
+    } else {
+        kind.slot.name()
+    }
+}
+
+impl<B: Bitboard> Snapshot<B> {
+    /// A sentence for each enemy piece in sight.
+    pub fn sightings(&self, rules: &Rules<B>) -> Vec<String> {
+        let (board, seen) = (rules.board, self.visible());
+        let colour = self.side().pick("black", "white");
+        let sentence = |enemy: Square| {
+            let observer = self.observer(rules, enemy)?;
+            let [own, other] = [observer, enemy].map(|square| name(rules, seen.piece(square)));
+            let (from, at) = (board.name(observer), board.name(enemy));
+            Some(format!("Your {own} on {from} sees a {colour} {other} on {at}"))
+        };
+        let sentences: Vec<String> =
+            seen.own(!self.side()).squares().filter_map(sentence).collect();
+        if sentences.is_empty() { vec![format!("No {colour} pieces in sight")] } else { sentences }
+    }
+
+    /// The nearest piece that sees a square, and of equals the one on the lowest square.
+    fn observer(&self, rules: &Rules<B>, target: Square) -> Option<Square> {
+        let seen = self.visible();
+        let is_blind = |from| {
+            rules.def.sight.is_none_or(|rule| !seen.sight_from(rules, rule, from).has(target))
+        };
+        seen.own(self.side())
+            .squares()
+            .min_by_key(|&from| (is_blind(from), rules.board.distance(from, target)))
+    }
+}
+
+impl<B: Bitboard> View<B> {
+    /// What the referee says of the ply with this number, from 1; 0 is the start.
+    pub fn news(&self, rules: &Rules<B>, ply: usize) -> Vec<String> {
+        let (before, after) = (self.snapshot(ply.saturating_sub(1)).visible(), self.snapshot(ply));
+        let was_enemys = ply > 0 && self.plies()[ply - 1].own_move.is_none();
+        let gone = before.own(self.side()) & !after.visible().own(self.side());
+        let losses = gone.squares().filter(|_| was_enemys).map(|square| {
+            format!(
+                "Your {} on {} is gone",
+                name(rules, before.piece(square)),
+                rules.board.name(square)
+            )
+        });
+        losses.chain(after.sightings(rules)).collect()
+    }
+}

@@ -1,0 +1,280 @@
+//! Search over a belief: one step of mirror descent from the net's policy.
+//!
+//! Searching each particle as an open game would let both sides use what they cannot see. Here a
+//! move's value is its average over the particles, and every later move is chosen from a view.
+
+use std::time::Instant;
+
+use agoge_engine::fog::View;
+use agoge_engine::{Bitboard, Move, Position, Rules};
+use rand::RngExt;
+
+use super::belief::Sampler;
+use super::{Belief, EnemyModel, Memory};
+use crate::net::{Encoder, Net, NetEvaluator};
+use crate::search::{Effort, Evaluator, Prospects, SearchOptions, SearchResult, softmax};
+use crate::{Rng, gumbel};
+
+const FEWEST_PARTICLES: usize = 128;
+const MOST_PARTICLES: usize = 32_768;
+/// Following the enemy's move takes about a quarter of a timed search at this rate.
+const PARTICLES_PER_MILLISECOND: usize = 100;
+/// The share of its moves that the enemy is assumed to make at random, so that none is ruled out.
+const ENEMY_CAPRICE: f32 = 0.15;
+/// The simulations are split among so many rounds, each with a third of the moves of the last.
+const ROUNDS: u32 = 3;
+
+#[derive(Clone, Copy, Debug)]
+pub struct FogOptions {
+    /// Eta: logits gained for each unit of value.
+    pub step: f32,
+    /// Alpha: the pull towards uniform play.
+    pub mixing: f32,
+    /// Plies played after the candidate move, before the position is judged.
+    pub replies: u32,
+}
+
+impl FogOptions {
+    pub const FOR_PLAY: Self = Self { step: 30.0, mixing: 0.02, replies: 0 };
+
+    /// A move's new logit: magnetic mirror descent with a uniform magnet (Sokota et al. 2023).
+    pub fn improve(&self, logit: f32, value: f32) -> f32 {
+        (logit + self.step * value) / (1.0 + self.mixing * self.step)
+    }
+}
+
+/// The net, as both sides' way of moving and as the judge of positions.
+struct Mind<'a, B: Bitboard> {
+    rules: &'a Rules<B>,
+    evaluator: NetEvaluator<'a, B>,
+    moves: Vec<Move>,
+    chances: Vec<f32>,
+}
+
+impl<B: Bitboard> EnemyModel<B> for Mind<'_, B> {
+    fn chances(&mut self, position: &Position<B>, moves: &[Move], chances: &mut Vec<f32>) {
+        self.policy(position, moves, chances);
+        let floor = ENEMY_CAPRICE / moves.len() as f32;
+        chances.iter_mut().for_each(|chance| *chance = floor + (1.0 - ENEMY_CAPRICE) * *chance);
+    }
+}
+
+impl<B: Bitboard> Mind<'_, B> {
+    /// The mover's policy, from what it sees in this position alone.
+    fn policy(&mut self, position: &Position<B>, moves: &[Move], chances: &mut Vec<f32>) {
+        let snapshot = position.snapshot(self.rules, position.side_to_move());
+        self.evaluator.fog_logits(&snapshot, &[], moves, chances);
+        softmax(chances);
+    }
+
+    /// The value of a move to its maker, after so many replies.
+    fn simulate(&mut self, root: &Position<B>, mv: Move, replies: u32, rng: &mut Rng) -> f32 {
+        let (us, mut position) = (root.side_to_move(), root.after(self.rules, mv));
+        for left in (0..=replies).rev() {
+            if let Some(outcome) = position.outcome(self.rules) {
+                return outcome.payoff(us).value();
+            } else if left > 0 {
+                let reply = self.draw_move(&position, rng);
+                position.play(self.rules, reply);
+            }
+        }
+        let value = self.evaluator.prospects(&position).value;
+        if position.side_to_move() == us { value } else { -value }
+    }
+
+    fn draw_move(&mut self, position: &Position<B>, rng: &mut Rng) -> Move {
+        let (mut moves, mut chances) =
+            (std::mem::take(&mut self.moves), std::mem::take(&mut self.chances));
+        position.fill_legal_moves(self.rules, &mut moves);
+        self.policy(position, &moves, &mut chances);
+        let mut left: f32 = rng.random();
+        let drawn = chances.iter().position(|chance| {
+            left -= chance;
+            left < 0.0
+        });
+        let mv = moves[drawn.unwrap_or(0)];
+        (self.moves, self.chances) = (moves, chances);
+        mv
+    }
+}
+
+/// What is known of one legal move.
+#[derive(Clone, Copy, Default)]
+struct Arm {
+    logit: f32,
+    noise: f32,
+    /// The chance, over the whole belief, that it leaves the king to be taken.
+    risk: f32,
+    /// Summed over the particles in which it does not: its value less the particle's own.
+    /// Taking the difference cancels most of the luck of the draw.
+    gain: f32,
+    draws: u32,
+}
+
+/// The estimates so far.
+struct Table {
+    arms: Vec<Arm>,
+    /// The drawn particles' own values, summed, and their number.
+    standing: (f32, u32),
+}
+
+impl Table {
+    fn values(&self) -> Vec<f32> {
+        let standing = self.standing.0 / self.standing.1.max(1) as f32;
+        let mean = |arm: &Arm| arm.gain / arm.draws as f32;
+        // A move that was not tried is taken to be as good as the policy's average one.
+        let tried = || self.arms.iter().filter(|arm| arm.draws > 0);
+        let mass: f32 = tried().map(|arm| arm.logit.exp()).sum();
+        let usual = tried().map(|arm| arm.logit.exp() * mean(arm)).sum::<f32>() / mass.max(1e-30);
+        let value = |arm: &Arm| {
+            let if_safe = standing + if arm.draws > 0 { mean(arm) } else { usual };
+            (1.0 - arm.risk) * if_safe.clamp(-1.0, 1.0) - arm.risk
+        };
+        self.arms.iter().map(value).collect()
+    }
+
+    /// Keeps the `count` moves whose noisy new logits are highest, best first.
+    fn narrow(&self, candidates: &mut Vec<usize>, count: usize, options: &FogOptions) {
+        let values = self.values();
+        let score = |n: usize| self.arms[n].noise + options.improve(self.arms[n].logit, values[n]);
+        candidates.sort_unstable_by(|&a, &b| score(b).total_cmp(&score(a)));
+        candidates.truncate(count);
+    }
+}
+
+/// One side's player for one game.
+pub struct FogSearcher<'a, B: Bitboard> {
+    encoder: &'a Encoder<'a, B>,
+    mind: Mind<'a, B>,
+    options: SearchOptions,
+    belief: Belief<'a, B>,
+    memory: Option<Memory<B>>,
+}
+
+impl<'a, B: Bitboard> FogSearcher<'a, B> {
+    pub fn new(encoder: &'a Encoder<'a, B>, net: &'a Net, options: SearchOptions) -> Self {
+        let rules = encoder.rules();
+        let particles = match options.effort {
+            Effort::Simulations(simulations) => simulations as usize,
+            Effort::Time(time) => time.as_millis() as usize * PARTICLES_PER_MILLISECOND,
+        };
+        Self {
+            encoder,
+            mind: Mind {
+                rules,
+                evaluator: NetEvaluator::new(encoder, net),
+                moves: vec![],
+                chances: vec![],
+            },
+            options,
+            belief: Belief::new(rules, particles.clamp(FEWEST_PARTICLES, MOST_PARTICLES)),
+            memory: None,
+        }
+    }
+
+    /// The move is drawn from the improved policy: in the fog, a player who can be predicted loses.
+    pub fn search(&mut self, view: &View<B>, rng: &mut Rng) -> SearchResult {
+        let began = Instant::now();
+        self.belief.follow(view, &mut self.mind, rng);
+        let (moves, options) = (view.moves(), self.options.fog);
+        let mut table = self.first_look(view, rng);
+        let mut candidates: Vec<usize> = (0..moves.len()).collect();
+        let mut simulations = 0;
+        if let Some(winner) = self.sure_win(moves) {
+            table.arms.iter_mut().for_each(|arm| arm.risk = 1.0);
+            table.arms[winner] = Arm { gain: 1.0, draws: 1, ..Arm::default() };
+        } else {
+            let sampler = Sampler::new(self.belief.particles());
+            let mut count = match self.options.effort {
+                Effort::Simulations(budget) => (budget / (2 * ROUNDS)) as usize,
+                Effort::Time(_) => moves.len(),
+            };
+            for round in 1..=ROUNDS {
+                table.narrow(&mut candidates, count.max(2), &options);
+                count = candidates.len().div_ceil(3);
+                let effort = self.options.effort;
+                let has_room = |spent: u32| match effort {
+                    Effort::Simulations(budget) => {
+                        spent + candidates.len() as u32 <= budget / ROUNDS * round
+                    }
+                    Effort::Time(time) => spent == 0 || began.elapsed() < time * round / ROUNDS,
+                };
+                while has_room(simulations) {
+                    self.try_on_particle(sampler.draw(rng), moves, &candidates, &mut table, rng);
+                    simulations += candidates.len() as u32;
+                }
+            }
+        }
+        table.narrow(&mut candidates, 1, &options);
+        let values = table.values();
+        let mut policy: Vec<f32> =
+            table.arms.iter().zip(&values).map(|(arm, &q)| options.improve(arm.logit, q)).collect();
+        softmax(&mut policy);
+        let value = policy.iter().zip(&values).map(|(share, value)| share * value).sum();
+        SearchResult {
+            best: moves[candidates[0]],
+            prospects: Prospects { value, draw: 0.0 },
+            proof: None,
+            policy: moves.iter().copied().zip(policy).collect(),
+            simulations,
+        }
+    }
+
+    /// The net's policy, and each move's risk.
+    fn first_look(&mut self, view: &View<B>, rng: &mut Rng) -> Table {
+        let rules = self.mind.rules;
+        let memory = self.memory.get_or_insert_with(|| Memory::new(rules.board(), view));
+        memory.follow(view);
+        let (mut recollections, mut priors) = (Vec::new(), Vec::new());
+        self.encoder.recall(memory, &mut recollections);
+        self.mind.evaluator.fog_logits(view.now(), &recollections, view.moves(), &mut priors);
+        softmax(&mut priors);
+        let arm = |prior: &f32| Arm { logit: prior.ln(), noise: gumbel(rng), ..Arm::default() };
+        let mut arms: Vec<Arm> = priors.iter().map(arm).collect();
+        for particle in self.belief.particles() {
+            particle
+                .position
+                .fatal_moves(rules, view.moves(), |index| arms[index].risk += particle.weight);
+        }
+        arms.iter_mut().for_each(|arm| arm.risk = arm.risk.min(1.0));
+        Table { arms, standing: (0.0, 0) }
+    }
+
+    /// A move that ends the game in our favour in every particle, such as taking the king.
+    fn sure_win(&self, moves: &[Move]) -> Option<usize> {
+        let rules = self.mind.rules;
+        let wins = |position: &Position<B>, mv| {
+            let winner = || position.after(rules, mv).outcome(rules)?.winner;
+            position.admits(rules, mv) && winner() == Some(position.side_to_move())
+        };
+        moves.iter().position(|&mv| {
+            self.belief.particles().iter().all(|particle| wins(&particle.position, mv))
+        })
+    }
+
+    /// Tries every candidate on one particle, so that all meet the same luck.
+    fn try_on_particle(
+        &mut self,
+        particle: usize,
+        moves: &[Move],
+        candidates: &[usize],
+        table: &mut Table,
+        rng: &mut Rng,
+    ) {
+        let (rules, position) = (self.mind.rules, &self.belief.particles()[particle].position);
+        let standing = self.mind.evaluator.prospects(position).value;
+        table.standing = (table.standing.0 + standing, table.standing.1 + 1);
+        for &index in candidates {
+            let (mv, arm) = (moves[index], &mut table.arms[index]);
+            let mut is_fatal = false;
+            if arm.risk > 0.0 {
+                position.fatal_moves(rules, &[mv], |_| is_fatal = true);
+            }
+            if !is_fatal && position.admits(rules, mv) {
+                arm.gain +=
+                    self.mind.simulate(position, mv, self.options.fog.replies, rng) - standing;
+                arm.draws += 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Material by a simple count, for the baseline players. No net sees these values.
+
+use agoge_engine::{Bitboard, Color, Kind, Move, Piece, Position, Rules};
+
+/// Hundredths of an attacked square: a chess pawn is 175.
+pub struct Worth([i32; Piece::LIMIT]);
+
+/// More than any army.
+const KING: i32 = 20_000;
+
+impl Worth {
+    pub fn new<B: Bitboard>(rules: &Rules<B>) -> Self {
+        let mut worth = [0; Piece::LIMIT];
+        for kind in (0..rules.kinds().len()).map(Kind::new) {
+            for piece in Color::BOTH.map(|side| Piece::new(side, kind)) {
+                worth[piece.index()] = match rules.has_fog() && rules.is_royal(kind) {
+                    true => KING,
+                    false => 1 + (100.0 * rules.typical_reach(piece)) as i32,
+                };
+            }
+        }
+        Self(worth)
+    }
+
+    pub fn of(&self, piece: Piece) -> i32 {
+        self.0[piece.index()]
+    }
+
+    /// What a move wins, less what the best capture in reply wins back after one recapture.
+    pub fn net_gain<B: Bitboard>(&self, rules: &Rules<B>, position: &Position<B>, mv: Move) -> i32 {
+        let (us, next) = (position.side_to_move(), position.after(rules, mv));
+        let taken = position.victim(mv).map_or(0, |victim| self.of(victim));
+        if taken == KING {
+            return 2 * KING;
+        }
+        let promoted = mv
+            .new_kind()
+            .map_or(0, |kind| self.of(Piece::new(us, kind)) - self.of(position.mover(mv)));
+        let (defended, mut worst) = (next.attacks(rules, us), 0);
+        for from in next.own(!us).squares() {
+            let attacker = next.piece(from);
+            for target in (next.scope(rules, attacker, from).1 & next.own(us)).squares() {
+                let loss = self.of(next.piece(target));
+                let recaptured =
+                    if defended.has(target) && loss < KING { self.of(attacker) } else { 0 };
+                worst = worst.max(loss - recaptured);
+            }
+        }
+        taken + promoted - worst
+    }
+}
