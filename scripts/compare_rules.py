@@ -102,8 +102,11 @@ def built_in_subjects(settings: Settings) -> Iterator[Subject]:
         name = line.split()[0]
         if name in pyffish.variants():
             yield Subject(name, name, name, "")
-        else:
-            yield Subject(name, name, PREFIX + name, read_ini(ROOT / f"configs/{name}.ini")[1])
+            continue
+        config = read_ini(ROOT / f"configs/{name}.ini")[1]
+        # pyffish has no fog.
+        if "\nsight = " not in config:
+            yield Subject(name, name, PREFIX + name, config)
 
 
 def judge(variant: str, start: str, played: list[str]) -> Ply:

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Sandbox, stdout_of};
+use common::Sandbox;
 use serde_json::Value;
 
 fn verdict(sandbox: &Sandbox, run: &str) -> Value {
@@ -100,18 +100,15 @@ fn exported_games_replay_and_repeat_by_seed() {
 #[test]
 fn a_person_can_play_and_make_mistakes() {
     let sandbox = Sandbox::trained("spartan");
-    let play = |arguments: &str, typed: &str| {
-        let mut command = assert_cmd::Command::from_std(sandbox.command(arguments));
-        stdout_of(command.write_stdin(typed).output().unwrap())
-    };
-    let shown = play("play run --nodes 10", "e5\r\ne4\nundo\nd2d4\nresign\n");
+    let shown = sandbox.typed("play run --nodes 10", "e5\r\ne4\nundo\nd2d4\nresign\n");
     assert!(
         shown.contains("`e5` is not a legal move") && shown.contains("Black wins by resignation")
     );
     assert!(shown.contains("\n1. d4 "), "{shown}");
-    let shown = play("play run --nodes 2000 --side black --fen k7/7R/8/8/8/8/8/K5R1_w", "");
+    let shown =
+        sandbox.typed("play run --nodes 2000 --side black --fen k7/7R/8/8/8/8/8/K5R1_w", "");
     assert!(shown.contains("Agoge plays Rg8#") && shown.contains("(1-0)"), "{shown}");
-    assert!(play("play run --nodes 10", "").contains("Unfinished (*)"));
+    assert!(sandbox.typed("play run --nodes 10", "").contains("Unfinished (*)"));
 }
 
 #[test]

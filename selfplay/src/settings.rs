@@ -2,17 +2,19 @@
 
 use std::fmt::Write;
 
-use agoge_engine::language::nearest;
-use agoge_engine::{Bitboard, Rules};
+use agoge_engine::language::{Definition, nearest};
 use toml::de::{DeTable, DeValue};
 
 use crate::fog::FogOptions;
 use crate::net::BLOCK;
-use crate::search::{Effort, SearchOptions, usual_simulations};
+use crate::search::{Effort, SearchOptions};
+
+const FOG_PRESET: &str = include_str!("../../configs/fog.toml");
 
 /// The presets of `configs/`, which `--config` knows by name.
-pub const PRESETS: [(&str, &str); 3] = [
+pub const PRESETS: [(&str, &str); 4] = [
     ("default", include_str!("../../configs/default.toml")),
+    ("fog", FOG_PRESET),
     ("quick", include_str!("../../configs/quick.toml")),
     ("wide", include_str!("../../configs/wide.toml")),
 ];
@@ -90,7 +92,7 @@ macro_rules! settings {
 settings! {
     /// Units in the net's body, a multiple of 128. Fixed when a run begins.
     width: u32 = 128 in 128..=1024,
-    /// Simulations for each move of a training game. A game in the fog takes five times as many.
+    /// Simulations for each move of a training game.
     simulations: u32 = 64 in 2..=10000,
     /// The most moves searched at the root.
     candidates: u32 = 12 in 2..=256,
@@ -99,11 +101,13 @@ settings! {
     /// How widely the search looks below the root.
     exploration: f32 = 1.0 in 0.01..=10.0,
     /// In the fog: how far one search moves the policy, in logits for each unit of value (eta).
-    fog_step: f32 = 30.0 in 0.01..=1000.0,
+    fog_step: f32 = 60.0 in 0.01..=1000.0,
     /// In the fog: the pull towards mixed play (alpha). Values this far apart end one logit apart.
-    fog_mixing: f32 = 0.02 in 0.0..=10.0,
+    fog_mixing: f32 = 0.01 in 0.0..=10.0,
     /// In the fog: plies played after the candidate move, each side acting on its own view.
     fog_replies: u32 = 0 in 0..=8,
+    /// In the fog: the most plies of an exchange that are played out before a position is judged.
+    fog_captures: u32 = 3 in 0..=8,
     /// A training game opens with up to this many random plies.
     random_plies: u32 = 8 in 0..=100,
     /// The share of games in which the other side moves first, where that is a different game.
@@ -143,6 +147,11 @@ fn unknown_key(key: &str, known: &[&str]) -> String {
 }
 
 impl Settings {
+    /// What a new run of these rules starts from.
+    pub fn for_new_run(rules: &Definition) -> Result<Self, SettingsError> {
+        Self::default().with_toml("fog", if rules.sight.is_some() { FOG_PRESET } else { "" })
+    }
+
     /// These settings, changed by those in a TOML text. `path` is only for messages.
     pub fn with_toml(&self, path: &str, text: &str) -> Result<Self, SettingsError> {
         let at = |offset: usize, cause: &str| {
@@ -167,9 +176,9 @@ impl Settings {
         if lines.is_empty() { Ok(settings) } else { Err(SettingsError(lines.join("\n"))) }
     }
 
-    pub fn search_options<B: Bitboard>(&self, rules: &Rules<B>) -> SearchOptions {
+    pub fn search_options(&self) -> SearchOptions {
         SearchOptions {
-            effort: Effort::Simulations(usual_simulations(rules, self.simulations)),
+            effort: Effort::Simulations(self.simulations),
             candidates: self.candidates as usize,
             value_scale: self.value_scale,
             exploration: self.exploration,
@@ -177,6 +186,7 @@ impl Settings {
                 step: self.fog_step,
                 mixing: self.fog_mixing,
                 replies: self.fog_replies,
+                captures: self.fog_captures,
             },
         }
     }

@@ -42,7 +42,7 @@ impl<'a, B: Bitboard> Worker<'a, B> {
         let mut game = Game::from_position(rules, swapped.unwrap_or(*rules.start()));
         let mut evaluator = NetEvaluator::new(self.encoder, net);
         let random_plies = rng.random_range(0..=settings.random_plies) as usize;
-        let options = settings.search_options(rules);
+        let options = settings.search_options();
         let mut in_fog = rules.has_fog().then(|| {
             BySide::new(|side| {
                 (

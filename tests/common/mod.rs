@@ -50,6 +50,12 @@ impl Sandbox {
         stdout_of(self.command(arguments).output().unwrap())
     }
 
+    /// With `text` on standard input.
+    pub fn typed(&self, arguments: &str, text: &str) -> String {
+        let mut command = assert_cmd::Command::from_std(self.command(arguments));
+        stdout_of(command.write_stdin(text).output().unwrap())
+    }
+
     pub fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.ok(arguments)).unwrap()
     }
@@ -86,7 +92,7 @@ impl Sandbox {
     }
 }
 
-pub fn stdout_of(output: Output) -> String {
+fn stdout_of(output: Output) -> String {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }

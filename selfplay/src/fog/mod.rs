@@ -4,6 +4,7 @@
 mod baselines;
 mod belief;
 mod memory;
+mod mind;
 mod repair;
 mod search;
 

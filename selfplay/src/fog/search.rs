@@ -1,17 +1,18 @@
 //! Search over a belief: one step of mirror descent from the net's policy.
 //!
 //! Searching each particle as an open game would let both sides use what they cannot see. Here a
-//! move's value is its average over the particles, and every later move is chosen from a view.
+//! move's value is its average over the particles, and what follows it keeps to moves that their
+//! maker can see.
 
 use std::time::Instant;
 
 use agoge_engine::fog::View;
-use agoge_engine::{Bitboard, Move, Position, Rules};
-use rand::RngExt;
+use agoge_engine::{Bitboard, Move, Position};
 
 use super::belief::Sampler;
-use super::{Belief, EnemyModel, Memory};
-use crate::net::{Encoder, Net, NetEvaluator};
+use super::mind::Mind;
+use super::{Belief, Memory};
+use crate::net::{Encoder, Net};
 use crate::search::{Effort, Evaluator, Prospects, SearchOptions, SearchResult, softmax};
 use crate::{Rng, gumbel};
 
@@ -19,8 +20,6 @@ const FEWEST_PARTICLES: usize = 128;
 const MOST_PARTICLES: usize = 32_768;
 /// Following the enemy's move takes about a quarter of a timed search at this rate.
 const PARTICLES_PER_MILLISECOND: usize = 100;
-/// The share of its moves that the enemy is assumed to make at random, so that none is ruled out.
-const ENEMY_CAPRICE: f32 = 0.15;
 /// The simulations are split among so many rounds, each with a third of the moves of the last.
 const ROUNDS: u32 = 3;
 
@@ -32,69 +31,16 @@ pub struct FogOptions {
     pub mixing: f32,
     /// Plies played after the candidate move, before the position is judged.
     pub replies: u32,
+    /// The most plies of an exchange that are played out after that.
+    pub captures: u32,
 }
 
 impl FogOptions {
-    pub const FOR_PLAY: Self = Self { step: 30.0, mixing: 0.02, replies: 0 };
+    pub const FOR_PLAY: Self = Self { step: 60.0, mixing: 0.01, replies: 0, captures: 3 };
 
     /// A move's new logit: magnetic mirror descent with a uniform magnet (Sokota et al. 2023).
     pub fn improve(&self, logit: f32, value: f32) -> f32 {
         (logit + self.step * value) / (1.0 + self.mixing * self.step)
-    }
-}
-
-/// The net, as both sides' way of moving and as the judge of positions.
-struct Mind<'a, B: Bitboard> {
-    rules: &'a Rules<B>,
-    evaluator: NetEvaluator<'a, B>,
-    moves: Vec<Move>,
-    chances: Vec<f32>,
-}
-
-impl<B: Bitboard> EnemyModel<B> for Mind<'_, B> {
-    fn chances(&mut self, position: &Position<B>, moves: &[Move], chances: &mut Vec<f32>) {
-        self.policy(position, moves, chances);
-        let floor = ENEMY_CAPRICE / moves.len() as f32;
-        chances.iter_mut().for_each(|chance| *chance = floor + (1.0 - ENEMY_CAPRICE) * *chance);
-    }
-}
-
-impl<B: Bitboard> Mind<'_, B> {
-    /// The mover's policy, from what it sees in this position alone.
-    fn policy(&mut self, position: &Position<B>, moves: &[Move], chances: &mut Vec<f32>) {
-        let snapshot = position.snapshot(self.rules, position.side_to_move());
-        self.evaluator.fog_logits(&snapshot, &[], moves, chances);
-        softmax(chances);
-    }
-
-    /// The value of a move to its maker, after so many replies.
-    fn simulate(&mut self, root: &Position<B>, mv: Move, replies: u32, rng: &mut Rng) -> f32 {
-        let (us, mut position) = (root.side_to_move(), root.after(self.rules, mv));
-        for left in (0..=replies).rev() {
-            if let Some(outcome) = position.outcome(self.rules) {
-                return outcome.payoff(us).value();
-            } else if left > 0 {
-                let reply = self.draw_move(&position, rng);
-                position.play(self.rules, reply);
-            }
-        }
-        let value = self.evaluator.prospects(&position).value;
-        if position.side_to_move() == us { value } else { -value }
-    }
-
-    fn draw_move(&mut self, position: &Position<B>, rng: &mut Rng) -> Move {
-        let (mut moves, mut chances) =
-            (std::mem::take(&mut self.moves), std::mem::take(&mut self.chances));
-        position.fill_legal_moves(self.rules, &mut moves);
-        self.policy(position, &moves, &mut chances);
-        let mut left: f32 = rng.random();
-        let drawn = chances.iter().position(|chance| {
-            left -= chance;
-            left < 0.0
-        });
-        let mv = moves[drawn.unwrap_or(0)];
-        (self.moves, self.chances) = (moves, chances);
-        mv
     }
 }
 
@@ -160,12 +106,7 @@ impl<'a, B: Bitboard> FogSearcher<'a, B> {
         };
         Self {
             encoder,
-            mind: Mind {
-                rules,
-                evaluator: NetEvaluator::new(encoder, net),
-                moves: vec![],
-                chances: vec![],
-            },
+            mind: Mind::new(encoder, net),
             options,
             belief: Belief::new(rules, particles.clamp(FEWEST_PARTICLES, MOST_PARTICLES)),
             memory: None,
@@ -271,8 +212,7 @@ impl<'a, B: Bitboard> FogSearcher<'a, B> {
                 position.fatal_moves(rules, &[mv], |_| is_fatal = true);
             }
             if !is_fatal && position.admits(rules, mv) {
-                arm.gain +=
-                    self.mind.simulate(position, mv, self.options.fog.replies, rng) - standing;
+                arm.gain += self.mind.simulate(position, mv, &self.options.fog, rng) - standing;
                 arm.draws += 1;
             }
         }

@@ -174,13 +174,13 @@ impl Run {
     /// The settings last trained with; the defaults for a new run.
     pub fn settings(&self) -> Result<Settings, RunError> {
         let path = self.path.join(SETTINGS_FILE);
-        match fs::read(&path) {
-            Ok(bytes) => Settings::default()
-                .with_toml(&path.to_string_lossy(), &decode(&bytes))
-                .map_err(|error| RunError::Refused(error.to_string())),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Settings::default()),
-            Err(error) => Err(RunError::io(&path)(error)),
-        }
+        let text = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+            bytes => decode(&bytes.map_err(RunError::io(&path))?),
+        };
+        Settings::for_new_run(self.variant.definition())
+            .and_then(|settings| settings.with_toml(&path.to_string_lossy(), &text))
+            .map_err(|error| RunError::Refused(error.to_string()))
     }
 
     pub fn write_settings(&self, settings: &Settings) -> Result<(), RunError> {
