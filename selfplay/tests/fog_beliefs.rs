@@ -75,12 +75,10 @@ fn a_small_belief_is_never_empty_or_too_large_and_agrees_with_what_is_seen() {
                     assert!(view.now().contradictions(position).is_empty());
                     assert!(position.royals(Color::Black).any());
                     let enemies =
-                        |position: &agoge_engine::Position<_>| position.own(Color::Black).count();
+                        [position, game.position()].map(|at| at.own(Color::Black).count());
                     all += 1;
-                    exact += u32::from(
-                        view.now().fits(rules, position)
-                            && enemies(position) == enemies(game.position()),
-                    );
+                    exact +=
+                        u32::from(view.now().fits(rules, position) && enemies[0] == enemies[1]);
                 }
                 true
             });

@@ -63,7 +63,7 @@ pub fn list(def: &Definition) -> Result<Vec<KindInfo>, Conflict> {
 
     if def.captures_to_hand && !def.drop_loop {
         let pawn_of = |side: Color| {
-            let named = def.promotion_pawn_types[side].iter().rev();
+            let named = def.promotion_pawn_types[side].iter().rev().filter(|&&s| s != Slot::KING);
             named.chain([&Slot::PAWN]).find_map(plain_index).map(Kind::new)
         };
         for index in 0..plain.len() {
