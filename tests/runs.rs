@@ -74,6 +74,7 @@ fn a_held_run_is_refused_until_its_trainer_is_killed() {
 fn a_directory_that_is_not_this_run_is_left_alone() {
     let sandbox = Sandbox::trained("gardner");
     sandbox.refuses("train chess --games 1 --out run", "other rules");
+    sandbox.refuses("report chess --games 1 --out run", "other rules");
     sandbox.refuses("train gardner --games 1 --out run --config wide", "width 128");
     sandbox.refuses("train gardner --games 1 --out .", "is not a run");
     sandbox.refuses("train gardner --games 1 --out run/rules.ini", "not a directory");
@@ -108,4 +109,17 @@ fn training_steps_back_over_a_damaged_checkpoint_and_shard() {
         output.status.success() && String::from_utf8_lossy(&output.stderr).contains("set aside")
     );
     assert!(sandbox.path("run/games/000000000.shard.damaged-1").exists());
+}
+
+#[test]
+fn a_report_does_without_a_damaged_older_net_but_not_without_games() {
+    let sandbox = Sandbox::trained("gardner");
+    assert_resumes(&sandbox);
+    flip_a_bit(&sandbox.list("run/nets")[0]);
+    let output = sandbox.command("report run --games 2 --nodes 5").output().unwrap();
+    assert!(
+        output.status.success()
+            && String::from_utf8_lossy(&output.stderr).contains("goes without it")
+    );
+    sandbox.refuses("report run --time 1s --nodes 10000000", "give more time");
 }

@@ -72,17 +72,19 @@ impl<'a, B: Bitboard> Arena<'a, B> {
         // A generator each: in the fog, how much of a shared one the enemy used would be news.
         let mut rngs = BySide::new(|side| seeded(self.seed, 2 * number + side.index() as u64));
         let mut players = BySide::new(|side| fixture.players[side].player(self.encoder));
+        players.0.iter_mut().for_each(|player| player.heed(&self.stop));
         let mut game = Game::from_position(self.encoder.rules(), fixture.start);
         let mut spent = BySide::<Spent>::default();
         loop {
             let capped = (game.moves().len() >= MAX_PLIES).then_some(Outcome::UNFINISHED);
             if let Some(outcome) = game.outcome().or(capped) {
                 return Some(Played { number, game, outcome, spent });
-            } else if self.stop.is_due() {
-                return None;
             }
             let (side, began) = (game.position().side_to_move(), Instant::now());
             let decision = players[side].decide(&game, &mut rngs[side]);
+            if self.stop.is_due() {
+                return None;
+            }
             spent[side].time += began.elapsed();
             spent[side].simulations += u64::from(decision.simulations);
             game.play(decision.mv);

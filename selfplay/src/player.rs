@@ -3,10 +3,10 @@
 use agoge_engine::{Bitboard, Game, Move, Position, Rules};
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use crate::Rng;
 use crate::material::Worth;
 use crate::net::{Encoder, Net, NetEvaluator};
 use crate::search::{SearchOptions, Searcher};
+use crate::{Rng, Stop};
 
 /// For so many plies a net picks among its near-best moves, so that no two games need be alike.
 const VARIED_PLIES: usize = 30;
@@ -19,6 +19,9 @@ pub struct Decision {
 pub trait Player<B: Bitboard> {
     /// Called only while the game has a legal move.
     fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Decision;
+
+    /// From now on, a long think ends with any legal move when `stop` falls due.
+    fn heed(&mut self, _stop: &Stop) {}
 }
 
 /// A way of playing, from which each thread makes its own [`Player`].
@@ -105,5 +108,9 @@ impl<B: Bitboard> Player<B> for Searching<'_, B> {
         let noise = (game.moves().len() < VARIED_PLIES).then_some(rng);
         let result = self.searcher.search(&mut self.evaluator, game, &self.options, noise);
         Decision { mv: result.best, simulations: result.simulations }
+    }
+
+    fn heed(&mut self, stop: &Stop) {
+        self.searcher.stop = stop.clone();
     }
 }

@@ -2,9 +2,12 @@
 
 use agoge_engine::fog::{Referee, View};
 use agoge_engine::language::{RulesFile, built_in_names};
+use agoge_engine::notation::fen;
 use agoge_engine::{Bitboard, Color, Game, Rules, with_rules};
 use agoge_selfplay::fog::{Belief, Particle, Uniform};
 use agoge_selfplay::net::{Encoder, Net};
+use agoge_selfplay::player::Style;
+use agoge_selfplay::search::{Effort, SearchOptions};
 use agoge_selfplay::settings::Settings;
 use agoge_selfplay::worker::Worker;
 use agoge_selfplay::{Stop, seeded};
@@ -101,4 +104,16 @@ fn every_built_in_variant_without_drops_can_be_played_in_a_fog() {
             assert!(record.unwrap().replay(rules).is_ok());
         });
     }
+}
+
+#[test]
+fn where_losing_the_king_wins_the_search_offers_it() {
+    with_rules!(in_fog("losers", "fog").unwrap(), |rules| {
+        let start = fen::parse(rules, "1r5k/7p/8/8/8/8/7P/K7 w - - 0 1").unwrap();
+        let (encoder, game) = (Encoder::new(rules), Game::from_position(rules, start));
+        let net = Net::untrained(encoder.layout(), 1);
+        let style = Style::Search(&net, SearchOptions::for_play(Effort::Simulations(200)));
+        let mv = style.player(&encoder).decide(&game, &mut seeded(1, 0)).mv;
+        assert_eq!(rules.board().file(mv.to()), 1);
+    });
 }

@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::time::Duration;
 
 use agoge_engine::with_rules;
@@ -25,6 +26,12 @@ pub struct Args {
     /// Simulations for each move [default: what the time allows; 400 with --games]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_SIMULATIONS))]
     nodes: Option<u32>,
+    /// The run directory, when the first argument is its variant
+    #[arg(long, value_name = "RUN")]
+    out: Option<PathBuf>,
+    /// Taken so that one command line serves `train` and `report`; measuring has no settings
+    #[arg(long, value_name = "FILE")]
+    config: Option<String>,
     #[command(flatten)]
     machine: Machine,
 }
@@ -32,7 +39,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let budget = args.games.map_or(Budget::Until(train::deadline(args.time)), Budget::Games);
     let stop = interrupt::catch()?;
-    let run = input::run(&args.run)?;
+    let run = match &args.out {
+        Some(path) => Run::open_for(path, &input::variant(&args.run)?)?,
+        None => input::run(&args.run)?,
+    };
     let _lock = run.lock()?;
     report(&run, budget, args.nodes, &args.machine, &stop)
 }
@@ -53,8 +63,14 @@ pub fn report(
             Budget::Games(games) => Extent::Games(starts * games),
         };
         let meter = Meter::new("Measuring", extent);
-        let experiment =
-            Experiment { budget, simulations, seed: machine.seed, stop, on_game: &meter.counter() };
+        let experiment = Experiment {
+            budget,
+            simulations,
+            seed: machine.seed,
+            stop,
+            on_game: &meter.counter(),
+            warn: &|warning| meter.warn(warning),
+        };
         let Some(verdict) = agoge_verdict::measure(run, rules, &experiment)? else {
             let advice = format!(
                 "The training is saved: `agoge report {}` measures it.",

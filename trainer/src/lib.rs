@@ -8,11 +8,11 @@ mod batch;
 mod learner;
 mod model;
 mod optimiser;
-mod session;
+mod pool;
 mod window;
 
 use agoge_selfplay::run::RunError;
-pub use session::{Budget, Observer, Plan, Progress, train};
+pub use pool::{Budget, Observer, Plan, Progress, train};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TrainError {

@@ -1,5 +1,7 @@
 //! Strength over training: the run's nets play their neighbours in age.
 
+use std::collections::HashSet;
+
 use agoge_engine::Bitboard;
 use agoge_selfplay::arena::{Arena, Fixture, first_players_side};
 use agoge_selfplay::net::Net;
@@ -14,11 +16,21 @@ const SIMULATIONS: u32 = 32;
 const MAX_NETS: usize = 8;
 
 /// Plays up to `games` games, or until the arena's stop falls due.
-pub fn climb<B: Bitboard>(run: &Run, arena: &Arena<B>, games: u64) -> Result<Strength, RunError> {
+pub fn climb<B: Bitboard>(
+    run: &Run,
+    arena: &Arena<B>,
+    games: u64,
+    warn: &dyn Fn(&str),
+) -> Result<Strength, RunError> {
     let layout = arena.encoder.layout();
     let mut nets = vec![(Net::untrained(layout, arena.seed), Experience::default())];
     for number in spread(run.nets().numbers()?) {
-        nets.push(run.load_net(number, layout)?);
+        match run.load_net(number, layout) {
+            Err(error @ RunError::Damaged { .. }) => {
+                warn(&format!("{error}; the plot of strength goes without it"))
+            }
+            net => nets.push(net?),
+        }
     }
     let simulations = usual_simulations(arena.encoder.rules(), SIMULATIONS);
     let options = SearchOptions::for_play(Effort::Simulations(simulations));
@@ -40,11 +52,21 @@ pub fn climb<B: Bitboard>(run: &Run, arena: &Arena<B>, games: u64) -> Result<Str
             let Pairing { first, second, .. } = pairings[turn(number)];
             Fixture::alternating(players[first], players[second], start, number)
         },
-        |played| (played.number, played.outcome.payoff(first_players_side(played.number))),
+        |played| {
+            let side = first_players_side(played.number);
+            (turn(played.number), played.outcome.payoff(side), (side, played.fingerprint()))
+        },
     );
-    for &(number, payoff) in &results {
-        pairings[turn(number)].games += 1.0;
-        pairings[turn(number)].points += f64::from(payoff.value() + 1.0) / 2.0;
+    let mut distinct = vec![HashSet::new(); count];
+    for &(pairing, payoff, game) in &results {
+        pairings[pairing].games += 1.0;
+        pairings[pairing].points += f64::from(payoff.value() + 1.0) / 2.0;
+        distinct[pairing].insert(game);
+    }
+    // A game that was played twice is evidence only once.
+    for (pairing, distinct) in pairings.iter_mut().zip(distinct) {
+        pairing.points *= distinct.len() as f64 / pairing.games.max(1.0);
+        pairing.games = distinct.len() as f64;
     }
     let ratings = elo::fit(players.len(), &pairings);
     let rungs = nets.iter().zip(&ratings[1..]).map(|((_, experience), &elo)| Rung {

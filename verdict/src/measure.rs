@@ -18,6 +18,7 @@ use crate::verdict::{Games, Series, Spent, Trial, Verdict};
 const LEVELS: [u32; 9] = [25, 50, 100, 200, 400, 800, 1600, 3200, 6400];
 const LEVEL_WITHOUT_A_CLOCK: u32 = 400;
 const PILOT_GAMES: u64 = 12;
+const PILOT_SHARE: f64 = 0.05;
 const LADDER_SHARE: f64 = 0.15;
 const MAX_LADDER_GAMES: u64 = 20_000;
 /// More would narrow no interval that matters, and a trivial game would play millions.
@@ -38,6 +39,7 @@ pub struct Experiment<'a> {
     pub stop: &'a Stop,
     /// Called after each game that counts.
     pub on_game: &'a (dyn Fn() + Sync),
+    pub warn: &'a (dyn Fn(&str) + Sync),
 }
 
 /// Measures the run's newest net against itself. Gives `None` if a stop was requested.
@@ -62,14 +64,14 @@ pub fn measure<B: Bitboard>(
         seed: !experiment.seed,
         stop: experiment.stop.at(ladder_deadline),
     };
-    let strength = ladder::climb(run, &arena, ladder_games)?;
+    let strength = ladder::climb(run, &arena, ladder_games, experiment.warn)?;
     let (simulations, series) = match experiment.budget {
         Budget::Games(games) => {
             let level =
                 experiment.simulations.unwrap_or(usual_simulations(rules, LEVEL_WITHOUT_A_CLOCK));
             (level, contest.play(level, games, None))
         }
-        Budget::Until(deadline) => contest.play_until(deadline),
+        Budget::Until(deadline) => contest.play_until(deadline)?,
     };
     let Some((usual, others)) = series.split_first().filter(|_| !experiment.stop.was_requested())
     else {
@@ -160,26 +162,42 @@ impl<B: Bitboard> Contest<'_, B> {
     }
 
     /// More time buys both more games and a deeper search, each as its square root.
-    fn play_until(&self, deadline: Instant) -> (u32, Vec<Series>) {
-        let (began, threads) = (Instant::now(), rayon::current_num_threads() as f64);
+    fn play_until(&self, deadline: Instant) -> Result<(u32, Vec<Series>), RunError> {
         let levels = LEVELS.map(|level| usual_simulations(self.encoder.rules(), level));
-        let pilot_games = PILOT_GAMES * self.starts.len() as u64;
-        let pilot = self.play(levels[0], PILOT_GAMES, None);
-        let busy = threads.min(pilot_games as f64);
-        let pilot_seconds = began.elapsed().as_secs_f64() * busy / pilot_games as f64;
+        let (pilot, pilot_seconds) = self.pilot(levels[0], deadline);
         let game_seconds = |level: u32| pilot_seconds * f64::from(level) / f64::from(levels[0]);
 
-        let core_seconds = left(deadline).as_secs_f64() * threads;
+        let core_seconds = left(deadline).as_secs_f64() * rayon::current_num_threads() as f64;
         let games_wanted = 100.0 * core_seconds.sqrt();
         let affordable = |&level: &u32| game_seconds(level) * games_wanted <= core_seconds;
-        let level = self
-            .experiment
-            .simulations
-            .or(levels.into_iter().rfind(affordable))
-            .unwrap_or(levels[0]);
+        let chosen = self.experiment.simulations;
+        let level = chosen.or(levels.into_iter().rfind(affordable)).unwrap_or(levels[0]);
         let run_out = Duration::from_secs_f64(5.0 * game_seconds(level)).min(left(deadline) / 3);
         let series = self.play(level, MAX_GAMES, Some((deadline - run_out, deadline)));
-        // A budget of seconds may be over by now. Then the pilot's games are all that there is.
-        if series.is_empty() { (levels[0], pilot) } else { (level, series) }
+        if !series.is_empty() || self.experiment.stop.was_requested() {
+            Ok((level, series))
+        } else if chosen.is_some() {
+            Err(RunError::Refused(format!(
+                "no game at {level} simulations a move ended in time: give more time"
+            )))
+        } else {
+            // A budget of seconds may be over by now. Then the pilot's games are all that there is.
+            Ok((levels[0], pilot))
+        }
+    }
+
+    /// A few quick games, and the core-seconds that one takes. Only the first game from each start
+    /// may overrun the deadline.
+    fn pilot(&self, level: u32, deadline: Instant) -> (Vec<Series>, f64) {
+        let timed = |games_each: u64| {
+            let (began, games) = (Instant::now(), (games_each * self.starts.len() as u64) as f64);
+            let series = self.play(level, games_each, None);
+            let busy = games.min(rayon::current_num_threads() as f64);
+            (series, began.elapsed().as_secs_f64() * busy / games)
+        };
+        let first = timed(1);
+        let round_seconds = first.1 * self.starts.len() as f64;
+        let rounds = (PILOT_SHARE * left(deadline).as_secs_f64() / round_seconds) as u64;
+        if rounds > 1 { timed(rounds.min(PILOT_GAMES)) } else { first }
     }
 }

@@ -42,8 +42,11 @@ pub fn answers(verdict: &Verdict) -> Vec<Answer> {
         Answer::share("Draw rate", verdict.draw_rate, draws),
         Answer::share("White's score", verdict.white_score, wins),
     ];
-    let remarks =
-        ["Moving first helps.", "Moving first hurts.", "These games cannot tell it from zero."];
+    let unsure = match is_repetitive(verdict) {
+        true => "Play kept to a few lines, so the interval is wide however one-sided they were.",
+        false => "These games cannot tell it from zero.",
+    };
+    let remarks = ["Moving first helps.", "Moving first hurts.", unsure];
     answers.push(match verdict.first_move {
         Some(estimate) => Answer::edge("First-move advantage", estimate, remarks),
         None => Answer {
@@ -55,8 +58,7 @@ pub fn answers(verdict: &Verdict) -> Vec<Answer> {
         },
     });
     if let Some(army) = verdict.army.filter(|_| verdict.games.swapped > 0) {
-        let remarks =
-            ["White's side is the stronger.", "Black's side is the stronger.", remarks[2]];
+        let remarks = ["White's side is the stronger.", "Black's side is the stronger.", unsure];
         answers.push(Answer::edge("Edge of White's army", army, remarks));
     }
     if results.unfinished > 0 {
@@ -85,7 +87,7 @@ pub fn provenance(verdict: &Verdict) -> String {
 
 /// What the intervals do not cover.
 pub fn caveat(verdict: &Verdict) -> &'static str {
-    if 2 * verdict.games.distinct < verdict.games.measured {
+    if is_repetitive(verdict) {
         "Most games were repeats, so the intervals (95%) count only the distinct ones. Best play \
          may follow a few lines."
     } else if verdict.fog {
@@ -95,4 +97,8 @@ pub fn caveat(verdict: &Verdict) -> &'static str {
         "The intervals (95%) cover the luck of these games. The figures are this player's: a \
          stronger one, from a longer run, usually draws more and may shift the balance."
     }
+}
+
+fn is_repetitive(verdict: &Verdict) -> bool {
+    2 * verdict.games.distinct < verdict.games.measured
 }

@@ -28,6 +28,20 @@ pub struct Leg {
     pub initial: bool,
 }
 
+impl Leg {
+    /// The `pawn`'s double or triple step, which keys give it and its Betza string does not.
+    pub fn pawn_push(ranks: i8) -> Self {
+        Self {
+            step: (0, ranks),
+            gait: Gait::Lame,
+            range: 1,
+            moves: true,
+            captures: false,
+            initial: true,
+        }
+    }
+}
+
 pub const MAX_LENGTH: usize = 200;
 const UNLIMITED: u8 = u8::MAX;
 const DIRECTIONS: &str = "fbvlrsh";

@@ -200,16 +200,8 @@ impl<'a, B: Bitboard> Mover<'a, B> {
             legs.retain(|leg| leg.step.0 == 0);
         }
         if self.kind.slot == Slot::PAWN {
-            let push = |ranks| Leg {
-                step: (0, ranks),
-                gait: Gait::Lame,
-                range: 1,
-                moves: true,
-                captures: false,
-                initial: true,
-            };
-            legs.extend(self.double_step.has(from).then(|| push(2)));
-            legs.extend(self.triple_step.has(from).then(|| push(3)));
+            legs.extend(self.double_step.has(from).then(|| Leg::pawn_push(2)));
+            legs.extend(self.triple_step.has(from).then(|| Leg::pawn_push(3)));
         }
         legs
     }

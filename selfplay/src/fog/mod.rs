@@ -14,13 +14,16 @@ pub use belief::{Belief, EnemyModel, Particle, Uniform};
 pub use memory::Memory;
 pub use search::{FogOptions, FogSearcher};
 
-use crate::Rng;
 use crate::net::Encoder;
 use crate::player::{Decision, Player, Style};
+use crate::{Rng, Stop};
 
 /// Plays one side of one game.
 trait FogPlayer<B: Bitboard> {
     fn decide(&mut self, view: &View<B>, rng: &mut Rng) -> Decision;
+
+    /// As [`Player::heed`].
+    fn heed(&mut self, _stop: &Stop) {}
 }
 
 /// The one place where a game meets a player in the fog: a referee stands between them.
@@ -36,6 +39,10 @@ impl<B: Bitboard, P: FogPlayer<B>> Player<B> for Blindfolded<'_, B, P> {
         let referee =
             self.referee.get_or_insert_with(|| Referee::new(self.rules, *game.start(), side));
         self.player.decide(referee.report(game), rng)
+    }
+
+    fn heed(&mut self, stop: &Stop) {
+        self.player.heed(stop);
     }
 }
 
@@ -62,5 +69,9 @@ impl<B: Bitboard> FogPlayer<B> for FogSearcher<'_, B> {
     fn decide(&mut self, view: &View<B>, rng: &mut Rng) -> Decision {
         let result = self.search(view, rng);
         Decision { mv: result.best, simulations: result.simulations }
+    }
+
+    fn heed(&mut self, stop: &Stop) {
+        self.stop = stop.clone();
     }
 }

@@ -7,14 +7,14 @@
 use std::time::Instant;
 
 use agoge_engine::fog::View;
-use agoge_engine::{Bitboard, Move, Position};
+use agoge_engine::{Bitboard, Move, Payoff, Position};
 
 use super::belief::Sampler;
 use super::mind::Mind;
 use super::{Belief, Memory};
 use crate::net::{Encoder, Net};
 use crate::search::{Effort, Evaluator, Prospects, SearchOptions, SearchResult, softmax};
-use crate::{Rng, gumbel};
+use crate::{Rng, Stop, gumbel};
 
 const FEWEST_PARTICLES: usize = 128;
 const MOST_PARTICLES: usize = 32_768;
@@ -95,6 +95,8 @@ pub struct FogSearcher<'a, B: Bitboard> {
     options: SearchOptions,
     belief: Belief<'a, B>,
     memory: Option<Memory<B>>,
+    /// Cuts a search short.
+    pub(super) stop: Stop,
 }
 
 impl<'a, B: Bitboard> FogSearcher<'a, B> {
@@ -110,6 +112,7 @@ impl<'a, B: Bitboard> FogSearcher<'a, B> {
             options,
             belief: Belief::new(rules, particles.clamp(FEWEST_PARTICLES, MOST_PARTICLES)),
             memory: None,
+            stop: Stop::default(),
         }
     }
 
@@ -140,7 +143,7 @@ impl<'a, B: Bitboard> FogSearcher<'a, B> {
                     }
                     Effort::Time(time) => spent == 0 || began.elapsed() < time * round / ROUNDS,
                 };
-                while has_room(simulations) {
+                while has_room(simulations) && !self.stop.is_due() {
                     self.try_on_particle(sampler.draw(rng), moves, &candidates, &mut table, rng);
                     simulations += candidates.len() as u32;
                 }
@@ -172,7 +175,9 @@ impl<'a, B: Bitboard> FogSearcher<'a, B> {
         softmax(&mut priors);
         let arm = |prior: &f32| Arm { logit: prior.ln(), noise: gumbel(rng), ..Arm::default() };
         let mut arms: Vec<Arm> = priors.iter().map(arm).collect();
-        for particle in self.belief.particles() {
+        // Where losing the king is no loss, such moves are simulated like any other.
+        let kings_matter = rules.definition().checkmate_value == Payoff::Loss;
+        for particle in self.belief.particles().iter().filter(|_| kings_matter) {
             particle
                 .position
                 .fatal_moves(rules, view.moves(), |index| arms[index].risk += particle.weight);

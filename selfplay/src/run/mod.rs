@@ -92,28 +92,34 @@ impl Run {
         Ok(Self { path: path.to_owned(), variant, hash })
     }
 
+    /// Opens a run that must be of these rules.
+    pub fn open_for(path: &Path, variant: &Variant) -> Result<Self, RunError> {
+        let hash = variant.hash();
+        let run = Self::open(path)?;
+        if run.hash != hash {
+            return Err(RunError::Refused(format!(
+                "{} holds a run with other rules (`{}`, {:016x}) than those of `{}` ({hash:016x}): \
+                     choose another directory",
+                path.display(),
+                run.variant.name,
+                run.hash,
+                variant.name,
+            )));
+        }
+        Ok(run)
+    }
+
     /// Opens the run of these rules at `path`, or begins one if the directory is absent or empty.
     pub fn open_or_create(path: &Path, variant: Variant) -> Result<(Self, RunLock), RunError> {
-        let hash = variant.hash();
         if !is_vacant(path) {
-            let run = Self::open(path)?;
-            if run.hash != hash {
-                return Err(RunError::Refused(format!(
-                    "{} holds a run with other rules (`{}`, {:016x}) than those of `{}` ({hash:016x}): \
-                     choose another directory",
-                    path.display(),
-                    run.variant.name,
-                    run.hash,
-                    variant.name,
-                )));
-            }
+            let run = Self::open_for(path, &variant)?;
             let lock = run.lock()?;
             return Ok((run, lock));
         }
         fs::create_dir_all(path).map_err(|error| {
             RunError::Refused(format!("cannot create {}: {error}", path.display()))
         })?;
-        let run = Self { path: path.to_owned(), variant, hash };
+        let run = Self { path: path.to_owned(), hash: variant.hash(), variant };
         let lock = run.lock()?;
         if !is_vacant(path) {
             return Err(RunError::Refused(format!(

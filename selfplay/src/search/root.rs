@@ -21,7 +21,8 @@ struct Root<'a, 'r, B: Bitboard, E> {
     /// Each move's log prior, plus its Gumbel noise if there is any.
     merits: Vec<f32>,
     simulations: u32,
-    has_won: bool,
+    /// A win has been proved, or a stop has fallen due.
+    is_over: bool,
 }
 
 impl<B: Bitboard> Searcher<'_, B> {
@@ -53,7 +54,7 @@ impl<B: Bitboard> Searcher<'_, B> {
             options,
             merits,
             simulations: 0,
-            has_won: false,
+            is_over: false,
         };
         let best = root.win_at_once().unwrap_or_else(|| match options.effort {
             Effort::Simulations(budget) => root.halve(budget),
@@ -71,12 +72,13 @@ impl<B: Bitboard, E: Evaluator<B>> Root<'_, '_, B, E> {
     /// Gives a move up to so many simulations; fewer if its value becomes certain.
     fn visit(&mut self, index: usize, times: u32) {
         for _ in 0..times {
-            if self.has_won || self.moves()[index].status != Status::Open {
+            if self.is_over || self.moves()[index].status != Status::Open {
                 return;
             }
             self.tree.simulate(self.evaluator, self.position, index, self.options.exploration);
             self.simulations += 1;
-            self.has_won = self.moves()[index].status == Status::Won;
+            self.is_over = self.moves()[index].status == Status::Won
+                || self.simulations.is_multiple_of(CLOCK_INTERVAL) && self.tree.stop.is_due();
         }
     }
 
@@ -162,7 +164,7 @@ impl<B: Bitboard, E: Evaluator<B>> Root<'_, '_, B, E> {
                 _ => self.tree.nodes[index].visits += 1,
             }
             let out_of_time = step.is_multiple_of(CLOCK_INTERVAL) && Instant::now() >= deadline;
-            if self.has_won || out_of_time || priors.len() == 1 {
+            if self.is_over || out_of_time || priors.len() == 1 {
                 break;
             }
         }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use agoge_engine::{Bitboard, History, Move, Payoff, Position, Rules};
 
 use super::{Evaluator, softmax};
+use crate::Stop;
 
 /// About 100 MB. A full tree stops growing, and the search goes on refining what it has.
 const MAX_NODES: usize = 4 << 20;
@@ -73,12 +74,22 @@ pub struct Searcher<'r, B: Bitboard> {
     pub(super) moves: Vec<Move>,
     pub(super) logits: Vec<f32>,
     path: Vec<usize>,
+    /// Cuts a search short.
+    pub(crate) stop: Stop,
 }
 
 impl<'r, B: Bitboard> Searcher<'r, B> {
     pub fn new(rules: &'r Rules<B>) -> Self {
         let history = History::default();
-        Self { rules, nodes: vec![], history, moves: vec![], logits: vec![], path: vec![] }
+        Self {
+            rules,
+            nodes: vec![],
+            history,
+            moves: vec![],
+            logits: vec![],
+            path: vec![],
+            stop: Stop::default(),
+        }
     }
 
     /// Appends a node for each legal move, and leaves their priors in `logits`.

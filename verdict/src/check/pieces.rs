@@ -1,7 +1,7 @@
 //! Each piece of the game: its moves, and the rules that are its own.
 
 use agoge_engine::language::Slot;
-use agoge_engine::language::betza::{Gait, Leg};
+use agoge_engine::language::betza::Leg;
 use agoge_engine::{Bitboard, Color, Kind, Piece, Rules};
 use serde::Serialize;
 
@@ -62,17 +62,9 @@ fn legs<B: Bitboard>(rules: &Rules<B>, kind: Kind, owners: &[Color]) -> Vec<Leg>
     let mut legs = info.legs.clone();
     legs.retain(|leg| def.double_step || !leg.initial);
     if info.slot == Slot::PAWN {
-        let push = |ranks| Leg {
-            step: (0, ranks),
-            gait: Gait::Lame,
-            range: 1,
-            moves: true,
-            captures: false,
-            initial: true,
-        };
         let has_triple = |&side: &Color| def.triple_step_region[side].on::<B>(rules.board()).any();
-        legs.extend(def.double_step.then(|| push(2)));
-        legs.extend(owners.iter().any(has_triple).then(|| push(3)));
+        legs.extend(def.double_step.then(|| Leg::pawn_push(2)));
+        legs.extend(owners.iter().any(has_triple).then(|| Leg::pawn_push(3)));
     }
     legs
 }

@@ -39,6 +39,10 @@ fn check<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
             Sight::Dark => "A side sees only its own pieces and the squares that they can move to.",
         });
         said.add("There is no check: a king may be left attacked, and taken.");
+        said.add_if(
+            def.check_counting,
+            "The referee counts attacks on a king as checks, in secret.",
+        );
         return;
     }
     let has_king = has(&[Slot::KING]);
