@@ -74,15 +74,16 @@ impl<'a, B: Bitboard> Mind<'a, B> {
         if let Some(outcome) = position.outcome(self.rules) {
             return outcome.payoff(us).value();
         }
-        let mut best = self.evaluator.prospects(position).value;
-        let victims = position.own(!us) & (targets | position.royals(!us));
-        if plies == 0 || best >= ceiling || (position.attacks(self.rules, us) & victims).is_empty()
-        {
-            return best;
-        }
-        position.fill_legal_moves(self.rules, &mut self.moves);
+        let must_capture = self.rules.definition().must_capture;
+        let victims =
+            position.own(!us) & if must_capture { B::ALL } else { targets | position.royals(!us) };
         let first = self.captures.len();
-        self.captures.extend(self.moves.iter().filter(|mv| victims.has(mv.to())));
+        if plies > 0 && (position.attacks(self.rules, us) & victims).any() {
+            position.fill_legal_moves(self.rules, &mut self.moves);
+            self.captures.extend(self.moves.iter().filter(|mv| victims.has(mv.to())));
+        }
+        let may_decline = !must_capture || self.captures.len() == first;
+        let mut best = if may_decline { self.evaluator.prospects(position).value } else { -1.0 };
         while self.captures.len() > first
             && let Some(mv) = self.captures.pop()
         {
