@@ -58,7 +58,11 @@ pub fn answers(verdict: &Verdict) -> Vec<Answer> {
         },
     });
     if let Some(army) = verdict.army.filter(|_| verdict.games.swapped > 0) {
-        let remarks = ["White's side is the stronger.", "Black's side is the stronger.", unsure];
+        let remarks = [
+            "This player does better with White's side.",
+            "This player does better with Black's side.",
+            unsure,
+        ];
         answers.push(Answer::edge("Edge of White's army", army, remarks));
     }
     if results.unfinished > 0 {
@@ -94,8 +98,8 @@ pub fn caveat(verdict: &Verdict) -> &'static str {
         "The intervals (95%) cover the luck of these games. The figures are those of this player \
          against itself: in the fog, an opponent who knew its habits could get other results."
     } else {
-        "The intervals (95%) cover the luck of these games. The figures are this player's: a \
-         stronger one, from a longer run, usually draws more and may shift the balance."
+        "The intervals (95%) cover the luck of these games, not of the training. Another run, or a \
+         longer one, makes another player, and its figures can lie well outside them."
     }
 }
 
