@@ -154,6 +154,8 @@ impl Settings {
 
     /// These settings, changed by those in a TOML text. `path` is only for messages.
     pub fn with_toml(&self, path: &str, text: &str) -> Result<Self, SettingsError> {
+        // Text copied from a web page has no-break spaces.
+        let text = &text.replace('\u{a0}', " ");
         let at = |offset: usize, cause: &str| {
             let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
             (line, format!("{path}:{line}: {}", cause.trim_end()))

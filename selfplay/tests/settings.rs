@@ -37,7 +37,7 @@ fn every_fault_is_given_with_its_line() {
 #[test]
 fn the_window_grows_slower_than_the_run_and_has_a_limit() {
     let settings =
-        read("window_start = 1_000\nwindow_growth = 0.5\nwindow_limit = 50_000").unwrap();
+        read("window_start\u{a0}= 1_000\nwindow_growth = 0.5\nwindow_limit = 50_000").unwrap();
     assert_eq!(
         [10, 100_000, 1 << 40].map(|played| settings.window(played)),
         [1000, 10_000, 50_000]
