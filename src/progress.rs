@@ -5,22 +5,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use agoge_selfplay::Budget;
 use indicatif::{ProgressBar, ProgressStyle};
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
 const LOG_INTERVAL: Duration = Duration::from_secs(15);
 const STEPS: f64 = 1000.0;
 
-/// How much work there is.
-#[derive(Clone, Copy)]
-pub enum Extent {
-    Until(Instant),
-    Games(u64),
-}
-
 pub struct Meter {
     bar: ProgressBar,
-    extent: Extent,
+    budget: Budget,
     began: Instant,
     last_shown: Mutex<Instant>,
 }
@@ -40,11 +34,11 @@ pub fn clock(time: Duration) -> String {
 }
 
 impl Meter {
-    pub fn new(label: &'static str, extent: Extent) -> Self {
+    pub fn new(label: &'static str, budget: Budget) -> Self {
         let style = ProgressStyle::with_template("{prefix} [{bar:20}] {wide_msg}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
         let bar = ProgressBar::new(STEPS as u64).with_style(style).with_prefix(label);
-        Self { bar, extent, began: Instant::now(), last_shown: Mutex::new(Instant::now()) }
+        Self { bar, budget, began: Instant::now(), last_shown: Mutex::new(Instant::now()) }
     }
 
     /// Cheap enough to call for every game. `detail` is given the seconds so far.
@@ -56,9 +50,9 @@ impl Meter {
         }
         *last_shown = Instant::now();
         let elapsed = self.began.elapsed();
-        let left = match self.extent {
-            Extent::Until(deadline) => deadline.saturating_duration_since(Instant::now()),
-            Extent::Games(all) => {
+        let left = match self.budget {
+            Budget::Until(deadline) => deadline.saturating_duration_since(Instant::now()),
+            Budget::Games(all) => {
                 elapsed.mul_f64(all.saturating_sub(games) as f64 / games.max(1) as f64)
             }
         };

@@ -15,7 +15,7 @@ mod stop;
 pub mod worker;
 
 use rand::SeedableRng;
-pub use stop::Stop;
+pub use stop::{Budget, Stop};
 
 /// The generator behind every random choice. Its output is the same on every platform.
 pub type Rng = rand::rngs::Xoshiro256PlusPlus;

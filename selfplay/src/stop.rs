@@ -4,6 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+/// How much a job may do.
+#[derive(Clone, Copy, Debug)]
+pub enum Budget {
+    Until(Instant),
+    Games(u64),
+}
+
 /// A request to stop that any thread can make, and an optional deadline.
 #[derive(Clone, Default)]
 pub struct Stop {

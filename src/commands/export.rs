@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use agoge_engine::notation::{fen, pgn, uci};
 use agoge_engine::{Bitboard, BySide, Rules, with_rules};
+use agoge_selfplay::Budget;
 use agoge_selfplay::arena::{Arena, Fixture, Played};
 use agoge_selfplay::net::Encoder;
 use agoge_selfplay::player::Style;
@@ -14,7 +15,7 @@ use clap::value_parser;
 
 use crate::failure::{Interrupted, refuse};
 use crate::options::{MAX_GAMES, Machine, Thinking};
-use crate::progress::{Extent, Meter, note};
+use crate::progress::{Meter, note};
 use crate::sides::Sides;
 use crate::{input, interrupt};
 
@@ -101,7 +102,7 @@ fn export<B: Bitboard>(args: &Args, run: &Run, rules: &Rules<B>) -> Result<()> {
 
     let style = Style::Search(&net, args.thinking.options(rules, DEFAULT_SIMULATIONS));
     let (variant, date) = (&run.variant().name, super::pgn_date());
-    let meter = Meter::new("Exporting", Extent::Games(args.games));
+    let meter = Meter::new("Exporting", Budget::Games(args.games));
     let count_game = meter.counter();
     let mut written = 0;
     while written < args.games && !arena.stop.is_due() {

@@ -1,11 +1,11 @@
 use std::collections::HashSet;
 
 use agoge_engine::{Bitboard, Rules, Variant, with_rules};
-use agoge_selfplay::Stop;
 use agoge_selfplay::arena::{Arena, Fixture, Tally, first_players_side};
 use agoge_selfplay::net::{Encoder, Net};
 use agoge_selfplay::player::Style;
 use agoge_selfplay::run::Run;
+use agoge_selfplay::{Budget, Stop};
 use agoge_verdict::estimate::Estimate;
 use agoge_verdict::text::{percent, percent_range};
 use anyhow::Result;
@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::say;
 use crate::failure::{Interrupted, refuse};
 use crate::options::{Machine, Thinking};
-use crate::progress::{Extent, Meter};
+use crate::progress::Meter;
 use crate::{input, interrupt};
 
 const DEFAULT_SIMULATIONS: u32 = 400;
@@ -143,7 +143,7 @@ fn play<B: Bitboard>(
         Entrant::Belief => Style::Belief,
         _ => Style::Search(&nets[n], args.thinking.options(rules, DEFAULT_SIMULATIONS)),
     });
-    let meter = Meter::new("Playing", Extent::Games(args.games));
+    let meter = Meter::new("Playing", Budget::Games(args.games));
     let count_game = meter.counter();
     let games = Arena { encoder: &encoder, seed, stop: stop.clone() }.play_all(
         0..args.games,

@@ -1,6 +1,6 @@
 use std::time::Instant;
 
-use agoge_verdict::Budget;
+use agoge_selfplay::Budget;
 use anyhow::Result;
 
 pub use super::train::Args;

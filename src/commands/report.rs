@@ -2,16 +2,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use agoge_engine::with_rules;
-use agoge_selfplay::Stop;
 use agoge_selfplay::run::{Run, write_atomically};
-use agoge_verdict::{Budget, Experiment, Verdict, answers, caveat, provenance};
+use agoge_selfplay::{Budget, Stop};
+use agoge_verdict::{Experiment, Verdict, answers, caveat, provenance};
 use anyhow::Result;
 use clap::value_parser;
 
 use super::{say, train};
 use crate::failure::Interrupted;
 use crate::options::{MAX_SIMULATIONS, Machine, parse_duration};
-use crate::progress::{Extent, Meter};
+use crate::progress::Meter;
 use crate::{input, interrupt};
 
 #[derive(clap::Args)]
@@ -59,8 +59,8 @@ pub fn report(
     let (verdict, html) = with_rules!(run.variant(), |rules| {
         let starts = if rules.swapped_start().is_some() { 2 } else { 1 };
         let extent = match budget {
-            Budget::Until(deadline) => Extent::Until(deadline),
-            Budget::Games(games) => Extent::Games(starts * games),
+            Budget::Until(_) => budget,
+            Budget::Games(games) => Budget::Games(starts * games),
         };
         let meter = Meter::new("Measuring", extent);
         let experiment = Experiment {

@@ -2,10 +2,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use agoge_engine::{language, with_rules};
-use agoge_selfplay::Stop;
 use agoge_selfplay::run::{Run, RunLock};
 use agoge_selfplay::settings::{PRESETS, Settings};
-use agoge_trainer::{Budget, Observer, Plan, Progress};
+use agoge_selfplay::{Budget, Stop};
+use agoge_trainer::{Observer, Plan, Progress};
 use agoge_verdict::text::count;
 use anyhow::Result;
 use clap::value_parser;
@@ -13,7 +13,7 @@ use clap::value_parser;
 use super::say;
 use crate::failure::{Interrupted, refuse};
 use crate::options::{MAX_GAMES, Machine, parse_duration};
-use crate::progress::{Extent, Meter, note};
+use crate::progress::{Meter, note};
 use crate::{input, interrupt};
 
 const MAX_CONFIG_BYTES: usize = 1 << 20;
@@ -103,14 +103,11 @@ fn read_config(name: &str) -> Result<(&str, String)> {
 pub fn train(args: &Args, held: &Held, deadline: Instant, stop: &Stop) -> Result<String> {
     let Held { run, lock, settings } = held;
     let (threads, path) = (args.machine.threads(), run.path().display());
-    let (budget, extent) = match args.games {
-        Some(games) => (Budget::Games(games), Extent::Games(games)),
-        None => (Budget::Until(deadline), Extent::Until(deadline)),
-    };
+    let budget = args.games.map_or(Budget::Until(deadline), Budget::Games);
     let verb = if run.shards().numbers()?.is_empty() { "Learning" } else { "Resuming" };
     note(format_args!("{verb} {} in {path} (threads: {threads})", run.variant().name));
     let plan = Plan { settings, budget, threads, seed: args.machine.seed, stop };
-    let mut meter = Meter::new("Training", extent);
+    let mut meter = Meter::new("Training", budget);
     let progress = with_rules!(run.variant(), |rules| agoge_trainer::train(
         run, lock, rules, &plan, &mut meter
     ))?;

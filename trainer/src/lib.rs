@@ -12,7 +12,7 @@ mod pool;
 mod window;
 
 use agoge_selfplay::run::RunError;
-pub use pool::{Budget, Observer, Plan, Progress, train};
+pub use pool::{Observer, Plan, Progress, train};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TrainError {

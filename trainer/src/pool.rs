@@ -12,7 +12,7 @@ use agoge_selfplay::record::GameRecord;
 use agoge_selfplay::run::{Experience, Run, RunError, RunLock};
 use agoge_selfplay::settings::Settings;
 use agoge_selfplay::worker::Worker;
-use agoge_selfplay::{Stop, seeded};
+use agoge_selfplay::{Budget, Stop, seeded};
 use crossbeam::channel::{self, Receiver};
 
 use crate::TrainError;
@@ -28,12 +28,6 @@ const FIRST_INTERVAL: Duration = Duration::from_secs(1);
 const MAX_SHARD_GAMES: usize = 20_000;
 const MAX_STEPS_BETWEEN_NETS: u64 = 128;
 const GAMES_IN_TRANSIT: usize = 1024;
-
-#[derive(Clone, Copy, Debug)]
-pub enum Budget {
-    Until(Instant),
-    Games(u64),
-}
 
 pub struct Plan<'a> {
     pub settings: &'a Settings,

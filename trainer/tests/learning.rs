@@ -2,12 +2,12 @@
 
 use agoge_engine::language::RulesFile;
 use agoge_engine::{Variant, with_rules};
-use agoge_selfplay::Stop;
 use agoge_selfplay::net::{Encoder, NetEvaluator};
 use agoge_selfplay::run::Run;
 use agoge_selfplay::search::Evaluator;
 use agoge_selfplay::settings::Settings;
-use agoge_trainer::{Budget, Observer, Plan, Progress, train};
+use agoge_selfplay::{Budget, Stop};
+use agoge_trainer::{Observer, Plan, Progress, train};
 
 struct Silent;
 

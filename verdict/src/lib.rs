@@ -11,7 +11,7 @@ mod summary;
 pub mod text;
 mod verdict;
 
-pub use measure::{Budget, Experiment, measure};
+pub use measure::{Experiment, measure};
 pub use report::html;
 pub use summary::{Answer, answers, caveat, provenance};
 pub use verdict::Verdict;

@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use agoge_engine::{Bitboard, BySide, Color, Position, Rules};
-use agoge_selfplay::Stop;
 use agoge_selfplay::arena::{Arena, Fixture};
 use agoge_selfplay::net::{Encoder, Net};
 use agoge_selfplay::player::Style;
 use agoge_selfplay::run::{FORMAT, Run, RunError};
 use agoge_selfplay::search::{Effort, SearchOptions, usual_simulations};
+use agoge_selfplay::{Budget, Stop};
 
 use crate::estimate::Estimate;
 use crate::ladder;
@@ -24,14 +24,8 @@ const MAX_LADDER_GAMES: u64 = 20_000;
 /// More would narrow no interval that matters, and a trivial game would play millions.
 const MAX_GAMES: u64 = 100_000;
 
-#[derive(Clone, Copy, Debug)]
-pub enum Budget {
-    Until(Instant),
-    /// From the usual start; as many again if the other side's start is played too.
-    Games(u64),
-}
-
 pub struct Experiment<'a> {
+    /// Games are from the usual start; as many again if the other side's start is played too.
     pub budget: Budget,
     /// Chosen from the budget if absent.
     pub simulations: Option<u32>,
