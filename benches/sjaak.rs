@@ -1,4 +1,4 @@
-//! Spartan chess on one thread: Agoge and Sjaak II (Debian's `sjaakii`), measured in one run.
+//! Speed at Spartan chess on one thread: Agoge and Sjaak II (Debian's `sjaakii`), measured in one run.
 //!
 //! `scripts/cargo bench --bench sjaak [-- RUN]` searches with a run's net, or with a fresh one.
 

@@ -1,6 +1,6 @@
 //! Move generation, inference and search, on one thread.
 
-use agoge_engine::{Game, language::built_in, perft, with_rules};
+use agoge_engine::{Game, Position, language::built_in, perft, with_rules};
 use agoge_selfplay::net::{Encoder, Net, NetEvaluator, Simd};
 use agoge_selfplay::search::{Effort, Evaluator, SearchOptions, Searcher};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
@@ -17,21 +17,33 @@ fn speed(criterion: &mut Criterion) {
 
             let encoder = Encoder::new(rules);
             let net = Net::untrained(encoder.layout(), 0);
-            group.throughput(Throughput::Elements(1));
-            for (label, simd) in [("value", Simd::best()), ("value-portable", Simd::PORTABLE)] {
+            // More positions than an evaluator remembers.
+            let after = |position: Position<_>| {
+                position.legal_moves(rules).into_iter().map(move |mv| position.after(rules, mv))
+            };
+            let positions: Vec<_> = after(*rules.start()).flat_map(after).flat_map(after).collect();
+            group.throughput(Throughput::Elements(positions.len() as u64));
+            for simd in Simd::available() {
                 let mut evaluator = NetEvaluator::new(&encoder, &net).with_simd(simd);
-                group.bench_function(label, |bencher| {
-                    bencher.iter(|| evaluator.prospects(rules.start()))
+                group.bench_function(format!("value-{}", simd.name()), |bencher| {
+                    bencher.iter(|| {
+                        positions
+                            .iter()
+                            .map(|position| evaluator.prospects(position).value)
+                            .sum::<f32>()
+                    })
                 });
             }
 
-            let (mut searcher, mut evaluator) =
-                (Searcher::new(rules), NetEvaluator::new(&encoder, &net));
+            let mut searcher = Searcher::new(rules);
             let (game, options) =
                 (Game::new(rules), SearchOptions::for_play(Effort::Simulations(SIMULATIONS)));
             group.throughput(Throughput::Elements(SIMULATIONS.into()));
             group.bench_function("search", |bencher| {
-                bencher.iter(|| searcher.search(&mut evaluator, &game, &options, None));
+                bencher.iter(|| {
+                    searcher.forget();
+                    searcher.search(&mut NetEvaluator::new(&encoder, &net), &game, &options, None)
+                });
             });
         });
         group.finish();

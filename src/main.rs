@@ -5,6 +5,7 @@ mod failure;
 mod input;
 mod interrupt;
 mod options;
+mod output;
 mod progress;
 mod sides;
 
@@ -34,7 +35,7 @@ enum Command {
     /// Play against a run's net in the terminal
     Play(commands::play::Args),
     /// Play two players against each other
-    Match(commands::matches::Args),
+    Match(Box<commands::matches::Args>),
     /// Write a database of games
     Export(commands::export::Args),
     /// Validate rules and show how they were read

@@ -4,11 +4,12 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use agoge_engine::{Bitboard, Rules};
-use agoge_selfplay::search::{Effort, SearchOptions, usual_simulations};
+use agoge_selfplay::search::{Clock, Effort, SearchOptions, usual_simulations};
 use anyhow::Result;
 use clap::value_parser;
 
-const MAX_THREADS: u16 = 1024;
+pub const MAX_MOVETIME: u64 = 3_600_000;
+pub const MAX_THREADS: u16 = 1024;
 pub const MAX_GAMES: u64 = 1_000_000_000;
 pub const MAX_SIMULATIONS: i64 = 10_000_000;
 const MAX_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -41,18 +42,38 @@ pub struct Thinking {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_SIMULATIONS))]
     nodes: Option<u32>,
     /// Milliseconds for each move, instead of --nodes
-    #[arg(long, value_name = "MS", conflicts_with = "nodes", value_parser = value_parser!(u64).range(1..=3_600_000))]
+    #[arg(long, value_name = "MS", conflicts_with = "nodes", value_parser = value_parser!(u64).range(1..=MAX_MOVETIME))]
     movetime: Option<u64>,
 }
 
 impl Thinking {
     /// `default` is the simulations for an open game.
-    pub fn options<B: Bitboard>(&self, rules: &Rules<B>, default: u32) -> SearchOptions {
-        SearchOptions::for_play(match self.movetime {
-            Some(milliseconds) => Effort::Time(Duration::from_millis(milliseconds)),
-            None => Effort::Simulations(self.nodes.unwrap_or(usual_simulations(rules, default))),
-        })
+    pub fn effort<B: Bitboard>(&self, rules: &Rules<B>, default: u32) -> Effort {
+        effort(self.nodes, self.movetime)
+            .unwrap_or(Effort::Simulations(usual_simulations(rules, default)))
     }
+
+    pub fn options<B: Bitboard>(&self, rules: &Rules<B>, default: u32) -> SearchOptions {
+        SearchOptions::for_play(self.effort(rules, default))
+    }
+}
+
+pub fn effort(nodes: Option<u32>, movetime: Option<u64>) -> Option<Effort> {
+    movetime.map(Duration::from_millis).map(Effort::Time).or(nodes.map(Effort::Simulations))
+}
+
+/// Reads `10+0.1` or `60`: the seconds for the game, and those that each move adds.
+pub fn parse_clock(text: &str) -> Result<Clock, String> {
+    let (left, increment) = text.split_once('+').unwrap_or((text, "0"));
+    let seconds = |text: &str, least: f64| {
+        let seconds =
+            text.trim().parse().ok().filter(|seconds| (least..=86_400.0).contains(seconds));
+        seconds.map(Duration::from_secs_f64)
+    };
+    let clock = seconds(left, 0.1).zip(seconds(increment, 0.0));
+    clock.map(|(left, increment)| Clock { left, increment }).ok_or_else(|| {
+        "a clock is the seconds for the game, from 0.1 to 86400, and those that each move adds, such as 10+0.1".to_owned()
+    })
 }
 
 /// Reads `90s`, `10m`, `1.5h` or `1h30m`.

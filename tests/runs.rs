@@ -75,7 +75,6 @@ fn a_directory_that_is_not_this_run_is_left_alone() {
     let sandbox = Sandbox::trained("gardner");
     sandbox.refuses("train chess --games 1 --out run", "other rules");
     sandbox.refuses("report chess --games 1 --out run", "other rules");
-    sandbox.refuses("train gardner --games 1 --out run --config wide", "width 128");
     sandbox.refuses("train gardner --games 1 --out .", "is not a run");
     sandbox.refuses("train gardner --games 1 --out run/rules.ini", "not a directory");
     let rules = sandbox.read("run/rules.ini");

@@ -72,9 +72,41 @@ impl<B: Bitboard> Position<B> {
         attacks
     }
 
+    /// Sets the entry of each occupied square to the squares that its piece attacks.
+    #[inline(always)]
+    pub fn fill_attacks(&self, rules: &Rules<B>, attacks: &mut [B; 128]) {
+        let occupied = self.occupied();
+        let reach = |from| rules.reach.of(self.piece(from), from);
+        let both = |role| self.with_role(Color::White, role) | self.with_role(Color::Black, role);
+        for from in occupied.squares() {
+            attacks[from.index() % 128] = reach(from).leap_capture;
+        }
+        for from in both(Role::Slider).squares() {
+            attacks[from.index() % 128] |=
+                rules.lines.slide(from, reach(from).slide_capture, occupied);
+        }
+        for from in both(Role::Irregular).squares() {
+            attacks[from.index() % 128] |=
+                self.path_scope(rules, self.piece(from), from, occupied).1;
+        }
+    }
+
+    /// For any piece, the squares from which it would attack `target` by a leap or a slide.
+    #[inline(always)]
+    pub fn approaches(&self, rules: &Rules<B>, target: Square) -> impl Fn(Piece) -> B {
+        let open = rules.lines.slide(target, B::ALL, self.occupied());
+        // Black's moves are White's reversed, so an enemy of the same kind on the target attacks
+        // just those squares.
+        #[inline(always)]
+        move |piece| {
+            let reach = rules.reach.of(Piece::new(!piece.color(), piece.kind()), target);
+            reach.leap_capture | reach.slide_capture & open
+        }
+    }
+
     /// The squares that the pieces on `from` attack by a single step or leap.
     #[inline(always)]
-    pub fn leap_attacks(&self, rules: &Rules<B>, from: B) -> B {
+    fn leap_attacks(&self, rules: &Rules<B>, from: B) -> B {
         from.squares()
             .fold(B::EMPTY, |all, at| all | rules.reach.of(self.piece(at), at).leap_capture)
     }

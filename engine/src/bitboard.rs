@@ -33,6 +33,8 @@ pub trait Bitboard:
     const EMPTY_MAILBOX: Self::Mailbox;
 
     fn of(square: Square) -> Self;
+    /// 1 if the square is in the set, else 0.
+    fn bit(self, square: Square) -> u32;
     fn count(self) -> u32;
     /// The lowest square of a set that is not empty.
     fn first(self) -> Square;
@@ -116,6 +118,11 @@ macro_rules! bitboard {
             #[inline(always)]
             fn of(square: Square) -> Self {
                 1 << (square.index() % $bits)
+            }
+
+            #[inline(always)]
+            fn bit(self, square: Square) -> u32 {
+                (self >> (square.index() % $bits)) as u32 & 1
             }
 
             #[inline(always)]

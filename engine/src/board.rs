@@ -64,6 +64,11 @@ impl Board {
         self.file(a).abs_diff(self.file(b)).max(self.rank(a).abs_diff(self.rank(b)))
     }
 
+    /// The same rank, with left and right exchanged.
+    pub fn mirror(self, square: Square) -> Square {
+        self.square(self.files - 1 - self.file(square), self.rank(square))
+    }
+
     pub fn file_letter(file: u8) -> char {
         char::from(b'a' + file)
     }

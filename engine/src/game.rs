@@ -25,6 +25,12 @@ impl History {
         self.0.len().saturating_sub(1)
     }
 
+    /// Of the current position: equal for those that repeat one another.
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.0.last().map_or(0, |visit| visit.key)
+    }
+
     /// Goes back to the position after so many plies.
     pub fn rewind(&mut self, plies: usize) {
         self.0.truncate(plies + 1);

@@ -39,6 +39,16 @@ impl Move {
         Self::new(MoveKind::Drop, Square::default(), to).becoming(kind)
     }
 
+    #[inline(always)]
+    pub fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
     /// This move with its target replaced.
     #[inline(always)]
     pub(crate) fn aimed_at(self, to: Square) -> Self {

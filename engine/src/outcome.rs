@@ -64,6 +64,8 @@ pub enum Reason {
     PawnDropMate,
     Resignation,
     KingCapture,
+    /// An outside engine crashed, hung or broke the rules.
+    Forfeit,
 }
 
 impl Reason {
@@ -89,6 +91,7 @@ impl Reason {
             Self::PawnDropMate => "pawn-drop-mate",
             Self::Resignation => "resignation",
             Self::KingCapture => "king-capture",
+            Self::Forfeit => "forfeit",
         }
     }
 
@@ -114,6 +117,7 @@ impl Reason {
             Self::PawnDropMate => "the ban on mate by a pawn drop",
             Self::Resignation => "resignation",
             Self::KingCapture => "capture of the king",
+            Self::Forfeit => "forfeit",
         }
     }
 }

@@ -71,7 +71,7 @@ impl<B: Bitboard> Table<'_, B> {
 
     fn machines_move(&mut self) -> Option<Move> {
         let seat = &mut self.seats[self.game.position().side_to_move()];
-        Some(seat.machine.as_mut()?.decide(&self.game, &mut seat.rng).mv)
+        Some(seat.machine.as_mut()?.decide(&self.game, &mut seat.rng).ok()?.mv)
     }
 
     fn machine_turn(&mut self, output: &mut impl Write) -> io::Result<()> {

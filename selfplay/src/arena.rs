@@ -1,13 +1,16 @@
 //! Games between players, on all threads of the current rayon pool.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::{AddAssign, ControlFlow};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, Payoff, Position};
+use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, Payoff, Reason};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use crate::net::Encoder;
-use crate::player::Style;
+use crate::player::{Style, Withdrawal};
 use crate::{Stop, seeded};
 
 /// A game still going after so many plies is unfinished.
@@ -16,7 +19,8 @@ pub const MAX_PLIES: usize = 1000;
 /// Who plays one game, and from where.
 pub struct Fixture<'a, B: Bitboard> {
     pub players: BySide<Style<'a>>,
-    pub start: Position<B>,
+    /// The game as the players find it.
+    pub opening: Game<'a, B>,
 }
 
 impl<'a, B: Bitboard> Fixture<'a, B> {
@@ -24,12 +28,12 @@ impl<'a, B: Bitboard> Fixture<'a, B> {
     pub fn alternating(
         first: Style<'a>,
         second: Style<'a>,
-        start: Position<B>,
+        opening: Game<'a, B>,
         number: u64,
     ) -> Self {
         let players =
             BySide::new(|side| if side == first_players_side(number) { first } else { second });
-        Self { players, start }
+        Self { players, opening }
     }
 }
 
@@ -41,6 +45,15 @@ pub fn first_players_side(number: u64) -> Color {
 pub struct Spent {
     pub simulations: u64,
     pub time: Duration,
+    pub moves: u64,
+}
+
+impl AddAssign for Spent {
+    fn add_assign(&mut self, more: Self) {
+        self.simulations = self.simulations.saturating_add(more.simulations);
+        self.time += more.time;
+        self.moves += more.moves;
+    }
 }
 
 pub struct Played<'r, B: Bitboard> {
@@ -48,6 +61,8 @@ pub struct Played<'r, B: Bitboard> {
     pub game: Game<'r, B>,
     pub outcome: Outcome,
     pub spent: BySide<Spent>,
+    /// What the loser did, if the game was forfeited.
+    pub fault: Option<String>,
 }
 
 impl<B: Bitboard> Played<'_, B> {
@@ -68,43 +83,78 @@ pub struct Arena<'a, B: Bitboard> {
 }
 
 impl<'a, B: Bitboard> Arena<'a, B> {
-    pub fn play(&self, number: u64, fixture: &Fixture<'a, B>) -> Option<Played<'a, B>> {
+    fn play(&self, number: u64, fixture: Fixture<'a, B>, stop: &Stop) -> Option<Played<'a, B>> {
         // A generator each: in the fog, how much of a shared one the enemy used would be news.
         let mut rngs = BySide::new(|side| seeded(self.seed, 2 * number + side.index() as u64));
         let mut players = BySide::new(|side| fixture.players[side].player(self.encoder));
-        players.0.iter_mut().for_each(|player| player.heed(&self.stop));
-        let mut game = Game::from_position(self.encoder.rules(), fixture.start);
-        let mut spent = BySide::<Spent>::default();
-        loop {
-            let capped = (game.moves().len() >= MAX_PLIES).then_some(Outcome::UNFINISHED);
-            if let Some(outcome) = game.outcome().or(capped) {
-                return Some(Played { number, game, outcome, spent });
+        let (mut game, mut spent) = (fixture.opening, BySide::<Spent>::default());
+        let mut play_out = || {
+            for side in Color::BOTH {
+                players[side].prepare(&game, stop).map_err(|withdrawal| (side, withdrawal))?;
             }
-            let (side, began) = (game.position().side_to_move(), Instant::now());
-            let decision = players[side].decide(&game, &mut rngs[side]);
-            if self.stop.is_due() {
-                return None;
+            while game.outcome().is_none() && game.moves().len() < MAX_PLIES && !stop.is_due() {
+                let (side, began) = (game.position().side_to_move(), Instant::now());
+                let decision = players[side].decide(&game, &mut rngs[side]);
+                let decision = decision.map_err(|withdrawal| (side, withdrawal))?;
+                spent[side] +=
+                    Spent { simulations: decision.simulations, time: began.elapsed(), moves: 1 };
+                game.play(decision.mv);
             }
-            spent[side].time += began.elapsed();
-            spent[side].simulations += u64::from(decision.simulations);
-            game.play(decision.mv);
-        }
+            Ok(game.outcome().unwrap_or(Outcome::UNFINISHED))
+        };
+        let (outcome, fault) = match play_out() {
+            Ok(outcome) => (outcome, None),
+            Err((side, Withdrawal::Resigns)) => {
+                (Outcome::new(side, Payoff::Loss, Reason::Resignation), None)
+            }
+            Err((side, Withdrawal::Forfeits(cause))) => {
+                (Outcome::new(side, Payoff::Loss, Reason::Forfeit), Some(cause))
+            }
+        };
+        (!stop.is_due()).then_some(Played { number, game, outcome, spent, fault })
     }
 
-    /// Plays a game for each number, starting them in order, and gives what `keep` makes of each,
-    /// in that order too.
+    /// Plays a game for each number. What `keep` makes of each is handed to `take` in the numbers'
+    /// order, until that breaks off.
+    pub fn play_each<T: Send>(
+        &self,
+        numbers: impl Iterator<Item = u64> + Send,
+        fixture: impl Fn(u64) -> Fixture<'a, B> + Sync,
+        keep: impl Fn(Played<'a, B>) -> T + Sync,
+        take: impl FnMut(T) -> ControlFlow<()> + Send,
+    ) {
+        let stop = self.stop.branch();
+        let queue = Mutex::new((0, BTreeMap::new(), Some(take)));
+        numbers.take_while(|_| !stop.is_due()).enumerate().par_bridge().for_each(
+            |(nth, number)| {
+                let kept = self.play(number, fixture(number), &stop).map(&keep);
+                let (next, waiting, taker) =
+                    &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
+                waiting.insert(nth, kept);
+                while let Some(kept) = waiting.remove(next) {
+                    *next += 1;
+                    if kept.zip(taker.as_mut()).is_some_and(|(kept, take)| take(kept).is_break()) {
+                        *taker = None;
+                        stop.request();
+                    }
+                }
+            },
+        );
+    }
+
+    /// As [`Arena::play_each`], but gathers the results.
     pub fn play_all<T: Send>(
         &self,
         numbers: impl Iterator<Item = u64> + Send,
         fixture: impl Fn(u64) -> Fixture<'a, B> + Sync,
         keep: impl Fn(Played<'a, B>) -> T + Sync,
     ) -> Vec<T> {
-        let numbers = numbers.take_while(|_| !self.stop.is_due()).par_bridge();
-        let mut kept: Vec<(u64, T)> = numbers
-            .filter_map(|number| Some((number, keep(self.play(number, &fixture(number))?))))
-            .collect();
-        kept.sort_by_key(|&(number, _)| number);
-        kept.into_iter().map(|(_, item)| item).collect()
+        let mut all = Vec::new();
+        self.play_each(numbers, fixture, keep, |kept| {
+            all.push(kept);
+            ControlFlow::Continue(())
+        });
+        all
     }
 }
 

@@ -2,9 +2,11 @@
 //! the run directory that stores what they make. Nothing here needs LibTorch.
 
 pub mod arena;
+pub mod external;
 pub mod fog;
 mod material;
 pub mod net;
+pub mod openings;
 pub mod player;
 pub mod record;
 pub mod run;

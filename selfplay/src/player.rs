@@ -1,27 +1,46 @@
 //! Who can sit at the board.
 
+use std::time::Instant;
+
 use agoge_engine::{Bitboard, Game, Move, Position, Rules};
 use rand::seq::{IndexedRandom, SliceRandom};
 
+use crate::external::Engine;
 use crate::material::Worth;
 use crate::net::{Encoder, Net, NetEvaluator};
 use crate::search::{SearchOptions, Searcher};
 use crate::{Rng, Stop};
 
-/// For so many plies a net picks among its near-best moves, so that no two games need be alike.
-const VARIED_PLIES: usize = 30;
-
 pub struct Decision {
     pub mv: Move,
-    pub simulations: u32,
+    pub simulations: u64,
+}
+
+/// Why a player has no move to give.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Withdrawal {
+    #[error("resigned")]
+    Resigns,
+    /// The cause, in words that follow the player's name.
+    #[error("{0}")]
+    Forfeits(String),
+}
+
+impl Withdrawal {
+    pub(crate) fn out_of_time() -> Self {
+        Self::Forfeits("ran out of time".to_owned())
+    }
 }
 
 pub trait Player<B: Bitboard> {
-    /// Called only while the game has a legal move.
-    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Decision;
+    /// Called before the game, off the clock. From then on, a long think is cut short when `stop`
+    /// falls due.
+    fn prepare(&mut self, _game: &Game<B>, _stop: &Stop) -> Result<(), Withdrawal> {
+        Ok(())
+    }
 
-    /// From now on, a long think ends with any legal move when `stop` falls due.
-    fn heed(&mut self, _stop: &Stop) {}
+    /// Called only while the game has a legal move.
+    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Result<Decision, Withdrawal>;
 }
 
 /// A way of playing, from which each thread makes its own [`Player`].
@@ -33,6 +52,8 @@ pub enum Style<'a> {
     /// In the fog: counts material over the positions that fit what it has seen.
     Belief,
     Search(&'a Net, SearchOptions),
+    /// Sees the whole board, so it must not be seated in the fog.
+    External(&'a Engine),
 }
 
 impl<'a> Style<'a> {
@@ -49,9 +70,11 @@ impl<'a> Style<'a> {
             Self::Greedy | Self::Belief => Box::new(Greedy { worth: Worth::new(encoder.rules()) }),
             Self::Search(net, options) => Box::new(Searching {
                 searcher: Searcher::new(encoder.rules()),
-                evaluator: NetEvaluator::new(encoder, net),
+                evaluator: NetEvaluator::new(encoder, net)
+                    .for_searches_of(options.effort.rough_simulations()),
                 options,
             }),
+            Self::External(engine) => Box::new(engine.player()),
         }
     }
 }
@@ -61,8 +84,8 @@ pub(crate) const HAS_A_MOVE: &str = "a player is asked only while it has a move"
 struct Random;
 
 impl<B: Bitboard> Player<B> for Random {
-    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Decision {
-        Decision { mv: *game.legal_moves().choose(rng).expect(HAS_A_MOVE), simulations: 0 }
+    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
+        Ok(Decision { mv: *game.legal_moves().choose(rng).expect(HAS_A_MOVE), simulations: 0 })
     }
 }
 
@@ -88,12 +111,12 @@ impl Greedy {
 }
 
 impl<B: Bitboard> Player<B> for Greedy {
-    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Decision {
+    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
         let mut moves = game.legal_moves();
         moves.shuffle(rng);
         let best =
             moves.into_iter().max_by_key(|&mv| self.appeal(game.rules(), game.position(), mv));
-        Decision { mv: best.expect(HAS_A_MOVE), simulations: 0 }
+        Ok(Decision { mv: best.expect(HAS_A_MOVE), simulations: 0 })
     }
 }
 
@@ -104,13 +127,18 @@ struct Searching<'a, B: Bitboard> {
 }
 
 impl<B: Bitboard> Player<B> for Searching<'_, B> {
-    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Decision {
-        let noise = (game.moves().len() < VARIED_PLIES).then_some(rng);
-        let result = self.searcher.search(&mut self.evaluator, game, &self.options, noise);
-        Decision { mv: result.best, simulations: result.simulations }
+    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
+        let (began, noise) = (Instant::now(), game.moves().len() < self.options.varied_plies);
+        let result =
+            self.searcher.search(&mut self.evaluator, game, &self.options, noise.then_some(rng));
+        if !self.options.effort.charge(began.elapsed()) {
+            return Err(Withdrawal::out_of_time());
+        }
+        Ok(Decision { mv: result.best, simulations: result.simulations.into() })
     }
 
-    fn heed(&mut self, stop: &Stop) {
+    fn prepare(&mut self, _: &Game<B>, stop: &Stop) -> Result<(), Withdrawal> {
         self.searcher.stop = stop.clone();
+        Ok(())
     }
 }

@@ -7,16 +7,17 @@ use toml::de::{DeTable, DeValue};
 
 use crate::fog::FogOptions;
 use crate::net::BLOCK;
-use crate::search::{Effort, SearchOptions};
+use crate::search::{Breadth, Effort, SearchOptions};
 
+const MAX_WIDTH: u32 = 1024;
+const LEAST_LAMBDA: f32 = 0.8;
 const FOG_PRESET: &str = include_str!("../../configs/fog.toml");
 
 /// The presets of `configs/`, which `--config` knows by name.
-pub const PRESETS: [(&str, &str); 4] = [
+pub const PRESETS: [(&str, &str); 3] = [
     ("default", include_str!("../../configs/default.toml")),
     ("fog", FOG_PRESET),
     ("quick", include_str!("../../configs/quick.toml")),
-    ("wide", include_str!("../../configs/wide.toml")),
 ];
 
 /// Every fault in a settings file, a line each.
@@ -90,11 +91,17 @@ macro_rules! settings {
 }
 
 settings! {
-    /// Units in the net's body, a multiple of 128. Fixed when a run begins.
+    /// Units in the net's body while the run is young, a multiple of 128.
     width: u32 = 128 in 128..=1024,
-    /// Simulations for each move of a training game.
-    simulations: u32 = 64 in 2..=10000,
-    /// The most moves searched at the root.
+    /// The width grows as this power of the run's age, in steps of 128.
+    width_growth: f32 = 0.23 in 0.0..=1.0,
+    /// Simulations for each move of a training game while the run is young.
+    simulations: u32 = 24 in 2..=10000,
+    /// The simulations grow as this power of the run's age.
+    simulations_growth: f32 = 0.33 in 0.0..=1.0,
+    /// A run is young until it has played this many positions. Its age is counted in such spans.
+    youth: u32 = 1000000 in 100..=1000000000,
+    /// The most moves searched at the root. They are also at most a quarter of the simulations.
     candidates: u32 = 12 in 2..=256,
     /// How much the search's values count against the net's policy.
     value_scale: f32 = 0.7 in 0.01..=10.0,
@@ -112,23 +119,35 @@ settings! {
     random_plies: u32 = 8 in 0..=100,
     /// The share of games in which the other side moves first, where that is a different game.
     swapped_starts: f32 = 0.3 in 0.0..=1.0,
+    /// The share of open training games that may be resigned. The others teach how to finish.
+    resigning_share: f32 = 0.8 in 0.0..=1.0,
+    /// A game is resigned when both sides' searches put its value past this.
+    resignation: f32 = 0.85 in 0.0..=1.0,
     /// A training game is stopped, unfinished, after this many plies.
     max_plies: u32 = 400 in 2..=10000,
     /// A position's value is learned from later ones, each weighing this much of the one before.
-    /// At 1 only the result counts.
+    /// At 1 only the result counts. This is for a young run.
     lambda: f32 = 0.97 in 0.0..=1.0,
+    /// As the search grows surer, 1 - lambda grows as this power of the run's age, up to 0.2.
+    lambda_fall: f32 = 0.55 in 0.0..=1.0,
     /// How often a position is trained on, on average.
-    reuse: f32 = 3.0 in 0.1..=32.0,
-    /// Positions in one step of the optimiser.
-    batch: u32 = 1024 in 16..=16384,
-    /// AdamW's step size at the start of a run.
+    reuse: f32 = 2.0 in 0.1..=32.0,
+    /// Positions in one step of the optimiser while the run is young.
+    batch: u32 = 768 in 16..=16384,
+    /// The batch and `averaging_steps` grow as this power of the run's age.
+    batch_growth: f32 = 0.25 in 0.0..=1.0,
+    /// The optimiser's step size while the run is young.
     learning_rate: f32 = 0.002 in 0.000001..=0.1,
-    /// The step size that it has fallen to when the budget is spent.
-    final_learning_rate: f32 = 0.0003 in 0.000001..=0.1,
-    /// AdamW's pull of the weights towards zero.
+    /// The step size falls as this power of the run's age.
+    learning_rate_fall: f32 = 0.25 in 0.0..=1.0,
+    /// How many times larger the steps of the two sparse tables are.
+    table_rate: f32 = 1.5 in 0.01..=100.0,
+    /// How much more slowly the rows of rare inputs learn than those of common ones.
+    damping: f32 = 0.01 in 0.0..=10.0,
+    /// The optimiser's pull of the weights towards zero.
     weight_decay: f32 = 0.01 in 0.0..=1.0,
     /// The weight of the value's loss against the policy's.
-    value_weight: f32 = 4.0 in 0.01..=100.0,
+    value_weight: f32 = 1.0 in 0.01..=100.0,
     /// The net that plays is an average over about this many steps.
     averaging_steps: u32 = 200 in 1..=100000,
     /// The replay window keeps everything up to this many positions.
@@ -136,7 +155,7 @@ settings! {
     /// Past that, it grows as this power of the positions played.
     window_growth: f32 = 0.65 in 0.0..=1.0,
     /// The most positions in the window. Each takes about 100 bytes.
-    window_limit: u32 = 4000000 in 100..=1000000000,
+    window_limit: u32 = 5000000 in 100..=1000000000,
 }
 
 fn unknown_key(key: &str, known: &[&str]) -> String {
@@ -150,6 +169,10 @@ impl Settings {
     /// What a new run of these rules starts from.
     pub fn for_new_run(rules: &Definition) -> Result<Self, SettingsError> {
         Self::default().with_toml("fog", if rules.sight.is_some() { FOG_PRESET } else { "" })
+    }
+
+    pub fn allows_width(width: usize) -> bool {
+        (BLOCK..=MAX_WIDTH as usize).contains(&width) && width.is_multiple_of(BLOCK)
     }
 
     /// These settings, changed by those in a TOML text. `path` is only for messages.
@@ -169,7 +192,7 @@ impl Settings {
             let (start, key) = (key.span().start, key.get_ref().as_ref());
             if let Err(cause) = settings.set(key, value.get_ref()) {
                 faults.push(at(start, &cause));
-            } else if key == "width" && !(settings.width as usize).is_multiple_of(BLOCK) {
+            } else if key == "width" && !Self::allows_width(settings.width as usize) {
                 faults.push(at(start, &format!("`width` is a multiple of {BLOCK}")));
             }
         }
@@ -178,25 +201,54 @@ impl Settings {
         if lines.is_empty() { Ok(settings) } else { Err(SettingsError(lines.join("\n"))) }
     }
 
-    pub fn search_options(&self) -> SearchOptions {
+    pub fn search_options(&self, simulations: u32) -> SearchOptions {
         SearchOptions {
-            effort: Effort::Simulations(self.simulations),
-            candidates: self.candidates as usize,
+            halving_below: u32::MAX,
+            candidates: self.candidates.min((simulations / 4).max(2)) as usize,
             value_scale: self.value_scale,
-            exploration: self.exploration,
+            breadth: Breadth { exploration: self.exploration, ..Breadth::FOR_TRAINING },
             fog: FogOptions {
                 step: self.fog_step,
                 mixing: self.fog_mixing,
                 replies: self.fog_replies,
                 captures: self.fog_captures,
             },
+            ..SearchOptions::for_play(Effort::Simulations(simulations))
         }
     }
 
-    /// How many of the newest positions to train on, once `played` have been played.
-    pub fn window(&self, played: u64) -> u64 {
-        let start = f64::from(self.window_start);
-        let grown = start * (played as f64 / start).max(1.0).powf(self.window_growth.into());
-        (grown as u64).min(self.window_limit.into())
+    /// What the settings come to once so many positions have been played.
+    pub fn stage(&self, positions: u64) -> Stage {
+        let age = (positions as f64 / f64::from(self.youth)).max(1.0);
+        let grown = |start: u32, power: f32, limit: u32| {
+            (f64::from(start) * age.powf(power.into())).min(limit.into()) as u32
+        };
+        let window_start = f64::from(self.window_start);
+        let window = window_start
+            * (positions as f64 / window_start).max(1.0).powf(self.window_growth.into());
+        Stage {
+            width: grown(self.width, self.width_growth, MAX_WIDTH) as usize / BLOCK * BLOCK,
+            simulations: grown(self.simulations, self.simulations_growth, 10_000),
+            batch: grown(self.batch, self.batch_growth, 16_384),
+            learning_rate: f64::from(self.learning_rate) / age.powf(self.learning_rate_fall.into()),
+            lambda: (1.0 - (1.0 - self.lambda) * age.powf(self.lambda_fall.into()) as f32)
+                .max(self.lambda.min(LEAST_LAMBDA)),
+            averaging_steps: grown(self.averaging_steps, self.batch_growth, 100_000),
+            window: (window as u64).min(self.window_limit.into()),
+        }
     }
+}
+
+/// The settings that change as a run ages. They depend on nothing but the positions played, so a
+/// run that is extended goes just as one long run does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stage {
+    pub width: usize,
+    pub simulations: u32,
+    pub batch: u32,
+    pub learning_rate: f64,
+    pub lambda: f32,
+    pub averaging_steps: u32,
+    /// How many of the newest positions to train on.
+    pub window: u64,
 }

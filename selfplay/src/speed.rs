@@ -30,11 +30,11 @@ pub fn perft_rate<B: Bitboard>(rules: &Rules<B>, time: Duration) -> f64 {
 /// boards that follow are faster and would flatter the figure.
 pub fn simulation_rate<B: Bitboard>(encoder: &Encoder<B>, net: &Net, time: Duration) -> f64 {
     let settings =
-        Settings { simulations: 800, max_plies: 60, random_plies: 0, ..Settings::default() };
+        Settings { resigning_share: 0.0, max_plies: 60, random_plies: 0, ..Settings::default() };
     let (mut worker, mut rng) = (Worker::new(encoder, &settings), seeded(0, 0));
     let began = Instant::now();
     while began.elapsed() < time {
-        worker.play(net, &mut rng, &Stop::default());
+        worker.play(net, 800, &mut rng, &Stop::default());
     }
     worker.simulations() as f64 / began.elapsed().as_secs_f64()
 }

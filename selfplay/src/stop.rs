@@ -15,6 +15,8 @@ pub enum Budget {
 #[derive(Clone, Default)]
 pub struct Stop {
     requested: Arc<AtomicBool>,
+    /// The requests of the stops that this one branched from.
+    inherited: Vec<Arc<AtomicBool>>,
     deadline: Option<Instant>,
 }
 
@@ -24,13 +26,20 @@ impl Stop {
     }
 
     pub fn was_requested(&self) -> bool {
-        self.requested.load(Ordering::Relaxed)
+        self.inherited.iter().chain([&self.requested]).any(|flag| flag.load(Ordering::Relaxed))
     }
 
     /// The same request, which also falls due at `deadline`.
     pub fn at(&self, deadline: Option<Instant>) -> Self {
         let deadline = deadline.into_iter().chain(self.deadline).min();
-        Self { requested: Arc::clone(&self.requested), deadline }
+        Self { deadline, ..self.clone() }
+    }
+
+    /// Falls due when this one does, and can also be requested by itself.
+    pub fn branch(&self) -> Self {
+        let mut branch = self.clone();
+        branch.inherited.push(std::mem::take(&mut branch.requested));
+        branch
     }
 
     pub fn is_due(&self) -> bool {

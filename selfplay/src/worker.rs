@@ -2,7 +2,7 @@
 
 use agoge_engine::fog::Referee;
 use agoge_engine::notation::fen;
-use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, Position};
+use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, Payoff, Position, Reason};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -34,15 +34,24 @@ impl<'a, B: Bitboard> Worker<'a, B> {
         self.simulations
     }
 
-    /// Plays one game, or gives up on it when told to stop.
-    pub fn play(&mut self, net: &Net, rng: &mut Rng, stop: &Stop) -> Option<GameRecord> {
+    /// Plays one game at so many simulations a move, or gives up on it when told to stop.
+    pub fn play(
+        &mut self,
+        net: &Net,
+        simulations: u32,
+        rng: &mut Rng,
+        stop: &Stop,
+    ) -> Option<GameRecord> {
         let (rules, settings) = (self.encoder.rules(), self.settings);
         let swapped =
             self.swapped_start.filter(|_| rng.random_bool(settings.swapped_starts.into()));
         let mut game = Game::from_position(rules, swapped.unwrap_or(*rules.start()));
-        let mut evaluator = NetEvaluator::new(self.encoder, net);
+        let mut evaluator =
+            NetEvaluator::new(self.encoder, net).for_searches_of(simulations as usize);
         let random_plies = rng.random_range(0..=settings.random_plies) as usize;
-        let options = settings.search_options();
+        let options = settings.search_options(simulations);
+        let may_resign = !rules.has_fog() && rng.random_bool(settings.resigning_share.into());
+        self.searcher.forget();
         let mut in_fog = rules.has_fog().then(|| {
             BySide::new(|side| {
                 (
@@ -57,6 +66,12 @@ impl<'a, B: Bitboard> Worker<'a, B> {
                 break outcome;
             } else if turns.len() >= settings.max_plies as usize {
                 break Outcome::UNFINISHED;
+            } else if may_resign && is_hopeless(&turns, settings.resignation) {
+                break Outcome::new(
+                    game.position().side_to_move(),
+                    Payoff::Loss,
+                    Reason::Resignation,
+                );
             } else if stop.is_due() {
                 return None;
             }
@@ -86,4 +101,12 @@ impl<'a, B: Bitboard> Worker<'a, B> {
             reason: outcome.reason,
         })
     }
+}
+
+/// Whether each side's last two searches have found the side to move to be as good as lost.
+fn is_hopeless(turns: &[Turn], threshold: f32) -> bool {
+    let agrees = |(turn, sign): (&Turn, f32)| {
+        turn.target.as_ref().is_some_and(|target| sign * target.prospects().value > threshold)
+    };
+    turns.last_chunk::<4>().is_some_and(|last| last.iter().zip([-1.0, 1.0, -1.0, 1.0]).all(agrees))
 }

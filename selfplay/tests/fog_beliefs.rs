@@ -113,7 +113,7 @@ fn where_losing_the_king_wins_the_search_offers_it() {
         let (encoder, game) = (Encoder::new(rules), Game::from_position(rules, start));
         let net = Net::untrained(encoder.layout(), 1);
         let style = Style::Search(&net, SearchOptions::for_play(Effort::Simulations(200)));
-        let mv = style.player(&encoder).decide(&game, &mut seeded(1, 0)).mv;
+        let mv = style.player(&encoder).decide(&game, &mut seeded(1, 0)).unwrap().mv;
         assert_eq!(rules.board().file(mv.to()), 1);
     });
 }

@@ -6,7 +6,7 @@ use agoge_engine::notation::{fen, parse_move};
 use agoge_engine::{AnyRules, Bitboard, Color, Game, Move, Piece, Position, Rules};
 use agoge_selfplay::fog::{FogSearcher, Memory};
 use agoge_selfplay::net::{Encoder, Net, NetEvaluator};
-use agoge_selfplay::player::{Decision, Player, Style};
+use agoge_selfplay::player::{Decision, Player, Style, Withdrawal};
 use agoge_selfplay::search::{Effort, SearchOptions, Searcher};
 use agoge_selfplay::{Rng, seeded};
 use rand::RngExt;
@@ -79,7 +79,7 @@ fn tells_apart<'a>(
 ) -> bool {
     let behaviour = |game: &Game<u64>, seed| {
         let mut rng = seeded(seed, 0);
-        let Decision { mv, simulations } = player().decide(game, &mut rng);
+        let Decision { mv, simulations } = player().decide(game, &mut rng).unwrap();
         (mv, simulations, rng.random::<u64>())
     };
     pairs
@@ -91,10 +91,10 @@ fn tells_apart<'a>(
 struct Cheat<'a>(&'a Encoder<'a, u64>, &'a Net);
 
 impl Player<u64> for Cheat<'_> {
-    fn decide(&mut self, game: &Game<u64>, _: &mut Rng) -> Decision {
+    fn decide(&mut self, game: &Game<u64>, _: &mut Rng) -> Result<Decision, Withdrawal> {
         let mut evaluator = NetEvaluator::new(self.0, self.1);
         let result = Searcher::new(game.rules()).search(&mut evaluator, game, &options(), None);
-        Decision { mv: result.best, simulations: result.simulations }
+        Ok(Decision { mv: result.best, simulations: result.simulations.into() })
     }
 }
 
@@ -128,7 +128,7 @@ fn features_and_policies_are_the_same_to_the_bit() {
             let mut memory = Memory::new(rules.board(), &view);
             memory.follow(&view);
             encoder.recall(&memory, &mut recollections);
-            encoder.fog_inputs(view.now(), &recollections, &mut inputs);
+            encoder.fog_inputs(view.now(), &recollections, &mut Default::default(), &mut inputs);
             let result =
                 FogSearcher::new(&encoder, &net, options()).search(&view, &mut seeded(1, 0));
             let policy: Vec<(Move, u32)> =

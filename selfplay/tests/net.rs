@@ -1,6 +1,6 @@
 //! What the net is shown.
 
-use agoge_engine::language::{built_in, built_in_names};
+use agoge_engine::language::{RulesFile, built_in, built_in_names};
 use agoge_engine::notation::{fen, uci};
 use agoge_engine::{Game, with_rules};
 use agoge_selfplay::net::{Encoder, Net, NetEvaluator};
@@ -60,6 +60,46 @@ fn a_colour_flipped_chess_position_gets_the_flipped_evaluation() {
 }
 
 #[test]
+fn left_and_right_are_alike_only_where_the_rules_say_so() {
+    let value = |rules: &str, position: &str| {
+        with_rules!(RulesFile::new("", rules.as_bytes()).unwrap().variant(None).unwrap(), |rules| {
+            let encoder = Encoder::new(rules);
+            let net = Net::untrained(encoder.layout(), 3);
+            NetEvaluator::new(&encoder, &net).prospects(&fen::parse(rules, position).unwrap())
+        })
+    };
+    for (rules, are_alike) in [
+        ("[x:chess]", true),
+        ("[x:chess]\nknight = -\ncustomPiece1 = n:rN", false),
+        ("[x:chess]\nflagPiece = k\nflagRegionWhite = a8\nflagRegionBlack = a1", false),
+    ] {
+        let [one, mirrored] = ["6k1/5pp1/8/3n4/8/8/1P6/R3K3 w", "1k6/1pp5/8/4n3/8/8/6P1/3K3R w"];
+        assert_eq!(value(rules, one) == value(rules, mirrored), are_alike, "{rules}");
+    }
+}
+
+#[test]
+fn what_an_evaluator_remembers_changes_no_answer() {
+    for name in ["spartan", "makruk", "3check", "crazyhouse"] {
+        with_rules!(built_in(name).unwrap(), |rules| {
+            let (encoder, mut rng) = (Encoder::new(rules), seeded(4, 0));
+            let net = Net::untrained(encoder.layout(), 3);
+            let (mut veteran, mut game) = (NetEvaluator::new(&encoder, &net), Game::new(rules));
+            while game.outcome().is_none() && game.moves().len() < 600 {
+                let (position, moves) = (*game.position(), game.legal_moves());
+                let value = veteran.prospects(&position);
+                game.play(*moves.choose(&mut rng).unwrap());
+                veteran.prospects(game.position());
+                let (mut fresh, mut logits) = (NetEvaluator::new(&encoder, &net), [vec![], vec![]]);
+                veteran.logits(&position, &moves, &mut logits[0]);
+                fresh.logits(&position, &moves, &mut logits[1]);
+                assert_eq!((value, &logits[0]), (fresh.prospects(&position), &logits[1]));
+            }
+        });
+    }
+}
+
+#[test]
 fn sides_share_their_inputs_only_under_equal_rules() {
     for (name, shared) in
         [("chess", true), ("legan", true), ("shogi", true), ("spartan", false), ("horde", false)]
@@ -82,7 +122,11 @@ fn pockets_and_check_counts_reach_the_net() {
         with_rules!(built_in(name).unwrap(), |rules| {
             let inputs = |text| {
                 let mut inputs = Vec::new();
-                Encoder::new(rules).inputs(&fen::parse(rules, text).unwrap(), &mut inputs);
+                Encoder::new(rules).inputs(
+                    &fen::parse(rules, text).unwrap(),
+                    &mut Default::default(),
+                    &mut inputs,
+                );
                 inputs
             };
             assert_ne!(inputs(one), inputs(other));
@@ -92,13 +136,13 @@ fn pockets_and_check_counts_reach_the_net() {
 
 #[test]
 fn every_built_in_variant_plays_a_game_that_replays_to_its_result() {
-    let settings = Settings { simulations: 6, max_plies: 200, ..Settings::default() };
+    let settings = Settings { resigning_share: 0.0, max_plies: 200, ..Settings::default() };
     for name in built_in_names() {
         with_rules!(built_in(name).unwrap(), |rules| {
             let encoder = Encoder::new(rules);
             let net = Net::untrained(encoder.layout(), 1);
             let record = Worker::new(&encoder, &settings)
-                .play(&net, &mut seeded(1, 0), &Stop::default())
+                .play(&net, 6, &mut seeded(1, 0), &Stop::default())
                 .unwrap();
             let replayed = record.replay(rules).unwrap().outcome();
             assert_eq!(

@@ -10,6 +10,7 @@ use agoge_selfplay::player::Style;
 use agoge_selfplay::search::{Effort, Evaluator, Prospects, SearchOptions, SearchResult, Searcher};
 use agoge_selfplay::seeded;
 
+#[derive(Clone)]
 struct Clueless;
 
 impl<B: Bitboard> Evaluator<B> for Clueless {
@@ -34,7 +35,7 @@ fn search(
         for text in moves.split_whitespace() {
             game.play(parse_move(rules, game.position(), text).unwrap());
         }
-        let options = SearchOptions { candidates: 64, ..SearchOptions::for_play(effort) };
+        let options = SearchOptions { threads: 3, ..SearchOptions::for_play(effort) };
         let result = Searcher::new(rules).search(&mut Clueless, &game, &options, None);
         (uci::write(rules, game.position(), result.best), result)
     })
@@ -96,6 +97,49 @@ fn a_repetition_is_worth_what_the_rules_say() {
 }
 
 #[test]
+fn a_proof_is_kept_from_move_to_move_and_leads_to_the_mate() {
+    with_rules!(built_in("chess").unwrap(), |rules| {
+        let mut game = Game::from_position(
+            rules,
+            fen::parse(rules, "8/k7/8/8/8/8/6R1/K6R w - - 0 1").unwrap(),
+        );
+        let (mut searcher, options) =
+            (Searcher::new(rules), SearchOptions::for_play(Effort::Simulations(3_000_000)));
+        let mut plies = u16::MAX;
+        while game.outcome().is_none() {
+            let result = searcher.search(&mut Clueless, &game, &options, None);
+            assert_eq!(result.simulations == 0, !game.moves().is_empty());
+            assert!(
+                result.proof.unwrap().1 < std::mem::replace(&mut plies, result.proof.unwrap().1)
+            );
+            game.play(result.best);
+        }
+        assert_eq!(game.outcome().unwrap().result(), "1-0");
+    });
+}
+
+#[test]
+fn threads_that_share_a_tree_prove_what_one_thread_does() {
+    let games =
+        RulesFile::new("", include_bytes!("../../engine/tests/data/calibration.ini")).unwrap();
+    for (name, payoff) in [("pawns4x4", Payoff::Win), ("pawns5x4", Payoff::Loss)].repeat(5) {
+        let (_, result) = search(
+            &games.variant(Some(name)).unwrap(),
+            None,
+            "",
+            Effort::Time(Duration::from_secs(3600)),
+        );
+        assert_eq!(result.proof.map(|(proved, _)| proved), Some(payoff), "{name}");
+    }
+}
+
+#[test]
+fn a_search_goes_on_past_the_size_of_its_tree() {
+    let result = search(&built_in("shogi").unwrap(), None, "", Effort::Simulations(3_000_000)).1;
+    assert_eq!((result.simulations, result.policy.len()), (3_000_000, 30));
+}
+
+#[test]
 fn never_spends_more_than_its_budget() {
     let spartan = built_in("spartan").unwrap();
     for budget in [1, 2, 3, 7, 32, 400] {
@@ -113,7 +157,7 @@ fn greedy_prefers_mate_and_then_the_bigger_piece() {
             ("6k1/8/8/8/8/1n1r4/2P5/4K3 w - - 0 1", "c2d3"),
         ] {
             let game = Game::from_position(rules, fen::parse(rules, position).unwrap());
-            let mv = Style::Greedy.player(&encoder).decide(&game, &mut seeded(1, 0)).mv;
+            let mv = Style::Greedy.player(&encoder).decide(&game, &mut seeded(1, 0)).unwrap().mv;
             assert_eq!(uci::write(rules, game.position(), mv), expected);
         }
     });

@@ -39,7 +39,16 @@ fn the_window_grows_slower_than_the_run_and_has_a_limit() {
     let settings =
         read("window_start\u{a0}= 1_000\nwindow_growth = 0.5\nwindow_limit = 50_000").unwrap();
     assert_eq!(
-        [10, 100_000, 1 << 40].map(|played| settings.window(played)),
+        [10, 100_000, 1 << 40].map(|played| settings.stage(played).window),
         [1000, 10_000, 50_000]
     );
+}
+
+#[test]
+fn the_net_and_the_search_grow_once_the_run_is_no_longer_young() {
+    let text = "youth = 1000\nwidth_growth = 0.5\nsimulations = 10\nsimulations_growth = 0.25";
+    let stage = |played| read(text).unwrap().stage(played);
+    let sizes =
+        [0, 1000, 16_000, 1 << 60].map(|played| (stage(played).width, stage(played).simulations));
+    assert_eq!(sizes, [(128, 10), (128, 10), (512, 20), (1024, 10_000)]);
 }

@@ -1,9 +1,9 @@
-use std::fs::File;
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use agoge_engine::notation::{fen, pgn, uci};
-use agoge_engine::{Bitboard, BySide, Rules, with_rules};
+use agoge_engine::{Bitboard, BySide, Game, Rules, with_rules};
 use agoge_selfplay::Budget;
 use agoge_selfplay::arena::{Arena, Fixture, Played};
 use agoge_selfplay::net::Encoder;
@@ -17,11 +17,9 @@ use crate::failure::{Interrupted, refuse};
 use crate::options::{MAX_GAMES, Machine, Thinking};
 use crate::progress::{Meter, note};
 use crate::sides::Sides;
-use crate::{input, interrupt};
+use crate::{input, interrupt, output};
 
 const DEFAULT_SIMULATIONS: u32 = 200;
-/// Games are written in order, a batch at a time, so that memory does not grow with their number.
-const BATCH_PER_THREAD: u64 = 64;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -54,10 +52,6 @@ pub struct Args {
 }
 
 impl Args {
-    fn is_to_stdout(&self) -> bool {
-        self.out == Path::new("-")
-    }
-
     fn format(&self) -> Result<Format> {
         let extension =
             self.out.extension().map(|text| text.to_string_lossy().to_ascii_lowercase());
@@ -65,23 +59,9 @@ impl Args {
             (Some(format), _) => format,
             (None, Some("jsonl" | "ndjson")) => Format::Jsonl,
             (None, Some("pgn")) => Format::Pgn,
-            _ if self.is_to_stdout() => Format::Pgn,
+            _ if output::is_stdout(&self.out) => Format::Pgn,
             _ => refuse!("{} ends in neither .pgn nor .jsonl: give --format", self.out.display()),
         })
-    }
-
-    fn open(&self) -> Result<Box<dyn Write>> {
-        if self.is_to_stdout() {
-            return Ok(Box::new(io::stdout()));
-        }
-        let path = self.out.display();
-        match if self.force { File::create(&self.out) } else { File::create_new(&self.out) } {
-            Ok(file) => Ok(Box::new(file)),
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                refuse!("{path} already exists: choose another name, or replace it with --force")
-            }
-            Err(error) => refuse!("cannot create {path}: {error}"),
-        }
     }
 }
 
@@ -98,37 +78,36 @@ fn export<B: Bitboard>(args: &Args, run: &Run, rules: &Rules<B>) -> Result<()> {
     let (net, _) = run.newest_net(encoder.layout())?;
     let arena = Arena { encoder: &encoder, seed: args.machine.seed, stop: interrupt::catch()? };
     args.machine.start_pool()?;
-    let mut output = args.open()?;
+    let mut output = output::create(&args.out, args.force)?;
 
     let style = Style::Search(&net, args.thinking.options(rules, DEFAULT_SIMULATIONS));
     let (variant, date) = (&run.variant().name, super::pgn_date());
     let meter = Meter::new("Exporting", Budget::Games(args.games));
     let count_game = meter.counter();
-    let mut written = 0;
-    while written < args.games && !arena.stop.is_due() {
-        let end = args.games.min(written + BATCH_PER_THREAD * args.machine.threads() as u64);
-        let fixture = |_| Fixture { players: BySide([style; 2]), start: *rules.start() };
-        let texts = arena.play_all(written..end, fixture, |played| {
-            count_game();
-            let (event, round, white, black) =
-                ("Agoge self-play", played.number + 1, "Agoge", "Agoge");
-            let header = pgn::Header { event, date: &date, round, white, black, variant };
-            match format {
-                Format::Pgn => {
-                    pgn::write_with_comments(&header, &played.game, played.outcome, |position| {
-                        let views = Sides::views(rules, position).filter(|_| args.views);
-                        views.map_or(vec![], |Sides { white, black }| {
-                            vec![format!("White sees {white}"), format!("Black sees {black}")]
-                        })
+    let (mut written, mut saved) = (0, Ok(()));
+    let fixture = |_| Fixture { players: BySide([style; 2]), opening: Game::new(rules) };
+    let text_of = |played: Played<B>| {
+        count_game();
+        let (event, round, white, black) = ("Agoge self-play", played.number + 1, "Agoge", "Agoge");
+        let header = pgn::Header { event, date: &date, round, white, black, variant };
+        match format {
+            Format::Pgn => {
+                pgn::write_with_comments(&header, &played.game, played.outcome, |position| {
+                    let views = Sides::views(rules, position).filter(|_| args.views);
+                    views.map_or(vec![], |Sides { white, black }| {
+                        vec![format!("White sees {white}"), format!("Black sees {black}")]
                     })
-                }
-                Format::Jsonl => json_line(variant, &played, args.views),
+                })
             }
-        });
-        let saved = output.write_all(texts.concat().as_bytes()).and_then(|()| output.flush());
-        saved.with_context(|| format!("cannot write {}", args.out.display()))?;
-        written += texts.len() as u64;
-    }
+            Format::Jsonl => json_line(variant, &played, args.views),
+        }
+    };
+    arena.play_each(0..args.games, fixture, text_of, |text| {
+        saved = output.write_all(text.as_bytes());
+        written += 1;
+        if saved.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    saved.with_context(|| format!("cannot write {}", args.out.display()))?;
     let summary = format!("Wrote {} games to {}.", count(written), args.out.display());
     if written < args.games {
         return Err(Interrupted(summary).into());

@@ -6,6 +6,7 @@ use agoge_play::terminal::{Seat, Table};
 use agoge_selfplay::net::Encoder;
 use agoge_selfplay::player::Style;
 use agoge_selfplay::run::Run;
+use agoge_selfplay::search::SearchOptions;
 use agoge_selfplay::seeded;
 use agoge_verdict::check;
 use anyhow::Result;
@@ -65,6 +66,7 @@ fn play<B: Bitboard>(
     }
     let net = run.map(|run| run.newest_net(encoder.layout())).transpose()?.map(|(net, _)| net);
     let (seed, options) = (args.machine.seed, args.thinking.options(rules, DEFAULT_SIMULATIONS));
+    let options = SearchOptions { threads: args.machine.threads(), ..options };
     let seats = BySide::new(|side| Seat {
         is_human: match args.side {
             None => side == start.side_to_move(),

@@ -31,7 +31,7 @@ pub struct Args {
     /// The run directory [default: runs/NAME-HASH]
     #[arg(long, value_name = "RUN")]
     out: Option<PathBuf>,
-    /// A TOML file of settings, or a preset: default, fog, quick, wide
+    /// A TOML file of settings, or a preset: default, fog, quick
     #[arg(long, value_name = "FILE")]
     config: Option<String>,
     #[command(flatten)]

@@ -12,8 +12,10 @@ use crate::optimiser::OptimiserState;
 use crate::{Observer, TrainError};
 
 const CHECKPOINTS_KEPT: usize = 2;
-/// An older net is kept if it had this many times the games of the kept one before it.
-const NET_SPACING: f64 = 1.3;
+/// A net is kept if it had this many times the games of the kept one before it.
+const OLD_NET_SPACING: f64 = 1.3;
+/// The same for those with over half of the newest one's games, which a verdict compares.
+const RECENT_NET_SPACING: f64 = 1.07;
 const NEWEST_NETS_KEPT: usize = 2;
 
 #[derive(Serialize, Deserialize)]
@@ -45,13 +47,7 @@ impl<'a> Archive<'a> {
         let mut archive =
             Self { run, experience: Experience::default(), unsaved: vec![], next_shard: 0 };
         if let Some(checkpoint) = newest_checkpoint(run, observer)? {
-            let path = run.path().display();
-            if checkpoint.width != settings.width {
-                let width = checkpoint.width;
-                return Err(RunError::Refused(format!(
-                    "the net of {path} has width {width}, which cannot change"
-                )));
-            } else if !learner.optimiser.restore(&checkpoint.optimiser) {
+            if !learner.restore(checkpoint.width as usize, &checkpoint.optimiser) {
                 return Err(RunError::damaged(run.path(), "its checkpoint does not fit its rules"));
             }
             (archive.experience, archive.next_shard) =
@@ -75,7 +71,9 @@ impl<'a> Archive<'a> {
         let (mut sound, mut positions) = (Vec::new(), 0);
         // Shards are read twice, newest first and then oldest first, so that only one is in memory.
         for &number in numbers.iter().rev() {
-            if number < self.next_shard && positions >= settings.window(self.experience.positions) {
+            if number < self.next_shard
+                && positions >= settings.stage(self.experience.positions).window
+            {
                 break;
             }
             let games = match shards.read(number) {
@@ -94,14 +92,15 @@ impl<'a> Archive<'a> {
             positions += in_shard;
             sound.push(number);
         }
+        learner.stage = settings.stage(self.experience.positions);
         for &number in sound.iter().rev() {
             for record in shards.read(number)? {
                 let game = record
                     .replay(rules)
                     .map_err(|cause| RunError::damaged(&shards.path(number), cause))?;
-                learner.window.add(&record, &game);
+                learner.window.add(&record, &game, learner.stage.lambda);
             }
-            learner.window.trim(settings.window(self.experience.positions));
+            learner.window.trim(learner.stage.window);
         }
         // Nothing recorded the time that the uncounted games took; the earlier pace stands in.
         self.experience.core_seconds *=
@@ -186,8 +185,10 @@ fn newest_checkpoint(
 fn crowded_nets(games: &[u64]) -> Vec<u64> {
     let mut last_kept = f64::MIN;
     let older = &games[..games.len().saturating_sub(NEWEST_NETS_KEPT)];
+    let is_recent = |number: u64| games.last().is_some_and(|&newest| 2 * number > newest);
     let is_crowded = |&games: &u64| {
-        let crowded = (games as f64) < last_kept * NET_SPACING;
+        let spacing = if is_recent(games) { RECENT_NET_SPACING } else { OLD_NET_SPACING };
+        let crowded = (games as f64) < last_kept * spacing;
         if !crowded {
             last_kept = games as f64;
         }
@@ -200,6 +201,6 @@ fn crowded_nets(games: &[u64]) -> Vec<u64> {
 mod tests {
     #[test]
     fn nets_thin_out_with_age() {
-        assert_eq!(super::crowded_nets(&[100, 110, 200, 250, 270, 280, 290, 300]), [110, 250, 280]);
+        assert_eq!(super::crowded_nets(&[100, 110, 200, 250, 270, 280, 290, 300]), [110, 280]);
     }
 }

@@ -4,6 +4,7 @@
 //! draws a `batch`, steps the `model` with the `optimiser`, and hands the workers a new net.
 
 mod archive;
+mod bags;
 mod batch;
 mod learner;
 mod model;

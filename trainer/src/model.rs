@@ -4,18 +4,18 @@
 //! batch, which costs more than all the rest. A table's gradient is itself an `embedding_bag`,
 //! over the transposed bags, so those two are taken that way.
 
-use agoge_selfplay::net::{CEILING, HEAD, Layout, Weights};
+use agoge_selfplay::net::{BLOCK, CEILING, HEAD, Layout, RESTING, Table, Weights};
+use agoge_selfplay::search::softmax;
 use tch::{Device, Kind, Tensor};
 
-use crate::batch::{Bags, Batch, body_row_count};
+use crate::bags::{Bags, bag_sums};
+use crate::batch::Batch;
 
-/// The linear term has few weights and a long way to go, so each step counts this much more.
-const LINEAR_GAIN: f32 = 2.0;
+pub const TENSORS: usize = 6;
+/// The first so many tensors are sparse tables.
+pub const TABLES: usize = 2;
 
-pub const TENSORS: usize = 7;
-
-/// The tensors of [`Weights`], with the body in its training form (see `batch`) and the
-/// linear term by group.
+/// The tensors of [`Weights`], with the two tables in their training form (see [`Table`]).
 pub struct Model(pub [Tensor; TENSORS]);
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,39 +30,47 @@ pub fn floats(tensor: &Tensor) -> Vec<f32> {
     values
 }
 
-/// For each bag, the sum of its rows of `table`, each times its weight if there are any.
-fn bag_sums(table: &Tensor, rows: &Tensor, offsets: &[i32], weights: Option<&Tensor>) -> Tensor {
-    let offsets = Tensor::from_slice(offsets);
-    Tensor::internal_embedding_bag_forward_only(
-        table, rows, &offsets, false, 0, false, weights, true, -1,
-    )
-    .0
+/// The way from a table's training rows to those that play, and back for their gradients.
+struct Fold {
+    parts: Bags,
+    users: Bags,
 }
 
-impl Bags {
-    fn sums(&self, table: &Tensor) -> Tensor {
-        bag_sums(table, &Tensor::from_slice(&self.rows), &self.offsets, None)
+impl Fold {
+    fn new(table: &Table) -> Self {
+        let mut parts = Bags::default();
+        (0..table.rows()).for_each(|row| parts.add(table.parts(row).map(|part| part as i32)));
+        Self { users: parts.transposed(table.training_rows()), parts }
     }
 }
 
-/// The forward pass from the body's sums on.
-struct Heads {
-    /// `[positions, 3]`.
-    outcome_logits: Tensor,
-    /// `[positions, HEAD]`.
-    queries: Tensor,
+/// What a model needs to know of its layout.
+pub struct Folds([Fold; TABLES]);
+
+impl Folds {
+    pub fn new(layout: &Layout) -> Self {
+        Self([&layout.inputs, &layout.moves].map(Fold::new))
+    }
+}
+
+/// The two halves of each block.
+fn halves(units: &Tensor) -> [Tensor; 2] {
+    let blocks = units.view([-1, 2, BLOCK as i64 / 2]);
+    [blocks.select(1, 0), blocks.select(1, 1)]
 }
 
 impl Model {
     pub fn new(layout: &Layout, weights: &Weights) -> Self {
         let matrix =
             |values: &[f32], columns: usize| Tensor::from_slice(values).view([-1, columns as i64]);
-        let mut body = weights.body.clone();
-        body.resize(body_row_count(layout) * weights.width, 0.0);
+        let table = |own: &[f32], table: &Table, columns: usize| {
+            let mut rows = own.to_vec();
+            rows.resize(table.training_rows() * columns, 0.0);
+            matrix(&rows, columns)
+        };
         Self([
-            matrix(&body, weights.width),
-            matrix(&weights.moves, HEAD),
-            Tensor::zeros(layout.group_count as i64, (Kind::Float, Device::Cpu)),
+            table(&weights.body, &layout.inputs, weights.width),
+            table(&weights.moves, &layout.moves, HEAD),
             matrix(&weights.heads, 2 * HEAD),
             Tensor::from_slice(&weights.heads_bias),
             matrix(&weights.outcome, 3),
@@ -70,85 +78,80 @@ impl Model {
         ])
     }
 
-    pub fn weights(&self, layout: &Layout) -> Weights {
-        let mut inputs = Bags { rows: Vec::new(), offsets: vec![0] };
-        for input in 0..layout.inputs() as u32 {
-            inputs.add_inputs(layout, [input]);
-        }
-        let [body, moves, linear, heads, heads_bias, outcome, outcome_bias] = &self.0;
-        let linear = floats(linear);
+    pub fn width(&self) -> usize {
+        self.0[0].size()[1] as usize
+    }
+
+    /// Appends units to the body. Nothing listens to them yet, so the net's answers stay the same.
+    pub fn widen(&mut self, more_body: &Tensor) {
+        let [body, _, heads, ..] = &mut self.0;
+        let deaf =
+            Tensor::zeros([more_body.size()[1] / 2, 2 * HEAD as i64], (Kind::Float, Device::Cpu));
+        (*body, *heads) = (Tensor::cat(&[&*body, more_body], 1), Tensor::cat(&[&*heads, &deaf], 0));
+    }
+
+    fn tables(&self, folds: &Folds) -> [Tensor; TABLES] {
+        std::array::from_fn(|n| folds.0[n].parts.sums(&self.0[n]))
+    }
+
+    pub fn weights(&self, folds: &Folds) -> Weights {
+        let ([body, moves], [_, _, heads, heads_bias, outcome, outcome_bias]) =
+            (self.tables(folds), &self.0);
         Weights {
-            width: body.size()[1] as usize,
-            body: floats(&inputs.sums(body)),
-            linear: layout
-                .groups
-                .iter()
-                .map(|&group| LINEAR_GAIN * linear[group as usize])
-                .collect(),
+            width: self.width(),
+            body: floats(&body),
             heads: floats(heads),
             heads_bias: floats(heads_bias),
             outcome: floats(outcome),
             outcome_bias: floats(outcome_bias),
-            moves: floats(moves),
+            moves: floats(&moves),
         }
     }
 
-    fn heads(&self, batch: &Batch, body_sums: &Tensor) -> Heads {
-        let [_, _, linear, heads, heads_bias, outcome, outcome_bias] = &self.0;
-        let both = heads_bias.addmm(&body_sums.clamp(0.0, f64::from(CEILING)), heads);
-        let counts = Tensor::from_slice(&batch.group_counts).view([batch.positions() as i64, -1]);
-        let for_and_against = Tensor::from_slice(&[LINEAR_GAIN, 0.0, -LINEAR_GAIN]);
-        let by_position = both.view([batch.positions() as i64, -1]);
-        let hidden = by_position.narrow(1, 0, HEAD as i64).relu();
-        Heads {
-            outcome_logits: outcome_bias.addmm(&hidden, outcome)
-                + counts.mv(linear).outer(&for_and_against),
-            queries: by_position.narrow(1, -(HEAD as i64), HEAD as i64).contiguous(),
-        }
+    /// From the body's products to the outcome's logits, `[positions, 3]`, and the queries,
+    /// `[positions, HEAD]`.
+    fn heads(&self, batch: &Batch, products: &Tensor) -> (Tensor, Tensor) {
+        let [_, _, heads, heads_bias, outcome, outcome_bias] = &self.0;
+        let both = heads_bias.addmm(&products.view([-1, heads.size()[0]]), heads);
+        let parts = both.view([batch.positions() as i64, -1]).split(HEAD as i64, 1);
+        (outcome_bias.addmm(&parts[0].relu(), outcome), parts[parts.len() - 1].contiguous())
     }
 
     /// The gradient of `value_weight * value loss + policy loss`, for each tensor.
-    pub fn gradients(&self, batch: &Batch, value_weight: f32) -> ([Tensor; TENSORS], Losses) {
-        let tracked = Self(std::array::from_fn(|n| self.0[n].detach().set_requires_grad(n >= 2)));
-        let [body, moves, dense @ ..] = &tracked.0;
-        let body_sums = batch.body.sums(body).set_requires_grad(true);
-        let heads = tracked.heads(batch, &body_sums);
-        let value_loss = value_loss(batch, &heads.outcome_logits);
+    pub fn gradients(
+        &self,
+        folds: &Folds,
+        batch: &Batch,
+        value_weight: f32,
+    ) -> ([Tensor; TENSORS], Losses) {
+        let tracked =
+            Self(std::array::from_fn(|n| self.0[n].detach().set_requires_grad(n >= TABLES)));
+        let [body, moves] = self.tables(folds);
+        let mut units = batch.body.sums(&body);
+        units += f64::from(RESTING);
+        let [left, right] = halves(&units.clamp_(0.0, f64::from(CEILING)));
+        let products = (&left * &right).set_requires_grad(true);
+        let (outcome_logits, queries) = tracked.heads(batch, &products);
+        let value_loss = value_loss(batch, &outcome_logits);
+        let policy = policy_gradients(batch, &queries.detach(), &moves);
 
-        let (queries, move_vectors) = (heads.queries.detach(), batch.moves.sums(moves));
-        let logits = move_logits(batch, &queries, &move_vectors).set_requires_grad(true);
-        let policy_loss = policy_loss(batch, &logits);
-        let by_logit = Tensor::run_backward(&[&policy_loss], &[&logits], false, false).remove(0);
-
-        let every_move = Tensor::arange(batch.policy.len() as i64, (Kind::Int, Device::Cpu));
-        let by_query = bag_sums(&move_vectors, &every_move, &batch.move_offsets, Some(&by_logit));
         let total =
-            &value_loss * f64::from(value_weight) + (&heads.queries * by_query).sum(Kind::Float);
-        let wanted: Vec<&Tensor> = [&body_sums].into_iter().chain(dense).collect();
+            &value_loss * f64::from(value_weight) + queries.view(-1).dot(&policy.by_query.view(-1));
+        let wanted: Vec<&Tensor> = [&products].into_iter().chain(&tracked.0[TABLES..]).collect();
         let mut found = Tensor::run_backward(&[total], &wanted, false, false).into_iter();
-
-        let users = batch.moves.transposed(moves.size()[0] as usize);
-        let by_logit = floats(&by_logit);
-        let owners: Vec<i32> =
-            users.rows.iter().map(|&mv| batch.move_owners[mv as usize]).collect();
-        let shares: Vec<f32> = users.rows.iter().map(|&mv| by_logit[mv as usize]).collect();
         let mut next = || found.next().expect("one gradient for each tensor asked for");
-        let by_body = batch.body.transposed(body.size()[0] as usize).sums(&next());
-        let by_moves = bag_sums(
-            &queries,
-            &Tensor::from_slice(&owners),
-            &users.offsets,
-            Some(&Tensor::from_slice(&shares)),
-        );
-        let [value, policy] = [value_loss, policy_loss].map(|loss| loss.double_value(&[]) as f32);
-        ([by_body, by_moves, next(), next(), next(), next(), next()], Losses { value, policy })
+        let (by_product, by_unit) = (next(), units.empty_like());
+        for (into, other) in halves(&by_unit).iter().zip([&right, &left]) {
+            let _ = by_product.mul_out(into, other);
+        }
+        let by_sum =
+            units.hardtanh_backward_grad_input(&by_unit, &by_unit, 0.0, f64::from(CEILING));
+        let by_body = batch.body.transposed(body.size()[0] as usize).sums(&by_sum);
+        let tables = [folds.0[0].users.sums(&by_body), folds.0[1].users.sums(&policy.by_moves)];
+        let [by_body, by_moves] = tables;
+        let losses = Losses { value: value_loss.double_value(&[]) as f32, policy: policy.loss };
+        ([by_body, by_moves, next(), next(), next(), next()], losses)
     }
-}
-
-fn move_logits(batch: &Batch, queries: &Tensor, move_vectors: &Tensor) -> Tensor {
-    let mut products = queries.index_select(0, &Tensor::from_slice(&batch.move_owners));
-    products *= move_vectors;
-    products.mv(&Tensor::ones(HEAD as i64, (Kind::Float, Device::Cpu)))
 }
 
 fn value_loss(batch: &Batch, logits: &Tensor) -> Tensor {
@@ -156,17 +159,42 @@ fn value_loss(batch: &Batch, logits: &Tensor) -> Tensor {
     logits.log_softmax(1, Kind::Float).view(-1).dot(&targets) / -(batch.positions() as f64)
 }
 
-/// Cross-entropy over each position's own moves, which are laid out in rows of equal length.
-fn policy_loss(batch: &Batch, logits: &Tensor) -> Tensor {
-    let counts = || batch.move_offsets.windows(2).map(|ends| i64::from(ends[1] - ends[0]));
-    let (positions, widest) = (batch.positions() as i64, counts().max().unwrap_or(1));
-    let mut cells = Vec::with_capacity(batch.policy.len());
-    (0..).zip(counts()).for_each(|(row, count)| cells.extend(row * widest..row * widest + count));
-    let cells = Tensor::from_slice(&cells);
-    let padded = Tensor::full([positions, widest], -1e4, (Kind::Float, Device::Cpu))
-        .put(&cells, logits, false);
-    let log_shares = padded.log_softmax(1, Kind::Float).take(&cells);
-    log_shares.dot(&Tensor::from_slice(&batch.policy)) / -(positions as f64)
+struct PolicyGradients {
+    loss: f32,
+    by_query: Tensor,
+    by_moves: Tensor,
+}
+
+/// Cross-entropy over each position's own moves. Their lists are ragged, and padding them for
+/// LibTorch's softmax would cost more than the rest of the policy does.
+fn policy_gradients(batch: &Batch, queries: &Tensor, moves: &Tensor) -> PolicyGradients {
+    let vectors = batch.moves.sums(moves);
+    let mut products = queries.index_select(0, &Tensor::from_slice(&batch.move_owners));
+    products *= &vectors;
+    let mut by_logit = floats(&products.mv(&Tensor::ones(HEAD as i64, (Kind::Float, Device::Cpu))));
+    for ends in batch.move_offsets.windows(2) {
+        softmax(&mut by_logit[ends[0] as usize..ends[1] as usize]);
+    }
+    let positions = batch.positions() as f32;
+    let loss = Tensor::from_slice(&by_logit).log().dot(&Tensor::from_slice(&batch.policy));
+    for (share, target) in by_logit.iter_mut().zip(&batch.policy) {
+        *share = (*share - target) / positions;
+    }
+
+    let every_move: Vec<i32> = (0..by_logit.len() as i32).collect();
+    let users = batch.moves.transposed(moves.size()[0] as usize);
+    let owners: Vec<i32> = users.rows.iter().map(|&mv| batch.move_owners[mv as usize]).collect();
+    let shares: Vec<f32> = users.rows.iter().map(|&mv| by_logit[mv as usize]).collect();
+    PolicyGradients {
+        loss: -loss.double_value(&[]) as f32 / positions,
+        by_query: bag_sums(
+            &vectors,
+            &every_move,
+            &batch.move_offsets,
+            Some(&Tensor::from_slice(&by_logit)),
+        ),
+        by_moves: bag_sums(queries, &owners, &users.offsets, Some(&Tensor::from_slice(&shares))),
+    }
 }
 
 #[cfg(test)]

@@ -1,22 +1,38 @@
-//! AdamW, and a running average of the weights. tch's own optimisers cannot save their state.
+//! The optimiser, and a running average of the weights. tch's own optimisers cannot save their state.
+//!
+//! The dense layers take AdamW. The tables take RMSprop with one variance for each row, which
+//! learns as fast and passes over their weights twice where AdamW would seven times.
 
 use serde::{Deserialize, Serialize};
-use tch::Tensor;
+use tch::{Device, Kind, Tensor};
 
-use crate::model::{Model, TENSORS, floats};
+use crate::model::{Model, TABLES, TENSORS, floats};
 
 const BETA_1: f64 = 0.9;
 const BETA_2: f64 = 0.999;
 const EPSILON: f64 = 1e-8;
 
 /// Averaging and decay are each a pass over every weight, so they are done for several steps at once.
-const AVERAGE_INTERVAL: u64 = 4;
+const AVERAGE_INTERVAL: u64 = 8;
 const DECAY_INTERVAL: u64 = 32;
+
+/// The sizes of one step.
+#[derive(Clone, Copy)]
+pub struct Stride {
+    pub rate: f64,
+    pub table_rate: f64,
+    /// A row whose gradients are smaller than this learns more slowly. Otherwise a rare input
+    /// would learn by heart the few games that it was seen in.
+    pub damping: f64,
+    pub decay: f64,
+    pub averaging_steps: u32,
+}
 
 pub struct Optimiser {
     pub model: Model,
     /// The model that plays.
     pub average: Model,
+    /// Empty for a table.
     means: Model,
     variances: Model,
     pub steps: u64,
@@ -31,37 +47,58 @@ pub struct OptimiserState {
 
 impl Optimiser {
     pub fn new(model: Model) -> Self {
-        let like = |make: fn(&Tensor) -> Tensor| Model(model.0.each_ref().map(make));
-        let [average, means, variances] =
-            [Tensor::copy, Tensor::zeros_like, Tensor::zeros_like].map(like);
-        Self { model, average, means, variances, steps: 0 }
+        let zeros = |table_columns: i64| {
+            Model(std::array::from_fn(|n| match n < TABLES {
+                true => {
+                    Tensor::zeros([model.0[n].size()[0], table_columns], (Kind::Float, Device::Cpu))
+                }
+                false => model.0[n].zeros_like(),
+            }))
+        };
+        let (means, variances) = (zeros(0), zeros(1));
+        Self {
+            average: Model(model.0.each_ref().map(Tensor::copy)),
+            model,
+            means,
+            variances,
+            steps: 0,
+        }
     }
 
-    pub fn step(
-        &mut self,
-        gradients: [Tensor; TENSORS],
-        rate: f64,
-        decay: f64,
-        averaging_steps: u32,
-    ) {
+    /// Appends units to the body, with these weights.
+    pub fn widen(&mut self, more_body: &Tensor) {
+        self.model.widen(more_body);
+        self.average.widen(more_body);
+        // With no variance, the first steps of the new weights in the heads would be huge.
+        for state in [&mut self.means.0[TABLES], &mut self.variances.0[TABLES]] {
+            let usual =
+                state.mean_dim(0, true, Kind::Float).expand([more_body.size()[1] / 2, -1], false);
+            *state = Tensor::cat(&[&*state, &usual], 0);
+        }
+    }
+
+    pub fn step(&mut self, gradients: [Tensor; TENSORS], stride: Stride) {
         self.steps += 1;
         let unbiased = |beta: f64| 1.0 - beta.powf(self.steps as f64);
-        let step_size = rate * unbiased(BETA_2).sqrt() / unbiased(BETA_1);
         // A young run's average is kept short, or it would lag far behind the model.
-        let horizon = f64::from(averaging_steps).min(self.steps as f64 / 8.0);
-        for (n, mut gradient) in gradients.into_iter().enumerate() {
+        let horizon = f64::from(stride.averaging_steps).min(self.steps as f64 / 8.0);
+        for (n, gradient) in gradients.into_iter().enumerate() {
             let (weights, mean) = (&mut self.model.0[n], &mut self.means.0[n]);
             let variance = &mut self.variances.0[n];
-            // The gradient's memory is reused for its square, and then for the step's divisor.
-            let _ = mean.lerp_(&gradient, 1.0 - BETA_1);
-            let _ = variance.lerp_(&gradient.square_(), 1.0 - BETA_2);
-            let mut divisor = variance.sqrt_out(&gradient);
-            divisor += EPSILON;
-            divisor *= -1.0 / step_size;
-            let _ = weights.addcdiv_(mean, &divisor);
+            if n < TABLES {
+                let squares = gradient.linalg_norm(2.0, 1, true, Kind::Float).square_();
+                let _ = variance.lerp_(&(squares / gradient.size()[1] as f64), 1.0 - BETA_2);
+                let spread = (&*variance / unbiased(BETA_2)).sqrt() + stride.damping + EPSILON;
+                let _ = weights.addcmul_(&gradient, &(spread.reciprocal() * -stride.table_rate));
+            } else {
+                let _ = mean.lerp_(&gradient, 1.0 - BETA_1);
+                let _ = variance.lerp_(&gradient.square(), 1.0 - BETA_2);
+                let spread = (&*variance / unbiased(BETA_2)).sqrt() + EPSILON;
+                let _ = weights.addcdiv_(mean, &(spread * (-unbiased(BETA_1) / stride.rate)));
+            }
             if self.steps.is_multiple_of(DECAY_INTERVAL) {
-                *weights *= (1.0 - rate * decay).powf(DECAY_INTERVAL as f64);
-                // The state of a row that is never used would sink into denormals, which are slow.
+                *weights *= (1.0 - stride.rate * stride.decay).powf(DECAY_INTERVAL as f64);
+                // The state of a weight that is never used would sink into denormals, which are slow.
                 *mean = &*mean * mean.abs().gt(1e-20);
                 let _ = variance.clamp_min_(1e-24);
             }
@@ -80,13 +117,13 @@ impl Optimiser {
 
     /// Changes nothing and says no if the state is of another shape.
     pub fn restore(&mut self, state: &OptimiserState) -> bool {
-        let fits = |(saved, tensor): (&[Vec<f32>; 4], &Tensor)| {
-            saved.iter().all(|s| s.len() == tensor.numel())
+        let parts = [&mut self.model, &mut self.average, &mut self.means, &mut self.variances];
+        let fits = |(n, saved): (usize, &[Vec<f32>; 4])| {
+            saved.iter().zip(&parts).all(|(values, part)| values.len() == part.0[n].numel())
         };
-        if state.tensors.len() != TENSORS || !state.tensors.iter().zip(&self.model.0).all(fits) {
+        if state.tensors.len() != TENSORS || !state.tensors.iter().enumerate().all(fits) {
             return false;
         }
-        let parts = [&mut self.model, &mut self.average, &mut self.means, &mut self.variances];
         for (nth, part) in parts.into_iter().enumerate() {
             for (tensor, saved) in part.0.iter_mut().zip(&state.tensors) {
                 *tensor = Tensor::from_slice(&saved[nth]).view_as(tensor);
@@ -104,30 +141,32 @@ mod tests {
     use super::*;
 
     fn fresh() -> Optimiser {
-        Optimiser::new(Model(std::array::from_fn(|_| Tensor::from_slice(&[0.5f32, -1.0, 2.0]))))
+        let weights = |_| Tensor::from_slice(&[0.5f32, -1.0, 2.0]).view([3, 1]);
+        Optimiser::new(Model(std::array::from_fn(weights)))
     }
 
     /// Descends the sum of squares.
     fn descend(optimiser: &mut Optimiser, steps: u32) {
+        let stride =
+            Stride { rate: 0.01, table_rate: 0.01, damping: 0.0, decay: 0.0, averaging_steps: 100 };
         for _ in 0..steps {
-            optimiser.step(
-                optimiser.model.0.each_ref().map(|weights| weights * 2.0),
-                0.01,
-                0.0,
-                10,
-            );
+            optimiser.step(optimiser.model.0.each_ref().map(|weights| weights * 2.0), stride);
         }
     }
 
     #[test]
     fn steps_as_libtorchs_adam_does() {
-        let store = VarStore::new(tch::Device::Cpu);
-        let weights = store.root().var_copy("weights", &fresh().model.0[0]);
-        let mut reference = AdamW { wd: 0.0, ..AdamW::default() }.build(&store, 0.01).unwrap();
-        (0..50).for_each(|_| reference.backward_step(&weights.dot(&weights)));
-        let mut optimiser = fresh();
-        descend(&mut optimiser, 50);
-        assert!(optimiser.model.0[0].allclose(&weights, 1e-4, 1e-5, false));
+        // With one weight in a row, a table's optimiser is Adam with no momentum.
+        for (tensor, beta1) in [(0, 0.0), (TABLES, BETA_1)] {
+            let store = VarStore::new(tch::Device::Cpu);
+            let weights = store.root().var_copy("weights", &fresh().model.0[tensor]);
+            let mut reference =
+                AdamW { wd: 0.0, beta1, ..AdamW::default() }.build(&store, 0.01).unwrap();
+            (0..50).for_each(|_| reference.backward_step(&weights.square().sum(Kind::Float)));
+            let mut optimiser = fresh();
+            descend(&mut optimiser, 50);
+            assert!(optimiser.model.0[tensor].allclose(&weights, 1e-4, 1e-5, false));
+        }
     }
 
     #[test]

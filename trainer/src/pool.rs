@@ -22,7 +22,7 @@ use crate::learner::Learner;
 /// The most play that `kill -9` can cost, and the most training.
 const SHARD_INTERVAL: Duration = Duration::from_secs(10);
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
-/// Both intervals start at this and double, so that even a short run has a history.
+/// Both intervals start at this and grow, so that even a short run has a history.
 const FIRST_INTERVAL: Duration = Duration::from_secs(1);
 /// Bounds the memory of unsaved games when they are very quick.
 const MAX_SHARD_GAMES: usize = 20_000;
@@ -58,7 +58,8 @@ struct Pool<'a, B: Bitboard> {
     encoder: &'a Encoder<'a, B>,
     plan: &'a Plan<'a>,
     stop: Stop,
-    net: RwLock<Arc<Net>>,
+    /// The net that plays, and its simulations for each move.
+    player: RwLock<(Arc<Net>, u32)>,
     /// Games are numbered through the whole run, so that resuming with a seed repeats none.
     next_game: AtomicU64,
     last_game: u64,
@@ -72,9 +73,10 @@ impl<B: Bitboard> Pool<'_, B> {
         if number >= self.last_game {
             return None;
         }
-        let net = Arc::clone(&self.net.read().unwrap_or_else(PoisonError::into_inner));
+        let (net, simulations) = self.player.read().unwrap_or_else(PoisonError::into_inner).clone();
         let before = worker.simulations();
-        let record = worker.play(&net, &mut seeded(!self.plan.seed, number), &self.stop);
+        let record =
+            worker.play(&net, simulations, &mut seeded(!self.plan.seed, number), &self.stop);
         self.simulations.fetch_add(worker.simulations() - before, Ordering::Relaxed);
         record
     }
@@ -104,7 +106,7 @@ pub fn train<B: Bitboard>(
         encoder: &encoder,
         plan,
         stop: plan.stop.at(deadline),
-        net: RwLock::new(Arc::new(Net::from(&learner.weights()?))),
+        player: RwLock::new(learner.player()?),
         next_game: AtomicU64::new(before.games),
         last_game,
         simulations: AtomicU64::new(0),
@@ -154,19 +156,20 @@ impl<B: Bitboard> Trainer<'_, B> {
             games.try_iter().take(GAMES_IN_TRANSIT).try_for_each(|record| self.take_in(record))?;
             observer.progress(&self.progress());
             let elapsed = self.began.elapsed();
-            if elapsed >= checkpoint_due && self.share_spent() < 1.0 {
+            if elapsed >= checkpoint_due && !pool.stop.is_due() {
                 self.archive.save_all(&self.learner)?;
-                checkpoint_due = self.began.elapsed() + elapsed.min(CHECKPOINT_INTERVAL);
+                checkpoint_due =
+                    self.began.elapsed() + (elapsed / 8).clamp(FIRST_INTERVAL, CHECKPOINT_INTERVAL);
             } else if elapsed >= shard_due || self.archive.unsaved_games() >= MAX_SHARD_GAMES {
                 self.archive.save_games()?;
                 shard_due = elapsed + elapsed.min(SHARD_INTERVAL);
             }
             if self.learner.owes_a_step() && !pool.stop.is_due() {
-                self.learner.step(self.share_spent())?;
+                self.learner.step()?;
                 let steps = self.learner.optimiser.steps;
                 if steps - published >= (steps / 16).clamp(8, MAX_STEPS_BETWEEN_NETS) {
-                    let net = Arc::new(Net::from(&self.learner.weights()?));
-                    *pool.net.write().unwrap_or_else(PoisonError::into_inner) = net;
+                    let player = self.learner.player()?;
+                    *pool.player.write().unwrap_or_else(PoisonError::into_inner) = player;
                     published = steps;
                 }
             } else if let Some(record) = pool.play(&mut worker).or_else(|| games.recv().ok()) {
@@ -183,19 +186,6 @@ impl<B: Bitboard> Trainer<'_, B> {
         self.learner.add(&record, &game, self.archive.experience.positions + record.positions());
         self.archive.add(record);
         Ok(())
-    }
-
-    /// Of everything that the run has been given, earlier stretches included.
-    fn share_spent(&self) -> f64 {
-        let now = self.archive.experience;
-        match self.pool.plan.budget {
-            Budget::Games(_) => now.games as f64 / self.pool.last_game as f64,
-            Budget::Until(deadline) => {
-                let left = deadline.saturating_duration_since(Instant::now()).as_secs_f64();
-                now.core_seconds
-                    / (now.core_seconds + left * self.pool.plan.threads as f64).max(1e-9)
-            }
-        }
     }
 
     fn progress(&mut self) -> Progress {

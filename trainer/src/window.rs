@@ -41,7 +41,6 @@ pub struct Sample<'a, B: Bitboard> {
 
 pub struct Window<'r, B: Bitboard> {
     encoder: &'r Encoder<'r, B>,
-    lambda: f32,
     games: VecDeque<StoredGame<B>>,
     /// The number of each game's first position, among all that were ever added.
     firsts: VecDeque<u64>,
@@ -49,8 +48,8 @@ pub struct Window<'r, B: Bitboard> {
 }
 
 impl<'r, B: Bitboard> Window<'r, B> {
-    pub fn new(encoder: &'r Encoder<'r, B>, lambda: f32) -> Self {
-        Self { encoder, lambda, games: VecDeque::new(), firsts: VecDeque::new(), end: 0 }
+    pub fn new(encoder: &'r Encoder<'r, B>) -> Self {
+        Self { encoder, games: VecDeque::new(), firsts: VecDeque::new(), end: 0 }
     }
 
     pub fn len(&self) -> u64 {
@@ -58,13 +57,13 @@ impl<'r, B: Bitboard> Window<'r, B> {
     }
 
     /// Adds the searched part of a game; `game` is the record played through.
-    pub fn add(&mut self, record: &GameRecord, game: &Game<B>) {
+    pub fn add(&mut self, record: &GameRecord, game: &Game<B>, lambda: f32) {
         let Some(opening) = record.turns.iter().position(|turn| turn.target.is_some()) else {
             return;
         };
         let (mut policies, (memories, memory_ends)) = (Vec::new(), self.memories(game, opening));
         let turns =
-            record.turns.iter().zip(lambda_returns(record, self.lambda)).enumerate().skip(opening);
+            record.turns.iter().zip(lambda_returns(record, lambda)).enumerate().skip(opening);
         let plies = turns.map(|(ply, (turn, target))| {
             let policy = turn.target.iter().flat_map(|target| &target.policy);
             policies.extend(policy.map(|&(Action::Move(mv), weight)| (mv, weight)));
@@ -182,13 +181,16 @@ mod tests {
     #[test]
     fn samples_are_the_newest_positions_with_their_own_moves_and_results() {
         with_rules!(built_in("breakthrough").unwrap(), |rules| {
-            let settings = Settings { simulations: 4, ..Settings::default() };
+            let settings = Settings::default();
             let encoder = Encoder::new(rules);
             let net = Net::untrained(encoder.layout(), 1);
             let (mut worker, mut rng) = (Worker::new(&encoder, &settings), seeded(1, 0));
-            let records = [(); 3].map(|()| worker.play(&net, &mut rng, &Stop::default()).unwrap());
-            let mut window = Window::new(&encoder, 1.0);
-            records.iter().for_each(|record| window.add(record, &record.replay(rules).unwrap()));
+            let records =
+                [(); 3].map(|()| worker.play(&net, 4, &mut rng, &Stop::default()).unwrap());
+            let mut window = Window::new(&encoder);
+            records
+                .iter()
+                .for_each(|record| window.add(record, &record.replay(rules).unwrap(), 1.0));
             window.trim(records[2].positions());
             assert_eq!(window.len(), records[2].positions());
 

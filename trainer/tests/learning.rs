@@ -56,3 +56,25 @@ fn the_value_of_a_solved_game_has_the_right_sign() {
 fn one_thread_and_one_seed_give_one_net() {
     assert_eq!(learned_value("pawns5x4", 200), learned_value("pawns5x4", 200));
 }
+
+#[test]
+fn an_extended_run_outgrows_its_net() {
+    let folder = tempfile::tempdir().unwrap();
+    let (run, lock) = Run::open_or_create(folder.path(), solved_game("pawns5x4")).unwrap();
+    let settings = Settings { batch: 64, youth: 1000, width_growth: 0.6, ..Settings::default() };
+    with_rules!(run.variant(), |rules| {
+        let (encoder, stop) = (Encoder::new(rules), Stop::default());
+        let widths = [50, 1000, 10].map(|games| {
+            let plan = Plan {
+                settings: &settings,
+                budget: Budget::Games(games),
+                threads: 1,
+                seed: 1,
+                stop: &stop,
+            };
+            train(&run, &lock, rules, &plan, &mut Silent).unwrap();
+            run.newest_net(encoder.layout()).unwrap().0.width()
+        });
+        assert!(widths[0] == 128 && widths[1] > 128 && widths[2] >= widths[1], "{widths:?}");
+    });
+}

@@ -2,7 +2,7 @@
 
 use crate::estimate::{Estimate, Z};
 
-const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+pub const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 pub struct Pairing {
     pub first: usize,

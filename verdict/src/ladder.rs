@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use agoge_engine::Bitboard;
+use agoge_engine::{Bitboard, Game};
 use agoge_selfplay::arena::{Arena, Fixture, first_players_side};
 use agoge_selfplay::net::Net;
 use agoge_selfplay::player::Style;
@@ -45,12 +45,16 @@ pub fn climb<B: Bitboard>(
     // Each pairing in turn plays two games, one with each colour.
     let count = pairings.len();
     let turn = |number: u64| (number / 2) as usize % count;
-    let start = *arena.encoder.rules().start();
     let results = arena.play_all(
         0..games,
         |number| {
             let Pairing { first, second, .. } = pairings[turn(number)];
-            Fixture::alternating(players[first], players[second], start, number)
+            Fixture::alternating(
+                players[first],
+                players[second],
+                Game::new(arena.encoder.rules()),
+                number,
+            )
         },
         |played| {
             let side = first_players_side(played.number);

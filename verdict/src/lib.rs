@@ -2,6 +2,7 @@
 //! `docs/verdict.md` explains each measure.
 
 pub mod check;
+pub mod duel;
 mod elo;
 pub mod estimate;
 mod ladder;

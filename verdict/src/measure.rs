@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use agoge_engine::{Bitboard, BySide, Color, Position, Rules};
+use agoge_engine::{Bitboard, BySide, Color, Game, Position, Rules};
 use agoge_selfplay::arena::{Arena, Fixture};
 use agoge_selfplay::net::{Encoder, Net};
 use agoge_selfplay::player::Style;
@@ -139,7 +139,10 @@ impl<B: Bitboard> Contest<'_, B> {
             (0..games_each * starts).take_while(may_start),
             |number| Fixture {
                 players: BySide([style; 2]),
-                start: self.starts[(number % starts) as usize],
+                opening: Game::from_position(
+                    self.encoder.rules(),
+                    self.starts[(number % starts) as usize],
+                ),
             },
             |played| {
                 (experiment.on_game)();

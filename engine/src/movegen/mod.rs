@@ -65,6 +65,12 @@ impl<B: Bitboard> Position<B> {
     /// Replaces the contents of `moves`. A game ended by extinction, a flag or the like has none;
     /// the draws by repetition and by move counts leave them.
     pub fn fill_legal_moves(&self, rules: &Rules<B>, moves: &mut Vec<Move>) {
+        self.fill_legal_moves_inline(rules, moves);
+    }
+
+    /// The same, for a hot loop that is compiled for a newer instruction set.
+    #[inline(always)]
+    pub fn fill_legal_moves_inline(&self, rules: &Rules<B>, moves: &mut Vec<Move>) {
         moves.clear();
         if self.sudden_end(rules).is_none() {
             Walk::new(self, rules, moves).run();

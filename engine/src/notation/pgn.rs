@@ -1,7 +1,7 @@
 //! Portable Game Notation.
 
 use super::{NotationError, fen, parse_move, quoted, refuse, san};
-use crate::{Bitboard, Color, Game, Outcome, Position, Rules};
+use crate::{Bitboard, Color, Game, Outcome, Position, Reason, Rules};
 
 const LINE_WIDTH: usize = 79;
 
@@ -58,7 +58,12 @@ pub fn write_with_comments<B: Bitboard>(
     if !orthodox || game.start() != rules.start() {
         text += &(tag("SetUp", "1") + &tag("FEN", &fen::write(rules, game.start())));
     }
-    text += &tag("Termination", if outcome.is_unfinished() { "unterminated" } else { "normal" });
+    let termination = match outcome.reason {
+        Reason::Unfinished => "unterminated",
+        Reason::Forfeit => "rules infraction",
+        _ => "normal",
+    };
+    text += &tag("Termination", termination);
     text += &tag("PlyCount", &game.moves().len().to_string());
 
     let mut words = Vec::new();

@@ -2,7 +2,7 @@
 
 use crate::language::betza::Leg;
 use crate::language::{MaterialCounting, Region, Slot};
-use crate::{Bitboard, Board, BySide, Color, Rules, Square};
+use crate::{Bitboard, Board, BySide, Color, Piece, Rules, Square};
 
 /// How Black's view of the board maps onto White's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,28 @@ impl<B: Bitboard> Rules<B> {
     /// The start position need not be symmetric.
     pub fn symmetry(&self) -> Option<Orientation> {
         self.symmetries().next()
+    }
+
+    /// Whether left and right are alike for every piece and goal. Castling and the start position
+    /// need not be.
+    pub fn has_mirror_symmetry(&self) -> bool {
+        let board = self.board;
+        let mirrored = |set: B| B::from_squares(set.squares().map(|square| board.mirror(square)));
+        let is_even = |set: B| mirrored(set) == set;
+        let piece_is_even = |piece: Piece| {
+            let info = self.info(piece);
+            let moves_evenly = |from| {
+                let (quiet, captures) = self.reach.at_best(piece, from);
+                (mirrored(quiet), mirrored(captures))
+                    == self.reach.at_best(piece, board.mirror(from))
+            };
+            [info.pawn_zone, info.turn_zone, info.drop_region].into_iter().all(is_even)
+                && board.squares().all(moves_evenly)
+        };
+        Color::BOTH.into_iter().all(|side| {
+            is_even(self.flag_region[side])
+                && self.army(side).iter().all(|kind| piece_is_even(Piece::new(side, kind)))
+        })
     }
 
     pub(crate) fn symmetries(&self) -> impl Iterator<Item = Orientation> {

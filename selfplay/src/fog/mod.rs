@@ -15,14 +15,14 @@ pub use memory::Memory;
 pub use search::{FogOptions, FogSearcher};
 
 use crate::net::Encoder;
-use crate::player::{Decision, Player, Style};
+use crate::player::{Decision, Player, Style, Withdrawal};
 use crate::{Rng, Stop};
 
 /// Plays one side of one game.
 trait FogPlayer<B: Bitboard> {
     fn decide(&mut self, view: &View<B>, rng: &mut Rng) -> Decision;
 
-    /// As [`Player::heed`].
+    /// From now on, a long think is cut short when `stop` falls due.
     fn heed(&mut self, _stop: &Stop) {}
 }
 
@@ -34,15 +34,16 @@ struct Blindfolded<'r, B: Bitboard, P> {
 }
 
 impl<B: Bitboard, P: FogPlayer<B>> Player<B> for Blindfolded<'_, B, P> {
-    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Decision {
+    fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
         let side = game.position().side_to_move();
         let referee =
             self.referee.get_or_insert_with(|| Referee::new(self.rules, *game.start(), side));
-        self.player.decide(referee.report(game), rng)
+        Ok(self.player.decide(referee.report(game), rng))
     }
 
-    fn heed(&mut self, stop: &Stop) {
+    fn prepare(&mut self, _: &Game<B>, stop: &Stop) -> Result<(), Withdrawal> {
         self.player.heed(stop);
+        Ok(())
     }
 }
 
@@ -62,13 +63,14 @@ pub(crate) fn player<'a, B: Bitboard>(
         Style::Greedy => seat(rules, baselines::Counter::on_the_view(rules)),
         Style::Belief => seat(rules, baselines::Counter::with_belief(rules)),
         Style::Search(net, options) => seat(rules, FogSearcher::new(encoder, net, options)),
+        Style::External(_) => unreachable!("no protocol has a fog, so no engine is seated in one"),
     }
 }
 
 impl<B: Bitboard> FogPlayer<B> for FogSearcher<'_, B> {
     fn decide(&mut self, view: &View<B>, rng: &mut Rng) -> Decision {
         let result = self.search(view, rng);
-        Decision { mv: result.best, simulations: result.simulations }
+        Decision { mv: result.best, simulations: result.simulations.into() }
     }
 
     fn heed(&mut self, stop: &Stop) {

@@ -104,7 +104,9 @@ impl<'a, B: Bitboard> FogSearcher<'a, B> {
         let rules = encoder.rules();
         let particles = match options.effort {
             Effort::Simulations(simulations) => simulations as usize,
-            Effort::Time(time) => time.as_millis() as usize * PARTICLES_PER_MILLISECOND,
+            timed => {
+                timed.time().unwrap_or_default().as_millis() as usize * PARTICLES_PER_MILLISECOND
+            }
         };
         Self {
             encoder,
@@ -131,7 +133,7 @@ impl<'a, B: Bitboard> FogSearcher<'a, B> {
             let sampler = Sampler::new(self.belief.particles());
             let mut count = match self.options.effort {
                 Effort::Simulations(budget) => (budget / (2 * ROUNDS)) as usize,
-                Effort::Time(_) => moves.len(),
+                _ => moves.len(),
             };
             for round in 1..=ROUNDS {
                 table.narrow(&mut candidates, count.max(2), &options);
@@ -141,7 +143,10 @@ impl<'a, B: Bitboard> FogSearcher<'a, B> {
                     Effort::Simulations(budget) => {
                         spent + candidates.len() as u32 <= budget / ROUNDS * round
                     }
-                    Effort::Time(time) => spent == 0 || began.elapsed() < time * round / ROUNDS,
+                    timed => {
+                        spent == 0
+                            || began.elapsed() < timed.time().unwrap_or_default() * round / ROUNDS
+                    }
                 };
                 while has_room(simulations) && !self.stop.is_due() {
                     self.try_on_particle(sampler.draw(rng), moves, &candidates, &mut table, rng);
@@ -155,6 +160,7 @@ impl<'a, B: Bitboard> FogSearcher<'a, B> {
             table.arms.iter().zip(&values).map(|(arm, &q)| options.improve(arm.logit, q)).collect();
         softmax(&mut policy);
         let value = policy.iter().zip(&values).map(|(share, value)| share * value).sum();
+        self.options.effort.charge(began.elapsed());
         SearchResult {
             best: moves[candidates[0]],
             prospects: Prospects { value, draw: 0.0 },

@@ -1,39 +1,63 @@
 //! Runs a net on positions.
 
 use agoge_engine::fog::Snapshot;
-use agoge_engine::{Bitboard, BySide, Move, Position};
+use agoge_engine::{Bitboard, Move, Position};
 
-use super::kernels::{BodyBlock, MoveRow};
-use super::quantised::{BODY_CEILING, Head, MOVE_SCALE, QUERY_LIMIT};
-use super::{BLOCK, Encoder, HEAD, MoveRows, MoveScratch, Net, Recollection, Simd};
+use super::kernels::{MoveRow, Products};
+use super::quantised::{MOVE_SCALE, QUERY_LIMIT};
+use super::{BLOCK, Encoder, HEAD, MoveRows, Net, Recollection, Simd, Threats};
 use crate::search::{Evaluator, Prospects, softmax};
 
+/// Enough for a short search and the one before it, and small enough to stay in the cache.
+const FEWEST_REMEMBERED: usize = 1 << 9;
+const MOST_REMEMBERED: usize = 1 << 15;
+const SURVEYS: usize = 64;
+
+#[derive(Clone)]
 pub struct NetEvaluator<'a, B: Bitboard> {
     encoder: &'a Encoder<'a, B>,
     net: &'a Net,
     simd: Simd,
+    /// Of the latest positions, each with its key.
+    surveys: Vec<(u64, Threats<B>)>,
     inputs: Vec<u32>,
-    body: Vec<BodyBlock>,
+    products: Vec<Products>,
     move_rows: Vec<MoveRows>,
-    scratch: MoveScratch<B>,
+    /// Recent positions by their keys, and their queries. A policy that is asked for soon after
+    /// the value then needs no second pass through the net.
+    remembered: Vec<(u64, Prospects)>,
+    queries: Vec<MoveRow>,
 }
 
 impl<'a, B: Bitboard> NetEvaluator<'a, B> {
     /// The net must have been made for the encoder's layout.
     pub fn new(encoder: &'a Encoder<'a, B>, net: &'a Net) -> Self {
-        Self {
+        let evaluator = Self {
             encoder,
             net,
             simd: Simd::best(),
+            surveys: vec![Default::default(); SURVEYS],
             inputs: Vec::new(),
-            body: vec![BodyBlock([0; BLOCK]); net.blocks],
+            products: vec![Products([0; BLOCK / 2]); net.width() / BLOCK],
             move_rows: Vec::new(),
-            scratch: MoveScratch::default(),
-        }
+            remembered: Vec::new(),
+            queries: Vec::new(),
+        };
+        evaluator.for_searches_of(0)
     }
 
     pub fn with_simd(self, simd: Simd) -> Self {
         Self { simd, ..self }
+    }
+
+    /// With a memory that suits so many simulations.
+    pub fn for_searches_of(self, simulations: usize) -> Self {
+        let size = (2 * simulations).clamp(FEWEST_REMEMBERED, MOST_REMEMBERED).next_power_of_two();
+        Self {
+            remembered: vec![Default::default(); size],
+            queries: vec![MoveRow([0; HEAD]); size],
+            ..self
+        }
     }
 
     /// The policy in the fog, from what the mover sees and remembers.
@@ -44,69 +68,109 @@ impl<'a, B: Bitboard> NetEvaluator<'a, B> {
         moves: &[Move],
         logits: &mut Vec<f32>,
     ) {
-        let attacks = self.encoder.fog_inputs(snapshot, memory, &mut self.inputs);
-        self.run_policy(snapshot.visible(), attacks, moves, logits);
+        self.surveys[0].0 = 0;
+        self.encoder.fog_inputs(snapshot, memory, &mut self.surveys[0].1, &mut self.inputs);
+        let (_, query) = self.run_net();
+        self.run_policy(snapshot.visible(), 0, &query, moves, logits);
     }
 
     #[inline(always)]
-    fn run_body(&mut self) {
-        self.simd.body(&self.net.body, &self.inputs, BODY_CEILING, &mut self.body);
+    fn run_net(&mut self) -> (Prospects, MoveRow) {
+        let net = self.net;
+        self.simd.body(&net.body, &self.inputs, &mut self.products);
+        let sums = self.simd.heads(&net.heads, &self.products);
+        let unit = |n: usize| sums[n] as f32 * net.heads_unit + net.heads_bias[n];
+        let (mut hidden, mut query) = ([0.0; HEAD], [0; HEAD]);
+        for n in 0..HEAD {
+            hidden[n] = at_least(unit(n), 0.0);
+            query[n] = nearest_integer(-at_least(
+                -at_least(unit(HEAD + n) * MOVE_SCALE, -QUERY_LIMIT),
+                -QUERY_LIMIT,
+            ));
+        }
+        let logit = |n: usize| dot(&hidden, &net.outcome[n]) + net.outcome_bias[n];
+        // The fourth entry only fills a vector register.
+        let mut shares = [logit(0), logit(1), logit(2), f32::MIN];
+        softmax(&mut shares);
+        (Prospects { value: shares[0] - shares[2], draw: shares[1] }, MoveRow(query))
     }
 
+    #[inline(always)]
     fn run_policy(
         &mut self,
         position: &Position<B>,
-        attacks: BySide<B>,
+        survey: usize,
+        query: &MoveRow,
         moves: &[Move],
         logits: &mut Vec<f32>,
     ) {
-        self.run_body();
-        let units = self.run_head(&self.net.query);
-        let scaled = |n: usize| (units[n] * MOVE_SCALE).clamp(-QUERY_LIMIT, QUERY_LIMIT);
-        let query = MoveRow(std::array::from_fn(|n| nearest_integer(scaled(n))));
-        self.move_rows.clear();
-        self.encoder.move_rows(position, attacks, moves, &mut self.scratch, &mut self.move_rows);
+        self.encoder.move_rows(position, &self.surveys[survey].1, moves, &mut self.move_rows);
         logits.resize(moves.len(), 0.0);
         let unit = 1.0 / (MOVE_SCALE * MOVE_SCALE);
-        self.simd.logits(&self.net.moves, &query, &self.move_rows, unit, logits);
+        self.simd.logits(&self.net.moves, query, &self.move_rows, unit, logits);
     }
 
+    /// Evaluates the position, unless it is remembered, and says where it now is.
     #[inline(always)]
-    fn run_head(&self, head: &Head) -> [f32; HEAD] {
-        let sums = self.simd.head(&head.rows, &self.body);
-        std::array::from_fn(|n| sums[n] as f32 * head.unit + head.bias[n])
-    }
-}
-
-/// Sums in four lanes, which lets the compiler vectorise it.
-#[inline(always)]
-fn rectified_dot(units: &[f32; HEAD], weights: &[f32; HEAD]) -> f32 {
-    let mut lanes = [0.0; 4];
-    for (units, weights) in units.as_chunks::<4>().0.iter().zip(weights.as_chunks::<4>().0) {
-        for n in 0..4 {
-            lanes[n] += if units[n] > 0.0 { units[n] } else { 0.0 } * weights[n];
+    fn recall(&mut self, position: &Position<B>, key: u64) -> usize {
+        let slot = key as usize & (self.remembered.len() - 1);
+        if self.remembered[slot].0 != key {
+            self.simd.accelerate(
+                #[inline(always)]
+                || {
+                    let survey = &mut self.surveys[slot % SURVEYS];
+                    survey.0 = key;
+                    self.encoder.inputs(position, &mut survey.1, &mut self.inputs);
+                    let (prospects, query) = self.run_net();
+                    (self.remembered[slot], self.queries[slot]) = ((key, prospects), query);
+                },
+            );
         }
+        slot
     }
-    lanes.iter().sum()
 }
 
 impl<B: Bitboard> Evaluator<B> for NetEvaluator<'_, B> {
+    #[inline]
     fn prospects(&mut self, position: &Position<B>) -> Prospects {
-        self.encoder.inputs(position, &mut self.inputs);
-        self.run_body();
-        let (net, units) = (self.net, self.run_head(&self.net.value));
-        let linear: f32 = self.inputs.iter().map(|&input| net.linear[input as usize]).sum();
-        let logit = |n: usize| rectified_dot(&units, &net.outcome[n]) + net.outcome_bias[n];
-        // The fourth entry only fills a vector register.
-        let mut shares = [logit(0) + linear, logit(1), logit(2) - linear, f32::MIN];
-        softmax(&mut shares);
-        Prospects { value: shares[0] - shares[2], draw: shares[1] }
+        let slot = self.recall(position, self.encoder.key(position));
+        self.remembered[slot].1
     }
 
+    #[inline]
     fn logits(&mut self, position: &Position<B>, moves: &[Move], logits: &mut Vec<f32>) {
-        let attacks = self.encoder.inputs(position, &mut self.inputs);
-        self.run_policy(position, attacks, moves, logits);
+        let key = self.encoder.key(position);
+        let slot = self.recall(position, key);
+        self.simd.accelerate(
+            #[inline(always)]
+            || {
+                let (query, survey) = (self.queries[slot], &mut self.surveys[slot % SURVEYS]);
+                if std::mem::replace(&mut survey.0, key) != key {
+                    survey.1.survey(self.encoder.rules, &self.encoder.order, position);
+                }
+                self.run_policy(position, slot % SURVEYS, &query, moves, logits);
+            },
+        );
     }
+}
+
+/// Unlike `max`, this takes no care over NaN, and is one instruction.
+#[inline(always)]
+fn at_least(value: f32, least: f32) -> f32 {
+    if value > least { value } else { least }
+}
+
+/// Sums in eight lanes, which lets the compiler vectorise it.
+#[inline(always)]
+fn dot(units: &[f32; HEAD], weights: &[f32; HEAD]) -> f32 {
+    let mut lanes = [0.0; 8];
+    for (units, weights) in units.as_chunks::<8>().0.iter().zip(weights.as_chunks::<8>().0) {
+        for n in 0..8 {
+            lanes[n] += units[n] * weights[n];
+        }
+    }
+    let half = |n: usize| lanes[n] + lanes[n + 4];
+    (half(0) + half(2)) + (half(1) + half(3))
 }
 
 /// Adding 1.5 * 2^23 leaves the rounded value in the low bits. Unlike `as`, this vectorises.

@@ -3,7 +3,7 @@
 use agoge_engine::fog::Snapshot;
 use agoge_engine::{Bitboard, BySide, Color, Kind, Rules};
 
-use super::{Encoder, Layout};
+use super::{Encoder, Table, Threats};
 use crate::fog::Memory;
 
 /// One input of a player's memory, counted from the first of its side's.
@@ -26,26 +26,24 @@ const MEMORY_MARK: usize = 1;
 const HIDDEN: usize = 2;
 
 impl FogIndex {
-    /// Adds the inputs to `layout`; an open game has none.
-    pub fn new<B: Bitboard>(rules: &Rules<B>, view_count: usize, layout: &mut Layout) -> Self {
+    /// Adds the inputs to `table`; an open game has none.
+    pub fn new<B: Bitboard>(rules: &Rules<B>, armies: usize, table: &mut Table) -> Self {
         let mut index =
             Self { first_input: BySide([0; 2]), enemy_inputs: BySide([[0; Kind::LIMIT]; 2]) };
         let area = rules.board().area();
         for us in Color::BOTH.into_iter().filter(|_| rules.has_fog()) {
-            if us.index() >= view_count {
+            if us.index() >= armies {
                 (index.first_input[us], index.enemy_inputs[us]) =
                     (index.first_input[!us], index.enemy_inputs[!us]);
                 continue;
             }
-            let first = layout.inputs();
-            index.first_input[us] = first as u32;
-            [1, 1, area, area].into_iter().for_each(|inputs| layout.add_group(inputs));
+            let first = table.add_block(&[HIDDEN], &[]);
+            index.first_input[us] = first;
+            table.add_block(&[2, area], &[&[0]]);
             for kind in rules.army(!us).iter() {
-                index.enemy_inputs[us][kind.index()] = (layout.inputs() - first) as Recollection;
-                [area; AGES]
-                    .into_iter()
-                    .chain([MOST_TAKEN])
-                    .for_each(|inputs| layout.add_group(inputs));
+                let ghosts = table.add_block(&[AGES, area], &[&[0]]);
+                index.enemy_inputs[us][kind.index()] = (ghosts - first) as Recollection;
+                table.add_block(&[MOST_TAKEN], &[&[]]);
             }
         }
         index
@@ -56,7 +54,7 @@ impl<B: Bitboard> Encoder<'_, B> {
     /// Appends the inputs for what a player remembers.
     pub fn recall(&self, memory: &Memory<B>, recollections: &mut Vec<Recollection>) {
         let (us, board) = (memory.latest().side(), self.rules.board());
-        let (area, view) = (board.area(), &self.views[us]);
+        let (area, view) = (board.area(), self.views.of(memory.latest().visible(), us));
         let place = |square| view.square(square) as usize;
         let of_kind = |kind: Kind| usize::from(self.fog.enemy_inputs[us][kind.index()]);
         let mut add = |input: usize| recollections.push(input as Recollection);
@@ -80,12 +78,12 @@ impl<B: Bitboard> Encoder<'_, B> {
         &self,
         snapshot: &Snapshot<B>,
         memory: &[Recollection],
+        threats: &mut Threats<B>,
         inputs: &mut Vec<u32>,
-    ) -> BySide<B> {
-        let attacks = self.inputs(snapshot.visible(), inputs);
+    ) {
+        self.inputs(snapshot.visible(), threats, inputs);
         let first = self.fog.first_input[snapshot.side()];
         inputs.push(first + VIEW_MARK);
         inputs.extend(memory.iter().map(|&recollection| first + u32::from(recollection)));
-        attacks
     }
 }

@@ -1,37 +1,63 @@
-//! The shape of a net's tables, which follows from the rules.
+//! The shape of a net's two tables, which follows from the rules.
 
-/// A piece is attacked or not, and defended or not.
-pub const THREAT_STATES: usize = 4;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Layout {
-    /// The first so many inputs are pieces on squares, in runs of one for each threat state.
-    pub board_inputs: usize,
-    /// For each input, the group that it shares with its like on other squares.
-    pub groups: Vec<u32>,
-    pub group_count: usize,
-    pub move_rows: usize,
+/// The rows of one table. In training, a row is the sum of its own weights and of some that it
+/// shares with rows like it. Those learn from every such row, and so much sooner.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Table {
+    shares: Vec<Vec<u32>>,
+    shared_rows: u32,
 }
 
-impl Layout {
-    pub fn inputs(&self) -> usize {
-        self.groups.len()
+impl Table {
+    pub fn rows(&self) -> usize {
+        self.shares.len()
     }
 
-    /// Appends so many inputs, all of one new group.
-    pub(super) fn add_group(&mut self, inputs: usize) {
-        self.groups.resize(self.groups.len() + inputs, self.group_count as u32);
-        self.group_count += 1;
+    /// A row's own weights come first, and the shared ones after all of those.
+    pub fn training_rows(&self) -> usize {
+        self.rows() + self.shared_rows as usize
     }
 
-    /// How many pairs of piece and square there are.
-    pub fn placements(&self) -> usize {
-        self.board_inputs / THREAT_STATES
+    /// The training rows whose sum is this row.
+    pub fn parts(&self, row: usize) -> impl Iterator<Item = usize> {
+        let shared = self.shares[row].iter().map(|&nth| self.rows() + nth as usize);
+        [row].into_iter().chain(shared)
     }
 
-    /// The piece and square of an input, without its threat state.
-    #[inline]
-    pub fn placement(&self, input: u32) -> Option<u32> {
-        ((input as usize) < self.board_inputs).then_some(input / THREAT_STATES as u32)
+    /// Appends a row for each cell of an array with these axes, and gives the first one's number.
+    /// Each sharing lists some of the axes: the cells that agree on those share a row.
+    pub(super) fn add_block(&mut self, axes: &[usize], sharings: &[&[usize]]) -> u32 {
+        let first = self.rows();
+        self.shares.resize(first + axes.iter().product::<usize>(), Vec::new());
+        let stride = |axis: usize| axes[axis + 1..].iter().product::<usize>();
+        for kept in sharings {
+            for (cell, shares) in self.shares[first..].iter_mut().enumerate() {
+                let place =
+                    |nth, &axis: &usize| nth * axes[axis] + cell / stride(axis) % axes[axis];
+                shares.push(self.shared_rows + kept.iter().fold(0, place) as u32);
+            }
+            self.shared_rows += kept.iter().map(|&axis| axes[axis] as u32).product::<u32>();
+        }
+        first as u32
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    pub inputs: Table,
+    pub moves: Table,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_share_a_row_when_they_agree_on_its_axes() {
+        let mut table = Table::default();
+        assert_eq!((table.add_block(&[1], &[]), table.add_block(&[2, 3], &[&[0], &[1]])), (0, 1));
+        let parts = |row| table.parts(row).collect::<Vec<_>>();
+        assert_eq!([parts(0), parts(1), parts(6)], [vec![0], vec![1, 7, 9], vec![6, 8, 11]]);
+        assert_eq!(table.training_rows(), 12);
     }
 }

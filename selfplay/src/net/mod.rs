@@ -9,21 +9,28 @@ mod fog_features;
 mod kernels;
 mod layout;
 mod move_features;
+mod piece_features;
 mod quantised;
+mod state_features;
+mod threats;
+mod view;
 mod weights;
 
 pub use encoder::Encoder;
 pub use evaluator::NetEvaluator;
 pub use fog_features::Recollection;
 pub use kernels::Simd;
-pub use layout::Layout;
-pub use move_features::{MoveRows, MoveScratch};
+pub use layout::{Layout, Table};
+pub use move_features::MoveRows;
 pub use quantised::{Net, StoredNet};
+pub use threats::Threats;
 pub use weights::Weights;
 
 /// The body is a whole number of blocks of this many units.
 pub const BLOCK: usize = 128;
 /// Units in the value head's hidden layer, and the length of a move's vector.
 pub const HEAD: usize = 32;
-/// The body's units are clipped to `0..=CEILING`.
-pub const CEILING: f32 = 8.0;
+/// The body's sums start from this, so that a fresh net's products are not all near zero.
+pub const RESTING: f32 = 0.5;
+/// The sums are clipped to `0..=CEILING`. Then each block's first half is multiplied by its second.
+pub const CEILING: f32 = 4.0;

@@ -1,133 +1,165 @@
-//! A move as the net sees it: where from, where to, and what it does tactically.
+//! A move as the net sees it: where from, where to, what it risks and what it threatens.
 
-use agoge_engine::{
-    Bitboard, BySide, Color, Kind, KindSet, Move, MoveKind, Piece, Position, Rules,
-};
+use agoge_engine::{Bitboard, BySide, Color, Kind, Move, MoveKind, Piece, Position, Rules};
 
-use super::Encoder;
+use super::threats::ATTACKERS;
+use super::{Encoder, Table, Threats};
 
-/// Three rows of the move table, whose sum is the move's vector.
-pub type MoveRows = [u32; 3];
+/// The rows of the move table whose sum is the move's vector.
+pub type MoveRows = [u32; 4];
 
 /// In place of an origin square: the piece arrives by promotion, by a drop, and so on.
 const ARRIVALS: u32 = 5;
-/// Origin attacked (2), target safe, attacked or attacked by a pawn (3), supported (2), check (2).
-const SITUATIONS: u32 = 24;
 
-/// Each kind of the mover has a run of rows: origins, targets, then situations for each victim.
-pub(super) struct MoveIndex {
-    first_row: BySide<[u32; Kind::LIMIT]>,
-    /// From 1; 0 is a quiet move.
-    victim_number: BySide<[u32; Kind::LIMIT]>,
-    pawns: BySide<KindSet>,
+pub(super) struct MoveIndex<B> {
+    /// The movers of all armies are numbered in one run.
+    first_mover: BySide<u32>,
+    /// Each piece's number as a victim, from 1. The last entry is for a quiet move.
+    victims: [u32; Piece::LIMIT + 1],
+    victim_count: u32,
     area: u32,
-    rows: u32,
+    /// The squares within one step of each square, and within two.
+    surroundings: Vec<[B; 2]>,
+    origins: u32,
+    targets: u32,
+    exchanges: u32,
+    intents: u32,
 }
 
-impl MoveIndex {
-    pub fn new<B: Bitboard>(rules: &Rules<B>, view_count: usize) -> Self {
-        let area = rules.board().area() as u32;
-        let mut index = Self {
-            first_row: BySide([[0; Kind::LIMIT]; 2]),
-            victim_number: BySide([[0; Kind::LIMIT]; 2]),
-            pawns: BySide::new(|side| {
-                rules.kinds_in(&rules.definition().promotion_pawn_types[side])
-            }),
-            area,
-            rows: 0,
-        };
-        let victims = Color::BOTH.map(|side| rules.army(side).len() as u32 + 1).into_iter().max();
-        let rows_per_kind = 2 * area + ARRIVALS + victims.unwrap_or(1) * SITUATIONS;
+impl<B: Bitboard> MoveIndex<B> {
+    pub fn new(rules: &Rules<B>, armies: usize, table: &mut Table) -> Self {
+        let (board, sizes) = (rules.board(), BySide::new(|side| rules.army(side).len()));
+        let mut victims = [0; Piece::LIMIT + 1];
         for side in Color::BOTH {
-            if view_count == 1 {
-                index.rows = 0;
-            }
             for (number, kind) in (1..).zip(rules.army(side).iter()) {
-                index.first_row[side][kind.index()] = index.rows;
-                index.victim_number[side][kind.index()] = number;
-                index.rows += rows_per_kind;
+                victims[Piece::new(side, kind).index()] = number;
             }
         }
-        index.rows = index.rows.max(rows_per_kind);
-        index
-    }
-
-    pub fn rows(&self) -> usize {
-        self.rows as usize
+        let movers = sizes.0[..armies].iter().sum::<usize>().max(1);
+        let victim_count = 1 + sizes[Color::White].max(sizes[Color::Black]);
+        let within = |from, steps| rules.squares().filter(|to| board.distance(from, to) <= steps);
+        Self {
+            first_mover: BySide::new(|side| (side.index() % armies * sizes[Color::White]) as u32),
+            victims,
+            victim_count: victim_count as u32,
+            area: board.area() as u32,
+            surroundings: board.squares().map(|from| [within(from, 1), within(from, 2)]).collect(),
+            origins: table.add_block(&[movers, board.area() + ARRIVALS as usize], &[]),
+            targets: table.add_block(&[movers, board.area()], &[]),
+            exchanges: table
+                .add_block(&[movers, victim_count, ATTACKERS, 2, 2], &[&[0, 1], &[0, 2, 3, 4]]),
+            intents: table.add_block(&[movers, 4, 2, 3, 2, 3], &[&[0, 1, 4], &[2, 3, 4]]),
+        }
     }
 }
 
-/// Working space that spares an allocation for each position.
-pub struct MoveScratch<B> {
-    attacks_from: [B; 128],
-    checks_from: [B; Kind::LIMIT],
-}
-
-impl<B: Bitboard> Default for MoveScratch<B> {
-    fn default() -> Self {
-        Self { attacks_from: [B::EMPTY; 128], checks_from: [B::EMPTY; Kind::LIMIT] }
-    }
+/// What it means for one kind of piece to land on a square.
+#[derive(Clone, Copy, Default)]
+struct Landings<B> {
+    by_lesser: B,
+    checks: B,
+    /// Where it would attack a piece that is greater or not defended, and where two of them.
+    menaces: [B; 2],
+    mover: u32,
 }
 
 impl<B: Bitboard> Encoder<'_, B> {
-    /// Appends the rows of each move. `attacks` are those that [`Encoder::inputs`] returned.
-    #[inline]
+    /// Replaces `rows` with those of each move. `threats` are those that [`Encoder::inputs`] left.
+    #[inline(always)]
     pub fn move_rows(
         &self,
         position: &Position<B>,
-        attacks: BySide<B>,
+        threats: &Threats<B>,
         moves: &[Move],
-        scratch: &mut MoveScratch<B>,
         rows: &mut Vec<MoveRows>,
     ) {
-        let (rules, index, us) = (self.rules, &self.moves, position.side_to_move());
-        let view = &self.views[us];
-        let (mut once, mut twice) = (B::EMPTY, B::EMPTY);
-        for from in position.own(us).squares() {
-            let (_, own) = position.scope(rules, position.piece(from), from);
-            scratch.attacks_from[from.index() % 128] = own;
-            twice |= once & own;
-            once |= own;
+        let mut landings = [Landings::default(); Kind::LIMIT];
+        self.find_landings(position, threats, &mut landings);
+        let (index, us) = (&self.moves, position.side_to_move());
+        let (view, ours, theirs) = (self.views.of(position, us), threats.by[us], threats.by[!us]);
+        let (mut beside, mut near) = (B::EMPTY, B::EMPTY);
+        for king in position.royals(!us).squares() {
+            beside |= index.surroundings[king.index()][0];
+            near |= index.surroundings[king.index()][1];
         }
-        let by_pawns =
-            position.leap_attacks(rules, position.holding(position.own(!us), index.pawns[!us]));
-        // Black's moves are White's reversed, so an enemy piece of the same kind, put on the king's
-        // square, attacks just the squares from which ours would give check.
-        for kind in rules.army(us).iter() {
-            let seen = |king| position.scope(rules, Piece::new(!us, kind), king).1;
-            let checks =
-                position.royals(!us).squares().fold(B::EMPTY, |all, king| all | seen(king));
-            scratch.checks_from[kind.index() % Kind::LIMIT] = checks;
-        }
-
-        let first_row = |kind: Kind| index.first_row[us][kind.index() % Kind::LIMIT];
-        let (targets, situations) = (index.area + ARRIVALS, 2 * index.area + ARRIVALS);
-        rows.extend(moves.iter().map(|&mv| {
+        let landings = |kind: Kind| &landings[kind.index() % Kind::LIMIT];
+        rows.resize(moves.len(), [0; 4]);
+        for (&mv, rows) in moves.iter().zip(rows) {
             let (from, to) = (mv.from(), mv.to());
-            let old = position.mover(mv).kind();
-            let new = mv.new_kind().unwrap_or(old);
-            let origin = match mv.kind() {
-                MoveKind::Plain | MoveKind::EnPassant => view.square(from),
-                MoveKind::Promotion => index.area,
-                MoveKind::Turn => index.area + 1,
-                MoveKind::Castling => index.area + 2,
-                MoveKind::Drop => index.area + 3,
-                MoveKind::Pass => index.area + 4,
+            let (mut left, mut own) = (B::of(from), threats.from(from));
+            let (old, new, origin, victim);
+            if mv.kind() == MoveKind::Plain {
+                old = landings(position.piece(from).kind());
+                (new, origin, victim) = (old, view.square(from), position.at(to));
+            } else {
+                let kind = position.mover(mv).kind();
+                (old, new) = (landings(kind), landings(mv.new_kind().unwrap_or(kind)));
+                victim = position.victim(mv);
+                origin = match mv.kind() {
+                    MoveKind::Plain | MoveKind::EnPassant => view.square(from),
+                    MoveKind::Promotion => index.area,
+                    MoveKind::Turn => index.area + 1,
+                    MoveKind::Castling => index.area + 2,
+                    MoveKind::Drop => index.area + 3,
+                    MoveKind::Pass => index.area + 4,
+                };
+                if mv.kind() == MoveKind::Drop {
+                    (left, own) = (B::EMPTY, B::EMPTY);
+                }
+            }
+            let at_origin = |set: B| u32::from((set & left).any());
+            let at_target = |set: B| set.bit(to);
+            let supported = ours.twice | ours.once() & !own;
+            let victim = index.victims[victim.map_or(Piece::LIMIT, Piece::index)];
+            let exchange =
+                (old.mover * index.victim_count + victim) * ATTACKERS as u32 + theirs.cheapest(to);
+            let exchange = (exchange * 2 + at_target(theirs.twice)) * 2 + at_target(supported);
+            let danger = at_origin(theirs.once())
+                + at_origin(theirs.once() & !ours.once() | old.by_lesser)
+                + at_origin(old.by_lesser);
+            let intent = (new.mover * 4 + danger) * 2 + at_target(new.checks);
+            let intent = intent * 3 + at_target(new.menaces[0]) + at_target(new.menaces[1]);
+            let intent = intent * 2 + at_target(old.by_lesser | theirs.once() & !supported);
+            *rows = [
+                index.origins + new.mover * (index.area + ARRIVALS) + origin,
+                index.targets + new.mover * index.area + view.square(to),
+                index.exchanges + exchange,
+                index.intents + intent * 3 + at_target(beside) + at_target(near),
+            ];
+        }
+    }
+
+    #[inline(always)]
+    fn find_landings(
+        &self,
+        position: &Position<B>,
+        threats: &Threats<B>,
+        landings: &mut [Landings<B>; Kind::LIMIT],
+    ) {
+        let (us, order) = (position.side_to_move(), &self.order);
+        for (mover, &piece) in (self.moves.first_mover[us]..).zip(&order.armies[us]) {
+            landings[piece.kind().index() % Kind::LIMIT] = Landings {
+                by_lesser: threats.by_lesser(order, piece),
+                checks: threats.checks(piece),
+                menaces: [B::EMPTY; 2],
+                mover,
             };
-            let leaves = mv.kind() != MoveKind::Drop;
-            let own = if leaves { scratch.attacks_from[from.index() % 128] } else { B::EMPTY };
-            let victim = position
-                .victim(mv)
-                .map_or(0, |piece| index.victim_number[!us][piece.kind().index() % Kind::LIMIT]);
-            let situation = 12 * u32::from(leaves & attacks[!us].has(from))
-                + 4 * (u32::from(attacks[!us].has(to)) + u32::from(by_pawns.has(to)))
-                + 2 * u32::from((twice | once & !own).has(to))
-                + u32::from(scratch.checks_from[new.index() % Kind::LIMIT].has(to));
-            [
-                first_row(new) + origin,
-                first_row(new) + targets + view.square(to),
-                first_row(old) + situations + victim * SITUATIONS + situation,
-            ]
-        }));
+        }
+        let defended = threats.by[!us].once();
+        for target in
+            (position.own(!us) & !position.royals(!us) & !(threats.pawns & defended)).squares()
+        {
+            let approaches = position.approaches(self.rules, target);
+            let menacing = if defended.has(target) {
+                order.lesser_than(position.piece(target))
+            } else {
+                &order.armies[us]
+            };
+            for &piece in menacing {
+                let [once, twice] = &mut landings[piece.kind().index() % Kind::LIMIT].menaces;
+                *twice |= *once & approaches(piece);
+                *once |= approaches(piece);
+            }
+        }
     }
 }

@@ -3,33 +3,22 @@
 use serde::{Deserialize, Serialize};
 
 use super::encoder::FEATURE_SET;
-use super::kernels::{BodyBlock, HeadRow, MoveRow};
+use super::kernels::{BODY_SCALE, BodyBlock, HeadRow, MoveRow, PRODUCT_SCALE};
 use super::{BLOCK, CEILING, HEAD, Layout, Weights};
 
-const ARCHITECTURE: &str = "sparse-1";
+const ARCHITECTURE: &str = "paired-1";
 
-/// One unit of the body. Sums wrap past 64, eight times the ceiling.
-const BODY_SCALE: f32 = 512.0;
-pub(super) const BODY_CEILING: i16 = (CEILING * BODY_SCALE) as i16;
 /// One unit of a query and of a move's vector. With the two limits below, no logit can overflow.
 pub(super) const MOVE_SCALE: f32 = 256.0;
 pub(super) const QUERY_LIMIT: f32 = 8191.0;
-const MOVE_LIMIT: f32 = 2700.0;
-
-/// One of the two heads: `width` inputs to [`HEAD`] outputs.
-pub(super) struct Head {
-    pub rows: Vec<HeadRow>,
-    /// What one unit of an integer sum is worth.
-    pub unit: f32,
-    pub bias: [f32; HEAD],
-}
+const MOVE_LIMIT: f32 = 2000.0;
 
 pub struct Net {
-    pub(super) blocks: usize,
     pub(super) body: Vec<BodyBlock>,
-    pub(super) linear: Vec<f32>,
-    pub(super) value: Head,
-    pub(super) query: Head,
+    pub(super) heads: Vec<HeadRow>,
+    /// What one unit of the heads' integer sums is worth.
+    pub(super) heads_unit: f32,
+    pub(super) heads_bias: [f32; 2 * HEAD],
     /// The weights of each of the three logits.
     pub(super) outcome: [[f32; HEAD]; 3],
     pub(super) outcome_bias: [f32; 3],
@@ -43,7 +32,6 @@ pub struct StoredNet {
     features: String,
     width: u32,
     body: Vec<i16>,
-    linear: Vec<f32>,
     heads: Vec<f32>,
     heads_bias: Vec<f32>,
     outcome: Vec<f32>,
@@ -65,7 +53,6 @@ impl From<&Weights> for StoredNet {
             features: FEATURE_SET.to_owned(),
             width: weights.width as u32,
             body: quantise(&weights.body, BODY_SCALE, i16::MAX.into()),
-            linear: weights.linear.clone(),
             heads: weights.heads.clone(),
             heads_bias: weights.heads_bias.clone(),
             outcome: weights.outcome.clone(),
@@ -86,13 +73,12 @@ impl StoredNet {
         }
         let width = self.width as usize;
         let sizes = [
-            (self.body.len(), layout.inputs() * width),
-            (self.linear.len(), layout.inputs()),
-            (self.heads.len(), width * 2 * HEAD),
+            (self.body.len(), layout.inputs.rows() * width),
+            (self.heads.len(), width * HEAD),
             (self.heads_bias.len(), 2 * HEAD),
             (self.outcome.len(), HEAD * 3),
             (self.outcome_bias.len(), 3),
-            (self.moves.len(), layout.move_rows * HEAD),
+            (self.moves.len(), layout.moves.rows() * HEAD),
         ];
         if width == 0 || !width.is_multiple_of(BLOCK) || sizes.iter().any(|(a, b)| a != b) {
             return Err("its tables do not fit the rules".to_owned());
@@ -101,12 +87,12 @@ impl StoredNet {
     }
 
     fn tables(&self) -> Net {
+        let (heads, heads_unit) = self.integer_heads();
         Net {
-            blocks: self.width as usize / BLOCK,
             body: self.body.as_chunks().0.iter().copied().map(BodyBlock).collect(),
-            linear: self.linear.clone(),
-            value: self.head(0),
-            query: self.head(HEAD),
+            heads,
+            heads_unit,
+            heads_bias: std::array::from_fn(|output| self.heads_bias[output]),
             outcome: std::array::from_fn(|logit| {
                 std::array::from_fn(|n| self.outcome[3 * n + logit])
             }),
@@ -116,22 +102,18 @@ impl StoredNet {
     }
 
     /// Takes the finest scale at which no weight and no sum can overflow.
-    fn head(&self, first: usize) -> Head {
-        let width = self.width as usize;
-        let weight = |input: usize, output: usize| self.heads[input * 2 * HEAD + first + output];
-        let column = |output| (0..width).map(move |input| weight(input, output).abs());
-        let largest = (0..HEAD).flat_map(column).fold(1e-3, f32::max);
-        let heaviest = (0..HEAD).map(|output| column(output).sum()).fold(1e-3, f32::max);
-        let scale = (32_000.0 / largest).min(2e9 / (heaviest * f32::from(BODY_CEILING)));
+    fn integer_heads(&self) -> (Vec<HeadRow>, f32) {
+        let products = self.width as usize / 2;
+        let weight = |input: usize, output: usize| self.heads[input * 2 * HEAD + output];
+        let column = |output| (0..products).map(move |input| weight(input, output).abs());
+        let largest = (0..2 * HEAD).flat_map(column).fold(1e-3, f32::max);
+        let heaviest = (0..2 * HEAD).map(|output| column(output).sum()).fold(1e-3, f32::max);
+        let scale = (32_000.0 / largest).min(2e9 / (heaviest * CEILING * CEILING * PRODUCT_SCALE));
         let row = |pair: usize| {
             let entry = |n: usize| (weight(2 * pair + n % 2, n / 2) * scale).round() as i16;
             HeadRow(std::array::from_fn(entry))
         };
-        Head {
-            rows: (0..width / 2).map(row).collect(),
-            unit: 1.0 / (scale * BODY_SCALE),
-            bias: std::array::from_fn(|output| self.heads_bias[first + output]),
-        }
+        ((0..products / 2).map(row).collect(), 1.0 / (scale * PRODUCT_SCALE))
     }
 }
 
@@ -142,6 +124,11 @@ impl From<&Weights> for Net {
 }
 
 impl Net {
+    /// Units in the body.
+    pub fn width(&self) -> usize {
+        4 * self.heads.len()
+    }
+
     /// The fresh net that `untrained` plays with.
     pub fn untrained(layout: &Layout, seed: u64) -> Self {
         Self::from(&Weights::random(layout, BLOCK, &mut crate::seeded(seed, 0)))

@@ -11,9 +11,7 @@ pub struct Weights {
     pub width: usize,
     /// `[inputs, width]`: the active rows sum to the body.
     pub body: Vec<f32>,
-    /// `[inputs]`: the active ones are added to the win logit and taken from the loss logit.
-    pub linear: Vec<f32>,
-    /// `[width, 2 * HEAD]`: the value head's hidden layer, then the query for moves.
+    /// `[width / 2, 2 * HEAD]`: the value head's hidden layer, then the query for moves.
     pub heads: Vec<f32>,
     pub heads_bias: Vec<f32>,
     /// `[HEAD, 3]`: the win, draw and loss logits.
@@ -31,19 +29,18 @@ impl Weights {
         };
         Self {
             width,
-            body: uniform(layout.inputs() * width, 0.05),
-            linear: vec![0.0; layout.inputs()],
-            heads: uniform(width * 2 * HEAD, (3.0 / width as f32).sqrt()),
+            body: uniform(layout.inputs.rows() * width, 0.02),
+            heads: uniform(width * HEAD, (6.0 / width as f32).sqrt()),
             heads_bias: vec![0.0; 2 * HEAD],
             outcome: uniform(HEAD * 3, 0.1),
             outcome_bias: vec![0.0; 3],
-            moves: uniform(layout.move_rows * HEAD, 0.05),
+            moves: uniform(layout.moves.rows() * HEAD, 0.05),
         }
     }
 
     pub fn is_finite(&self) -> bool {
-        let Self { width: _, body, linear, heads, heads_bias, outcome, outcome_bias, moves } = self;
-        let tables = [body, linear, heads, heads_bias, outcome, outcome_bias, moves];
+        let Self { width: _, body, heads, heads_bias, outcome, outcome_bias, moves } = self;
+        let tables = [body, heads, heads_bias, outcome, outcome_bias, moves];
         tables.iter().all(|table| table.iter().fold(true, |finite, x| finite & x.is_finite()))
     }
 }

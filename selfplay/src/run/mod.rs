@@ -109,6 +109,18 @@ impl Run {
         Ok(run)
     }
 
+    /// The run in whose `nets` folder a file lies, and the net's number.
+    pub fn holding_net(path: &Path) -> Result<(Self, u64), RunError> {
+        let refuse =
+            |why: &str| RunError::Refused(format!("{} is not a net: {why}", path.display()));
+        let whole = path.canonicalize().map_err(|error| refuse(&error.to_string()))?;
+        let number = whole.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
+        let run = whole.ancestors().nth(2).and_then(|folder| Self::open(folder).ok());
+        let found = run.zip(number).filter(|(run, number)| run.nets().path(*number) == whole);
+        found
+            .ok_or_else(|| refuse("it must be in the `nets` folder of its run, under its own name"))
+    }
+
     /// Opens the run of these rules at `path`, or begins one if the directory is absent or empty.
     pub fn open_or_create(path: &Path, variant: Variant) -> Result<(Self, RunLock), RunError> {
         if !is_vacant(path) {

@@ -1,15 +1,21 @@
-//! Monte Carlo tree search: Gumbel sequential halving at the root (Danihelka et al. 2022), PUCT
-//! below it, and proofs of wins and losses passed up the tree.
+//! Monte Carlo tree search. `docs/search.md` explains it.
+//!
+//! A [`Searcher`] keeps a `tree` from move to move. Each simulation is one `descent` through it.
+//! At the root they are shared out by `halving` when they are few, and by `puct` otherwise.
 
-mod root;
+mod descent;
+mod effort;
+mod halving;
+mod puct;
+mod searcher;
 mod softmax;
+mod transpositions;
 mod tree;
 
-use std::time::Duration;
-
 use agoge_engine::{Bitboard, Move, Payoff, Position, Rules};
+pub use effort::{Clock, Effort};
+pub use searcher::Searcher;
 pub use softmax::softmax;
-pub use tree::Searcher;
 
 use crate::fog::FogOptions;
 
@@ -23,36 +29,67 @@ pub struct Prospects {
 }
 
 /// What guides the search. Most leaves are never visited again, so the policy is asked for apart.
-pub trait Evaluator<B: Bitboard> {
+/// Each further thread of a search gets a clone.
+pub trait Evaluator<B: Bitboard>: Clone + Send {
     fn prospects(&mut self, position: &Position<B>) -> Prospects;
     /// Replaces `logits` with one for each move.
     fn logits(&mut self, position: &Position<B>, moves: &[Move], logits: &mut Vec<f32>);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
-    Simulations(u32),
-    Time(Duration),
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct SearchOptions {
     pub effort: Effort,
-    /// The most root moves that are searched.
+    /// Threads that share the tree. A count of simulations is always run on one, so that it repeats.
+    pub threads: usize,
+    /// For so many plies a player picks among its near-best moves, so that no two games need be alike.
+    pub varied_plies: usize,
+    /// Fewer simulations than this are shared out by halving, and more by PUCT.
+    pub halving_below: u32,
+    /// The most root moves that halving searches.
     pub candidates: usize,
     /// How much a difference in value counts against the policy's logits.
     pub value_scale: f32,
-    /// PUCT's weight on the policy.
-    pub exploration: f32,
-    /// In the fog, these take the place of the three above.
+    pub breadth: Breadth,
+    /// In the fog, these take the place of the four above.
     pub fog: FogOptions,
+}
+
+/// How widely PUCT looks.
+#[derive(Clone, Copy, Debug)]
+pub struct Breadth {
+    /// The weight on the policy.
+    pub exploration: f32,
+    /// Scales the policy's logits.
+    pub sharpness: f32,
+    /// An untried move is taken to be this much worse than its parent's average.
+    pub untried_penalty: f32,
+    /// Exploration follows, by this share, the spread of the values seen at a node. So a won game,
+    /// in which all values are close, is still searched deeply.
+    pub spread_weight: f32,
+}
+
+impl Breadth {
+    /// The net learns which move a short search will choose. A long one needs a broader hint.
+    pub const FOR_PLAY: Self =
+        Self { exploration: 1.0, sharpness: 0.55, untried_penalty: 0.05, spread_weight: 0.45 };
+    /// A few simulations say more when they are spent on one line.
+    pub const FOR_TRAINING: Self =
+        Self { exploration: 1.0, sharpness: 1.0, untried_penalty: 0.1, spread_weight: 0.0 };
 }
 
 impl SearchOptions {
     /// For games that count, as opposed to games to learn from.
     pub fn for_play(effort: Effort) -> Self {
-        let fog = FogOptions::FOR_PLAY;
-        Self { effort, candidates: 16, value_scale: 0.7, exploration: 1.0, fog }
+        Self {
+            effort,
+            threads: 1,
+            varied_plies: 30,
+            halving_below: 100,
+            candidates: 12,
+            value_scale: 0.7,
+            breadth: Breadth::FOR_PLAY,
+            fog: FogOptions::FOR_PLAY,
+        }
     }
 }
 

@@ -3,11 +3,24 @@
 /// Turns logits into probabilities, each within a relative 1e-4 of the exact one.
 #[inline(always)]
 pub fn softmax(logits: &mut [f32]) {
-    let highest =
-        logits.iter().fold(f32::MIN, |high, &logit| if logit > high { logit } else { high });
+    let highest = fold(logits, f32::MIN, |a, b| if a > b { a } else { b });
     logits.iter_mut().for_each(|logit| *logit = exp_of_negative(*logit - highest));
-    let share = 1.0 / logits.iter().sum::<f32>();
+    let share = 1.0 / fold(logits, 0.0, |a, b| a + b);
     logits.iter_mut().for_each(|logit| *logit *= share);
+}
+
+/// In four lanes, since the compiler may not reorder floats to vectorise a plain fold.
+#[inline(always)]
+fn fold(values: &[f32], neutral: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
+    let (chunks, rest) = values.as_chunks::<4>();
+    let mut lanes = [neutral; 4];
+    for chunk in chunks {
+        for n in 0..4 {
+            lanes[n] = join(lanes[n], chunk[n]);
+        }
+    }
+    let whole = join(join(lanes[0], lanes[2]), join(lanes[1], lanes[3]));
+    rest.iter().fold(whole, |so_far, &value| join(so_far, value))
 }
 
 #[inline(always)]

@@ -1,20 +1,27 @@
-//! The tree, and one simulation through it.
+//! The tree's memory.
+//!
+//! Threads share it without locks. Every field is atomic, a node never moves while they run, and
+//! children are written before they are linked. Two threads that update one node at the same
+//! moment may lose a visit, which costs less than preventing it would.
 
 use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU16, AtomicU32, AtomicUsize};
 
-use agoge_engine::{Bitboard, History, Move, Payoff, Position, Rules};
+use agoge_engine::Move;
 
-use super::{Evaluator, softmax};
-use crate::Stop;
+/// 128 MiB; pruning needs half as much again for a moment.
+pub const MAX_NODES: usize = 4 << 20;
+/// More than any position has moves.
+const ROOM_FOR_EACH_THREAD: usize = 1 << 13;
+/// Few nodes get past their likeliest moves, so only so many are stored at first.
+pub const FIRST_CHILDREN: usize = 6;
 
-/// About 100 MB. A full tree stops growing, and the search goes on refining what it has.
-const MAX_NODES: usize = 4 << 20;
-/// An untried move is taken to be this much worse than its parent's average.
-const UNTRIED_PENALTY: f32 = 0.1;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Status {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
     Open,
+    /// Another thread is judging or expanding it.
+    Busy,
     /// Keeps its first value: a draw, or a repetition that the rules have yet to count.
     Settled,
     /// Proved, for the side that moved here.
@@ -22,209 +29,280 @@ pub(super) enum Status {
     Lost,
 }
 
+#[derive(Default)]
+struct Float(AtomicU32);
+
+impl Float {
+    #[inline(always)]
+    fn get(&self) -> f32 {
+        f32::from_bits(self.0.load(Relaxed))
+    }
+
+    #[inline(always)]
+    fn set(&self, value: f32) {
+        self.0.store(value.to_bits(), Relaxed);
+    }
+}
+
 /// A move and the position after it. Values are for the side that made the move.
-#[derive(Clone, Copy)]
-pub(super) struct Node {
-    pub mv: Move,
-    pub prior: f32,
-    pub visits: u32,
-    pub value: f32,
-    first_child: u32,
-    children: u16,
-    /// Children are tried in order of prior, and sorted only as far as that takes: these many
-    /// come first, then the best of the rest. Once proved, this is the plies to the end instead.
-    tried: u16,
-    pub status: Status,
+#[derive(Default)]
+#[repr(align(32))]
+pub struct Node {
+    mv: AtomicU32,
+    prior: Float,
+    visits: AtomicU32,
+    value: Float,
+    variance: Float,
+    /// Where the first children start, and where the others do; 0 until they are made.
+    blocks: [AtomicU32; 2],
+    moves: AtomicU16,
+    /// The [`Status`] in three bits, under the plies to the end of a proved game.
+    state: AtomicU16,
 }
 
 impl Node {
-    fn new(mv: Move, prior: f32) -> Self {
-        Self {
-            mv,
-            prior,
-            visits: 0,
-            value: 0.0,
-            first_child: 0,
-            children: 0,
-            tried: 0,
-            status: Status::Open,
+    #[inline(always)]
+    pub fn reset(&self, mv: Move, prior: f32) {
+        self.mv.store(mv.to_bits(), Relaxed);
+        self.prior.set(prior);
+        self.set_statistics(0, 0.0, 0.0);
+        self.blocks.iter().for_each(|block| block.store(0, Relaxed));
+        self.moves.store(0, Relaxed);
+        self.set_status(Status::Open);
+    }
+
+    #[inline(always)]
+    pub fn mv(&self) -> Move {
+        Move::from_bits(self.mv.load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub fn prior(&self) -> f32 {
+        self.prior.get()
+    }
+
+    #[inline(always)]
+    pub fn visits(&self) -> u32 {
+        self.visits.load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub fn value(&self) -> f32 {
+        self.value.get()
+    }
+
+    #[inline(always)]
+    pub fn variance(&self) -> f32 {
+        self.variance.get()
+    }
+
+    #[inline(always)]
+    pub fn set_statistics(&self, visits: u32, value: f32, variance: f32) {
+        self.value.set(value);
+        self.variance.set(variance);
+        self.visits.store(visits, Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn status(&self) -> Status {
+        match self.state.load(Relaxed) % 8 {
+            0 => Status::Open,
+            1 => Status::Busy,
+            2 => Status::Settled,
+            3 => Status::Won,
+            _ => Status::Lost,
         }
     }
 
-    fn children(&self) -> Range<usize> {
-        self.first_child as usize..self.first_child as usize + usize::from(self.children)
+    #[inline(always)]
+    pub fn set_status(&self, status: Status) {
+        self.state.store(status as u16, Relaxed);
     }
 
     pub fn plies_to_end(&self) -> u16 {
-        self.tried
+        self.state.load(Relaxed) / 8
     }
 
-    fn prove(&mut self, status: Status, plies_to_end: u16) {
-        self.value = if status == Status::Won { 1.0 } else { -1.0 };
-        (self.status, self.tried) = (status, plies_to_end);
+    pub fn prove(&self, status: Status, plies_to_end: u16) {
+        self.value.set(if status == Status::Won { 1.0 } else { -1.0 });
+        self.state.store(plies_to_end.min(u16::MAX / 8) * 8 + status as u16, Relaxed);
+    }
+
+    /// The first children or the others, by falling prior; empty until they are made.
+    #[inline(always)]
+    fn block(&self, nth: usize) -> Range<usize> {
+        let start = self.blocks[nth].load(Acquire) as usize;
+        let moves = if start == 0 { 0 } else { self.moves() };
+        start..start + [moves.min(FIRST_CHILDREN), moves.saturating_sub(FIRST_CHILDREN)][nth]
+    }
+
+    /// How many legal moves follow; 0 until it is expanded.
+    #[inline(always)]
+    pub fn moves(&self) -> usize {
+        self.moves.load(Relaxed).into()
+    }
+
+    /// A copy with no children.
+    fn stump(&self) -> Self {
+        let copy = Self::default();
+        copy.reset(self.mv(), self.prior());
+        copy.set_statistics(self.visits(), self.value(), self.variance());
+        copy.state.store(self.state.load(Relaxed), Relaxed);
+        copy
     }
 }
 
-/// A search's working memory, kept between moves so that searching does not allocate.
-pub struct Searcher<'r, B: Bitboard> {
-    pub(super) rules: &'r Rules<B>,
-    /// The root's moves come first; the root itself has no node.
-    pub(super) nodes: Vec<Node>,
-    pub(super) history: History,
-    pub(super) moves: Vec<Move>,
-    pub(super) logits: Vec<f32>,
-    path: Vec<usize>,
-    /// Cuts a search short.
-    pub(crate) stop: Stop,
+#[derive(Default)]
+pub struct Tree {
+    nodes: Vec<Node>,
+    used: AtomicUsize,
+    root: usize,
 }
 
-impl<'r, B: Bitboard> Searcher<'r, B> {
-    pub fn new(rules: &'r Rules<B>) -> Self {
-        let history = History::default();
-        Self {
-            rules,
-            nodes: vec![],
-            history,
-            moves: vec![],
-            logits: vec![],
-            path: vec![],
-            stop: Stop::default(),
-        }
+impl Tree {
+    /// Leaves only a fresh root.
+    pub fn clear(&mut self) {
+        (self.root, self.used) = (0, AtomicUsize::new(1));
+        self.make_room(1);
+        self.root().reset(Move::from_bits(0), 1.0);
     }
 
-    /// Appends a node for each legal move, and leaves their priors in `logits`.
-    #[inline]
-    pub(super) fn add_children(
-        &mut self,
-        evaluator: &mut impl Evaluator<B>,
-        position: &Position<B>,
+    #[inline(always)]
+    pub fn root(&self) -> &Node {
+        &self.nodes[self.root]
+    }
+
+    #[inline(always)]
+    pub fn block(&self, node: &Node, nth: usize) -> &[Node] {
+        &self.nodes[node.block(nth)]
+    }
+
+    /// One of the root's children, all of which must have been made.
+    #[inline(always)]
+    pub fn root_move(&self, index: usize) -> &Node {
+        let nth = usize::from(index >= FIRST_CHILDREN);
+        &self.block(self.root(), nth)[index - nth * FIRST_CHILDREN]
+    }
+
+    /// Those that have been made.
+    pub fn children(&self, node: &Node) -> impl Iterator<Item = &Node> + Clone {
+        self.block(node, 0).iter().chain(self.block(node, 1))
+    }
+
+    /// Gives a node with so many `moves` its first children, or the others.
+    #[inline(always)]
+    pub fn add_block(
+        &self,
+        node: &Node,
+        nth: usize,
+        moves: usize,
+        children: impl ExactSizeIterator<Item = (Move, f32)>,
     ) {
-        position.fill_legal_moves(self.rules, &mut self.moves);
-        evaluator.logits(position, &self.moves, &mut self.logits);
-        softmax(&mut self.logits);
-        self.nodes
-            .extend(self.moves.iter().zip(&self.logits).map(|(&mv, &prior)| Node::new(mv, prior)));
-    }
-
-    /// Runs one simulation that starts with the root's move number `first`.
-    pub(super) fn simulate(
-        &mut self,
-        evaluator: &mut impl Evaluator<B>,
-        root: &Position<B>,
-        first: usize,
-        exploration: f32,
-    ) {
-        let root_plies = self.history.plies();
-        let (mut position, mut index) = (*root, first);
-        self.path.clear();
-        loop {
-            let node = self.nodes[index];
-            if node.status != Status::Open {
-                break;
-            }
-            position.play(self.rules, node.mv);
-            self.history.push(self.rules, &position);
-            if node.visits == 0 {
-                self.judge(evaluator, &position, index);
-                break;
-            }
-            if node.children == 0 {
-                if self.nodes.len() >= MAX_NODES {
-                    break;
-                }
-                self.expand(evaluator, &position, index);
-            }
-            self.path.push(index);
-            index = self.select(index, exploration);
+        let start = self.used.fetch_add(children.len(), Relaxed);
+        for (child, (mv, prior)) in self.nodes[start..start + children.len()].iter().zip(children) {
+            child.reset(mv, prior);
         }
-        self.history.rewind(root_plies);
-        self.back_up(index);
+        node.moves.store(moves as u16, Relaxed);
+        node.blocks[nth].store(start as u32, Release);
     }
 
-    /// Gives a new leaf its first value.
+    /// Makes the root's child the root. Says no if there is no such child.
+    pub fn advance(&mut self, mv: Move) -> bool {
+        let mut children = self.root().block(0).chain(self.root().block(1));
+        children
+            .find(|&child| self.nodes[child].mv() == mv)
+            .map(|child| self.root = child)
+            .is_some()
+    }
+
+    /// Whether each of so many threads may begin a simulation.
     #[inline(always)]
-    fn judge(&mut self, evaluator: &mut impl Evaluator<B>, position: &Position<B>, index: usize) {
-        let (rules, mover, node) = (self.rules, !position.side_to_move(), &mut self.nodes[index]);
-        let mut ending = position.outcome(rules);
-        // What has been repeated once can be repeated again, so the first time is enough to judge.
-        if ending.is_none()
-            && let Some(repeated) = self.history.repetition(rules, position, 2)
-        {
-            (node.status, node.value) = (Status::Settled, repeated.payoff(mover).value());
-            ending = self.history.repetition(rules, position, rules.definition().n_fold_rule);
+    pub fn has_room(&self, threads: usize) -> bool {
+        self.used.load(Relaxed) + threads * ROOM_FOR_EACH_THREAD <= self.nodes.len()
+    }
+
+    /// Grows the memory or, at its limit, prunes the tree.
+    pub fn make_room(&mut self, threads: usize) {
+        if self.has_room(threads) {
+            return;
         }
-        match ending.map(|outcome| outcome.payoff(mover)) {
-            Some(Payoff::Win) => node.prove(Status::Won, 1),
-            Some(Payoff::Loss) => node.prove(Status::Lost, 1),
-            Some(Payoff::Draw) => (node.status, node.value) = (Status::Settled, 0.0),
-            None if node.status == Status::Open => {
-                node.value = -evaluator.prospects(position).value
+        let least = 4 * threads * ROOM_FOR_EACH_THREAD;
+        // What lies outside the root's subtree is dead, and may be most of it.
+        if self.root != 0 || self.nodes.len() >= MAX_NODES {
+            self.prune(MAX_NODES / 2);
+        }
+        let size =
+            (4 * self.used.load(Relaxed)).min(MAX_NODES).max(self.used.load(Relaxed) + least);
+        if size > self.nodes.len() {
+            self.nodes.reserve_exact(size - self.nodes.len());
+            self.nodes.resize_with(size, Node::default);
+        }
+    }
+
+    /// Keeps the root's subtree, less the children of its least visited nodes if it is over `most`.
+    fn prune(&mut self, most: usize) {
+        let thresholds = (0..u32::BITS).step_by(2).map(|power| 1 << power);
+        let kept = thresholds.filter_map(|visits| self.copy(visits, most)).next();
+        let kept = kept.unwrap_or_else(|| vec![self.root().stump()]);
+        (self.root, self.used) = (0, AtomicUsize::new(kept.len()));
+        self.nodes.iter_mut().zip(kept).for_each(|(node, copy)| *node = copy);
+    }
+
+    fn copy(&self, fewest_visits: u32, most: usize) -> Option<Vec<Node>> {
+        let (mut copies, mut pending) = (vec![self.root().stump()], vec![(self.root(), 0)]);
+        while let Some((original, copy)) = pending.pop() {
+            // A proof is kept whole, since the game is to be won by it.
+            let is_proved = matches!(original.status(), Status::Won | Status::Lost);
+            if original.visits() < fewest_visits && !is_proved && copy != 0 {
+                continue;
+            } else if copies.len() + original.moves() > most {
+                return None;
             }
-            None => {}
-        }
-    }
-
-    fn expand(&mut self, evaluator: &mut impl Evaluator<B>, position: &Position<B>, index: usize) {
-        let first = self.nodes.len();
-        self.add_children(evaluator, position);
-        let end = self.nodes.len();
-        (self.nodes[index].first_child, self.nodes[index].children) =
-            (first as u32, (end - first) as u16);
-        bring_best_forward(&mut self.nodes[first..]);
-    }
-
-    #[inline(always)]
-    fn select(&mut self, index: usize, exploration: f32) -> usize {
-        let parent = self.nodes[index];
-        let (children, tried) = (&mut self.nodes[parent.children()], usize::from(parent.tried));
-        let urge = exploration * (parent.visits as f32).sqrt();
-        let untried =
-            children.get(tried).map(|next| -parent.value - UNTRIED_PENALTY + urge * next.prior);
-        let mut best = (tried, untried.unwrap_or(f32::MIN));
-        for (nth, child) in children[..tried].iter().enumerate() {
-            let score = child.value + urge * child.prior / (child.visits + 1) as f32;
-            if score > best.1 && child.status != Status::Lost {
-                best = (nth, score);
-            }
-        }
-        if best.0 == tried {
-            bring_best_forward(&mut children[tried + 1..]);
-            self.nodes[index].tried += 1;
-        }
-        parent.first_child as usize + best.0
-    }
-
-    #[inline(always)]
-    fn back_up(&mut self, leaf: usize) {
-        self.nodes[leaf].visits += 1;
-        let (mut child, mut value) = (self.nodes[leaf], self.nodes[leaf].value);
-        for &index in self.path.iter().rev() {
-            let mut node = self.nodes[index];
-            value = -value;
-            node.visits += 1;
-            node.value += (value - node.value) / node.visits as f32;
-            if child.status == Status::Won {
-                node.prove(Status::Lost, child.plies_to_end().saturating_add(1));
-            } else if child.status == Status::Lost && node.tried == node.children {
-                let replies = &self.nodes[node.children()];
-                if replies.iter().all(|reply| reply.status == Status::Lost) {
-                    let longest = replies.iter().map(Node::plies_to_end).max().unwrap_or(0);
-                    node.prove(Status::Won, longest.saturating_add(1));
+            copies[copy].moves.store(original.moves() as u16, Relaxed);
+            for nth in (0..2).filter(|&nth| !original.block(nth).is_empty()) {
+                copies[copy].blocks[nth].store(copies.len() as u32, Relaxed);
+                for child in self.block(original, nth) {
+                    pending.extend((child.moves() > 0).then_some((child, copies.len())));
+                    copies.push(child.stump());
                 }
             }
-            (self.nodes[index], child) = (node, node);
         }
+        Some(copies)
     }
 }
 
-#[inline(always)]
-fn bring_best_forward(untried: &mut [Node]) {
-    // Priors are positive, so their bits sort as they do; the maximum then needs no branch.
-    let keys = untried
-        .iter()
-        .enumerate()
-        .map(|(n, node)| u64::from(node.prior.to_bits()) << 32 | n as u64);
-    if let Some(best) = keys.max() {
-        untried.swap(0, best as u32 as usize);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Three moves from each node; the first has the most visits.
+    fn grow(tree: &Tree, node: &Node, visits: u32, depth: u32) {
+        node.set_statistics(visits, 0.5, 0.0);
+        if depth > 0 {
+            tree.add_block(node, 0, 3, (1..4).map(|n| (Move::from_bits(n), 0.3)));
+            tree.children(node)
+                .zip([2, 8, 8])
+                .for_each(|(child, share)| grow(tree, child, visits / share, depth - 1));
+        }
+    }
+
+    fn outline(tree: &Tree, node: &Node, fewest_visits: u32) -> Vec<(Move, u32)> {
+        let children = tree.children(node).filter(|_| node.visits() >= fewest_visits);
+        let below = children.flat_map(|child| outline(tree, child, fewest_visits));
+        [(node.mv(), node.visits())].into_iter().chain(below).collect()
+    }
+
+    #[test]
+    fn pruning_keeps_the_most_visited_part_of_the_roots_subtree() {
+        let mut tree = Tree::default();
+        tree.clear();
+        grow(&tree, tree.root(), 1 << 20, 6);
+        assert!(tree.advance(Move::from_bits(1)) && !tree.advance(Move::from_bits(9)));
+        let (whole, busiest) =
+            (outline(&tree, tree.root(), 0), outline(&tree, tree.root(), 1 << 14));
+        tree.prune(1000);
+        assert_eq!((outline(&tree, tree.root(), 0), tree.used.load(Relaxed)), (whole, 364));
+        tree.prune(busiest.len());
+        assert_eq!(outline(&tree, tree.root(), 0), busiest);
     }
 }

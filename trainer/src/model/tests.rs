@@ -11,12 +11,12 @@ use crate::window::Window;
 /// Positions from real games, and a model with every weight well away from zero.
 fn specimen<B: Bitboard>(encoder: &Encoder<B>, width: usize) -> (Model, Batch, Vec<Position<B>>) {
     let (rules, layout, mut rng) = (encoder.rules(), encoder.layout(), seeded(5, 0));
-    let settings = Settings { simulations: 8, ..Settings::default() };
-    let (net, mut window) = (Net::untrained(layout, 5), Window::new(encoder, 0.9));
+    let settings = Settings::default();
+    let (net, mut window) = (Net::untrained(layout, 5), Window::new(encoder));
     for _ in 0..4 {
         let record =
-            Worker::new(encoder, &settings).play(&net, &mut rng, &Stop::default()).unwrap();
-        window.add(&record, &record.replay(rules).unwrap());
+            Worker::new(encoder, &settings).play(&net, 8, &mut rng, &Stop::default()).unwrap();
+        window.add(&record, &record.replay(rules).unwrap(), 0.9);
     }
     let samples: Vec<_> = (0..200).map(|_| window.sample(&mut rng)).collect();
     let positions = samples.iter().map(|sample| sample.position).collect();
@@ -32,44 +32,49 @@ fn specimen<B: Bitboard>(encoder: &Encoder<B>, width: usize) -> (Model, Batch, V
 }
 
 /// The outcome logits and each position's move logits, by the most ordinary operations.
-fn plain_forward(model: &Model, batch: &Batch) -> (Tensor, Vec<Tensor>) {
+fn plain_forward(model: &Model, folds: &Folds, batch: &Batch) -> (Tensor, Vec<Tensor>) {
     let sums = |table: &Tensor, bags: &Bags| {
         let (rows, offsets) = (Tensor::from_slice(&bags.rows), Tensor::from_slice(&bags.offsets));
         Tensor::embedding_bag(table, &rows, &offsets, false, 0, false, None::<Tensor>, true).0
     };
-    let heads = model.heads(batch, &sums(&model.0[0], &batch.body));
-    let vectors = sums(&model.0[1], &batch.moves);
+    let table = |n: usize| sums(&model.0[n], &folds.0[n].parts);
+    let units = (sums(&table(0), &batch.body) + f64::from(RESTING)).clamp(0.0, f64::from(CEILING));
+    let halves = units.split(BLOCK as i64 / 2, 1);
+    let products: Vec<_> = halves.chunks(2).map(|pair| &pair[0] * &pair[1]).collect();
+    let (outcome_logits, queries) = model.heads(batch, &Tensor::cat(&products, 1));
+    let vectors = sums(&table(1), &batch.moves);
     let logits = (0..).zip(batch.move_offsets.windows(2)).map(|(position, ends)| {
-        vectors.slice(0, i64::from(ends[0]), i64::from(ends[1]), 1).mv(&heads.queries.get(position))
+        vectors.slice(0, i64::from(ends[0]), i64::from(ends[1]), 1).mv(&queries.get(position))
     });
     let logits = logits.collect();
-    (heads.outcome_logits, logits)
+    (outcome_logits, logits)
 }
 
 fn assert_inference_agrees<B: Bitboard>(rules: &Rules<B>, width: usize) {
     let encoder = Encoder::new(rules);
     let (model, batch, positions) = specimen(&encoder, width);
-    let (outcome_logits, move_logits) = plain_forward(&model, &batch);
+    let folds = Folds::new(encoder.layout());
+    let (outcome_logits, move_logits) = plain_forward(&model, &folds, &batch);
     let outcomes = floats(&outcome_logits.softmax(1, Kind::Float));
     assert!(outcomes.iter().any(|&share| share > 0.6), "the specimen must have opinions");
-    let net = Net::from(&model.weights(encoder.layout()));
-    let [mut best, mut portable] = [Simd::best(), Simd::PORTABLE]
-        .map(|simd| NetEvaluator::new(&encoder, &net).with_simd(simd));
+    let net = Net::from(&model.weights(&folds));
+    let evaluator = |simd| NetEvaluator::new(&encoder, &net).with_simd(simd);
+    let mut best = NetEvaluator::new(&encoder, &net);
     for ((position, outcome), expected) in positions.iter().zip(outcomes.chunks(3)).zip(move_logits)
     {
         let prospects = best.prospects(position);
-        assert_eq!(prospects, portable.prospects(position));
         assert!(
             (prospects.value - (outcome[0] - outcome[2])).abs() < 0.01,
             "{prospects:?} {outcome:?}"
         );
         assert!((prospects.draw - outcome[1]).abs() < 0.01, "{prospects:?} {outcome:?}");
 
-        let (moves, mut logits, mut portable_logits) =
-            (position.legal_moves(rules), vec![], vec![]);
+        let (moves, mut logits, mut other_logits) = (position.legal_moves(rules), vec![], vec![]);
         best.logits(position, &moves, &mut logits);
-        portable.logits(position, &moves, &mut portable_logits);
-        assert_eq!(logits, portable_logits);
+        for mut other in Simd::available().map(evaluator) {
+            other.logits(position, &moves, &mut other_logits);
+            assert_eq!((prospects, &logits), (other.prospects(position), &other_logits));
+        }
         for (found, expected) in logits.into_iter().zip(floats(&expected)) {
             assert!((found - expected).abs() < 0.06, "{found} for {expected}");
         }
@@ -86,11 +91,12 @@ fn simd_inference_agrees_with_libtorch() {
 #[test]
 fn gradients_agree_with_autograd() {
     with_rules!(built_in("spartan").unwrap(), |rules| {
-        let (model, batch, _) = specimen(&Encoder::new(rules), 128);
-        let (gradients, losses) = model.gradients(&batch, 4.0);
+        let encoder = Encoder::new(rules);
+        let ((model, batch, _), folds) = (specimen(&encoder, 256), Folds::new(encoder.layout()));
+        let (gradients, losses) = model.gradients(&folds, &batch, 4.0);
 
         let tracked = Model(model.0.map(|tensor| tensor.set_requires_grad(true)));
-        let (outcome_logits, move_logits) = plain_forward(&tracked, &batch);
+        let (outcome_logits, move_logits) = plain_forward(&tracked, &folds, &batch);
         let log_shares: Vec<_> =
             move_logits.iter().map(|row| row.log_softmax(0, Kind::Float)).collect();
         let policy = -Tensor::cat(&log_shares, 0).dot(&Tensor::from_slice(&batch.policy)) / 200.0;
@@ -100,5 +106,24 @@ fn gradients_agree_with_autograd() {
             assert!(tensor.grad().abs().max().double_value(&[]) > 1e-3);
             assert!(found.allclose(&tensor.grad(), 1e-3, 1e-5, false));
         }
+    });
+}
+
+#[test]
+fn a_widened_model_gives_the_same_answers_and_its_new_units_learn() {
+    with_rules!(built_in("chess").unwrap(), |rules| {
+        let encoder = Encoder::new(rules);
+        let ((mut model, batch, _), folds) =
+            (specimen(&encoder, 128), Folds::new(encoder.layout()));
+        let before = plain_forward(&model, &folds, &batch);
+        model.widen(&model.0[0].flip(1));
+        let after = plain_forward(&model, &folds, &batch);
+        assert_eq!(model.weights(&folds).width, 256);
+        assert!(
+            after.0.allclose(&before.0, 1e-4, 1e-5, false)
+                && after.1[0].allclose(&before.1[0], 1e-4, 1e-5, false)
+        );
+        let new_weights = model.gradients(&folds, &batch, 1.0).0[TABLES].narrow(0, 64, 64);
+        assert!(new_weights.abs().max().double_value(&[]) > 1e-3);
     });
 }

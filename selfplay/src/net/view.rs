@@ -1,0 +1,81 @@
+//! How the side to move sees the board, so that like positions look alike to the net.
+
+use agoge_engine::{Bitboard, BySide, Color, Orientation, Piece, Position, Rules, Square};
+
+pub(super) struct View {
+    squares: [u8; 128],
+    /// Each piece's number among all the pieces of all armies' views.
+    slots: [u32; Piece::LIMIT],
+    /// 0 where both sides share their rows.
+    pub army: u32,
+    pub is_mirrored: bool,
+}
+
+impl View {
+    #[inline(always)]
+    pub fn square(&self, square: Square) -> u32 {
+        self.squares[square.index() % 128].into()
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, piece: Piece) -> u32 {
+        self.slots[piece.index()]
+    }
+}
+
+pub(super) struct Views<B> {
+    /// As the side faces the board, and then mirrored.
+    views: BySide<[View; 2]>,
+    /// Empty unless left and right are alike.
+    right_halves: BySide<B>,
+    /// Where the rules are the same for both sides, both share one set of rows and learn from each
+    /// other's games. Unequal armies get a set each.
+    pub armies: usize,
+    pub slots: usize,
+}
+
+impl<B: Bitboard> Views<B> {
+    pub fn new(rules: &Rules<B>) -> Self {
+        let (board, symmetry) = (rules.board(), rules.symmetry());
+        let armies = if symmetry.is_some() { 1 } else { 2 };
+        let pieces_in_view = rules.army(Color::White).len() + rules.army(Color::Black).len();
+        let turn = symmetry.unwrap_or(Orientation::Flipped);
+        let facing = |us: Color, square| us.pick(square, turn.apply(board, square));
+        let view = |us: Color, is_mirrored: bool| {
+            let army = us.index() % armies;
+            let mut view = View {
+                squares: [0; 128],
+                slots: [0; Piece::LIMIT],
+                army: army as u32,
+                is_mirrored,
+            };
+            for square in board.squares() {
+                let seen = facing(us, if is_mirrored { board.mirror(square) } else { square });
+                view.squares[square.index()] = seen.index() as u8;
+            }
+            let pieces = |side| rules.army(side).iter().map(move |kind| Piece::new(side, kind));
+            for (slot, piece) in pieces(us).chain(pieces(!us)).enumerate() {
+                view.slots[piece.index()] = (army * pieces_in_view + slot) as u32;
+            }
+            view
+        };
+        let mirrors = rules.has_mirror_symmetry();
+        let right_half = |us| {
+            let is_right = |square| 2 * board.file(facing(us, square)) >= board.files;
+            rules.squares().filter(|square| mirrors && is_right(square))
+        };
+        Self {
+            views: BySide::new(|us| [view(us, false), view(us, true)]),
+            right_halves: BySide::new(right_half),
+            armies,
+            slots: armies * pieces_in_view,
+        }
+    }
+
+    /// The board is mirrored to keep the side's king on the left.
+    #[inline(always)]
+    pub fn of(&self, position: &Position<B>, side: Color) -> &View {
+        let (kings, right) = (position.royals(side), self.right_halves[side]);
+        &self.views[side][usize::from((kings & right).any() & (kings & !right).is_empty())]
+    }
+}

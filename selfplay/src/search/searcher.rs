@@ -1,0 +1,173 @@
+//! A search from start to end, and what is kept of it for the next move.
+
+use agoge_engine::{Bitboard, Game, Move, Payoff, Position, Rules};
+
+use super::descent::{Descent, Ground, Scratch};
+use super::transpositions::Transpositions;
+use super::tree::{Node, Status, Tree};
+use super::{Effort, Evaluator, Prospects, SearchOptions, SearchResult};
+use crate::net::Simd;
+use crate::{Rng, Stop};
+
+/// Serves one game at a time, and one evaluator until it is told to forget.
+pub struct Searcher<'r, B: Bitboard> {
+    pub(super) rules: &'r Rules<B>,
+    pub(super) tree: Tree,
+    known: Transpositions,
+    scratch: Scratch<B>,
+    simd: Simd,
+    /// The start and the moves of the game that the tree was grown for.
+    grown_for: Option<(Position<B>, Vec<Move>)>,
+    /// Cuts a search short.
+    pub(crate) stop: Stop,
+}
+
+/// A search under way.
+pub(super) struct Search<'a, 'r, B: Bitboard, E> {
+    pub searcher: &'a mut Searcher<'r, B>,
+    pub evaluator: &'a mut E,
+    pub position: &'a Position<B>,
+    pub options: &'a SearchOptions,
+    pub simulations: u32,
+}
+
+/// What a way of searching the root concludes. Moves are numbered as the root's children are.
+pub(super) struct Choice {
+    pub best: usize,
+    pub value: f32,
+    pub policy: Vec<f32>,
+}
+
+impl<'r, B: Bitboard> Searcher<'r, B> {
+    pub fn new(rules: &'r Rules<B>) -> Self {
+        Self {
+            rules,
+            tree: Tree::default(),
+            known: Transpositions::default(),
+            scratch: Scratch::default(),
+            simd: Simd::best(),
+            grown_for: None,
+            stop: Stop::default(),
+        }
+    }
+
+    /// The next search will owe nothing to those before it.
+    pub fn forget(&mut self) {
+        self.grown_for = None;
+        self.known.clear();
+    }
+
+    /// Searches a position that has a legal move. With `noise`, near-best moves get their turn;
+    /// without, the move is the best found.
+    pub fn search(
+        &mut self,
+        evaluator: &mut impl Evaluator<B>,
+        game: &Game<B>,
+        options: &SearchOptions,
+        noise: Option<&mut Rng>,
+    ) -> SearchResult {
+        let position = game.position();
+        let first_glance = evaluator.prospects(position);
+        self.follow(game, first_glance, options);
+        let mut search = Search { searcher: self, evaluator, position, options, simulations: 0 };
+        search.descent().open_root();
+        search.look_for_a_win_in_one();
+        let choice = match options.effort {
+            Effort::Simulations(budget) if budget < options.halving_below => {
+                search.by_halving(budget, first_glance.value, noise)
+            }
+            _ => search.by_puct(noise),
+        };
+        let best = search.searcher.tree.root_move(choice.best);
+        let (proof, value) = match best.status() {
+            Status::Won => (Some((Payoff::Win, best.plies_to_end())), 1.0),
+            Status::Lost => (Some((Payoff::Loss, best.plies_to_end())), -1.0),
+            _ => (None, choice.value.clamp(-1.0, 1.0)),
+        };
+        SearchResult {
+            best: best.mv(),
+            prospects: Prospects { value, draw: first_glance.draw.min(1.0 - value.abs()) },
+            proof,
+            policy: search.moves().map(Node::mv).zip(choice.policy).collect(),
+            simulations: search.simulations,
+        }
+    }
+
+    /// Keeps the part of the tree that the game has gone into, if there is one.
+    fn follow(&mut self, game: &Game<B>, first_glance: Prospects, options: &SearchOptions) {
+        let (start, mut moves) = self.grown_for.take().unzip();
+        let since = moves.as_ref().and_then(|moves| game.moves().strip_prefix(moves.as_slice()));
+        let is_kept = start.as_ref() == Some(game.start())
+            && since.is_some_and(|since| since.iter().all(|&mv| self.tree.advance(mv)))
+            && self.tree.root().moves() > 0;
+        if !is_kept {
+            self.tree.clear();
+            self.tree.root().set_statistics(1, -first_glance.value, 0.0);
+        }
+        game.moves().clone_into(moves.get_or_insert_default());
+        self.grown_for = moves.map(|moves| (*game.start(), moves));
+        self.scratch.begin(game.history());
+        self.known
+            .renew(options.effort.rough_simulations() * options.threads, game.history().key());
+    }
+}
+
+impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
+    pub fn moves(&self) -> impl Iterator<Item = &Node> + Clone {
+        self.searcher.tree.children(self.searcher.tree.root())
+    }
+
+    /// Whether the root's result is proved.
+    pub fn is_decided(&self) -> bool {
+        self.searcher.tree.root().status() != Status::Open
+    }
+
+    /// The tree with room for so many threads, and this thread's own tools.
+    pub fn parts(&mut self, threads: usize) -> (Ground<'_, B>, &mut E, &mut Scratch<B>) {
+        self.searcher.tree.make_room(threads);
+        let Searcher { rules, tree, known, scratch, simd, .. } = &mut *self.searcher;
+        let ground = Ground {
+            rules,
+            tree,
+            known,
+            position: self.position,
+            options: self.options,
+            simd: *simd,
+        };
+        (ground, self.evaluator, scratch)
+    }
+
+    fn descent(&mut self) -> Descent<'_, B, E> {
+        let (ground, evaluator, scratch) = self.parts(1);
+        Descent::new(ground, evaluator, scratch)
+    }
+
+    /// A mate in one is looked for among all moves, since the policy may rank it last.
+    fn look_for_a_win_in_one(&mut self) {
+        let (rules, us) = (self.searcher.rules, self.position.side_to_move());
+        for node in self.moves().filter(|node| node.visits() == 0) {
+            let outcome = self.position.after(rules, node.mv()).outcome(rules);
+            if outcome.is_some_and(|outcome| outcome.winner == Some(us)) {
+                node.set_statistics(1, 1.0, 0.0);
+                node.prove(Status::Won, 1);
+            }
+        }
+        let is = |status| move |node: &Node| node.status() == status;
+        let root = self.searcher.tree.root();
+        match (self.moves().any(is(Status::Won)), self.moves().all(is(Status::Lost))) {
+            (true, _) => root.set_status(Status::Lost),
+            (_, true) => root.set_status(Status::Won),
+            _ => root.set_status(Status::Open),
+        }
+    }
+}
+
+/// Orders proved moves: the quickest win is best, and the slowest loss is the least bad.
+pub(super) fn proved_score(node: &Node) -> Option<f64> {
+    let plies = f64::from(node.plies_to_end());
+    match node.status() {
+        Status::Won => Some(1e12 - plies),
+        Status::Lost => Some(-1e12 + plies),
+        _ => None,
+    }
+}

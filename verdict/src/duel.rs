@@ -1,0 +1,170 @@
+//! The statistics of a match between two players, whose games come in pairs.
+
+use std::collections::HashSet;
+
+use agoge_engine::{Color, Outcome};
+use agoge_selfplay::arena::Tally;
+use serde::Serialize;
+
+use crate::elo::ELO_PER_LOGIT;
+use crate::estimate::Estimate;
+
+/// Pairing is taken to make no difference until about so many games say otherwise.
+const PRIOR_GAMES: f64 = 8.0;
+/// The chance of each kind of error in a sequential test.
+const ERROR_RATE: f64 = 0.05;
+
+/// From the first player's side.
+#[derive(Default)]
+pub struct Duel {
+    pub tally: Tally,
+    seen: HashSet<(Color, u64)>,
+    /// The last game's pair and points.
+    last: Option<(u64, f64)>,
+    /// Whole pairs: their number, their points, and the products of their two games' points.
+    pairs: f64,
+    paired_points: f64,
+    products: f64,
+}
+
+impl Duel {
+    /// A pair's two games must be added one after the other.
+    pub fn add(&mut self, pair: u64, side: Color, outcome: Outcome, fingerprint: u64) {
+        self.tally.add(outcome, side);
+        self.seen.insert((side, fingerprint));
+        let points = f64::from(outcome.payoff(side).value() + 1.0) / 2.0;
+        if let Some((_, other)) = self.last.replace((pair, points)).filter(|last| last.0 == pair) {
+            self.pairs += 1.0;
+            self.paired_points += points + other;
+            self.products += points * other;
+        }
+    }
+
+    pub fn distinct(&self) -> u64 {
+        self.seen.len() as u64
+    }
+
+    /// The mean of a game's points, and their variance as if a win and a loss were added.
+    fn moments(&self) -> (f64, f64) {
+        let (games, points) = (self.tally.games() as f64, self.tally.points());
+        let squares = (points + self.tally.wins as f64) / 2.0;
+        (
+            points / games.max(1.0),
+            (squares + 1.0) / (games + 2.0) - ((points + 1.0) / (games + 2.0)).powi(2),
+        )
+    }
+
+    /// How many independent games these are worth. A repeated game counts once. Where an opening or
+    /// a colour decides games, a pair's results cancel, and it is worth more than two.
+    fn worth(&self) -> f64 {
+        let ((mean, variance), games) = (self.moments(), self.tally.games() as f64);
+        let covariances = self.products - mean * self.paired_points + self.pairs * mean * mean;
+        let inflation = 1.0 + 2.0 * covariances / ((games + PRIOR_GAMES) * variance);
+        self.distinct() as f64 / inflation.clamp(0.1, 2.0)
+    }
+
+    /// `None` until there is a game.
+    pub fn score(&self) -> Option<Estimate> {
+        (self.tally.games() > 0).then(|| Estimate::score(&self.tally, self.worth()))
+    }
+
+    /// After a clean sweep the value and one end are infinite.
+    pub fn elo(&self) -> Option<Estimate> {
+        let elo = |score: f64| ELO_PER_LOGIT * (score / (1.0 - score)).ln();
+        self.score().map(|Estimate { value, low, high }| Estimate {
+            value: elo(value),
+            low: elo(low),
+            high: elo(high),
+        })
+    }
+
+    /// Wald's sequential test of two differences in Elo, with the score taken to be normal.
+    pub fn test(&self, elo0: f64, elo1: f64) -> Sprt {
+        let [score0, score1] = [elo0, elo1].map(|elo| 1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp()));
+        let (mean, variance) = self.moments();
+        let llr =
+            self.worth() * (score1 - score0) * (2.0 * mean - score0 - score1) / (2.0 * variance);
+        let bound = ((1.0 - ERROR_RATE) / ERROR_RATE).ln();
+        let accepted = (llr.abs() >= bound).then_some(if llr > 0.0 { "H1" } else { "H0" });
+        Sprt { elo0, elo1, llr, bound, accepted }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Sprt {
+    pub elo0: f64,
+    pub elo1: f64,
+    /// The log of the likelihood of `elo1` over that of `elo0`.
+    pub llr: f64,
+    /// The test ends when `llr` passes this or its negative.
+    pub bound: f64,
+    /// `H0`, `H1`, or nothing yet.
+    pub accepted: Option<&'static str>,
+}
+
+#[cfg(test)]
+mod tests {
+    use agoge_engine::{Payoff, Reason};
+    use agoge_selfplay::{Rng, seeded};
+    use rand::RngExt;
+
+    use super::*;
+
+    /// In a share of the openings White wins whoever plays; in the rest the first player scores `skill`.
+    fn add_pair(duel: &mut Duel, rng: &mut Rng, lopsided: f64, skill: f64) {
+        let (pair, is_lopsided) = (duel.tally.games(), rng.random_bool(lopsided));
+        for side in Color::BOTH {
+            let payoff = match rng.random::<f64>() {
+                _ if is_lopsided => side.pick(Payoff::Win, Payoff::Loss),
+                roll if roll < skill - 0.1 => Payoff::Win,
+                roll if roll < skill + 0.1 => Payoff::Draw,
+                _ => Payoff::Loss,
+            };
+            duel.add(pair, side, Outcome::new(side, payoff, Reason::Checkmate), pair);
+        }
+    }
+
+    #[test]
+    fn paired_intervals_cover_the_truth_and_narrow_when_openings_decide() {
+        let mut rng = seeded(1, 0);
+        let widths = [0.0, 0.6].map(|lopsided| {
+            let (mut covered, mut width) = (0, 0.0);
+            for _ in 0..2000 {
+                let mut duel = Duel::default();
+                (0..100).for_each(|_| add_pair(&mut duel, &mut rng, lopsided, 0.6));
+                let score = duel.score().unwrap();
+                covered += u32::from(score.covers(0.5 + 0.1 * (1.0 - lopsided)));
+                width += score.high - score.low;
+            }
+            assert!((1870..1960).contains(&covered), "{covered}");
+            width
+        });
+        assert!(widths[1] < 0.75 * widths[0], "{widths:?}");
+    }
+
+    #[test]
+    fn the_sequential_test_errs_about_once_in_twenty() {
+        let mut rng = seeded(2, 0);
+        for (skill, truth) in [(0.5, "H0"), (0.571_46, "H1")] {
+            let run = |_: &u32| {
+                let mut duel = Duel::default();
+                while duel.test(0.0, 50.0).accepted.is_none() {
+                    add_pair(&mut duel, &mut rng, 0.0, skill);
+                }
+                duel.test(0.0, 50.0).accepted != Some(truth)
+            };
+            let errors = (0..1000).filter(run).count();
+            assert!((20..70).contains(&errors), "{errors} for {truth}");
+        }
+    }
+
+    #[test]
+    fn three_to_one_is_191_elo() {
+        let mut duel = Duel::default();
+        assert_eq!(duel.elo(), None);
+        for (pair, payoff) in (0..).zip([Payoff::Win, Payoff::Win, Payoff::Loss, Payoff::Win]) {
+            duel.add(pair, Color::White, Outcome::new(Color::White, payoff, Reason::Flag), pair);
+        }
+        assert_eq!(duel.elo().unwrap().value.round(), 191.0);
+    }
+}
