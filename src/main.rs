@@ -32,6 +32,8 @@ enum Command {
     Train(commands::train::Args),
     /// Measure a run and write its verdict and report: the second half of `rate`
     Report(commands::report::Args),
+    /// Put runs' verdicts side by side, and say which differences are larger than the noise
+    Compare(commands::compare::Args),
     /// Play against a run's net in the terminal
     Play(commands::play::Args),
     /// Play two players against each other
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
         Command::Rate(args) => commands::rate::run(&args),
         Command::Train(args) => commands::train::run(&args),
         Command::Report(args) => commands::report::run(&args),
+        Command::Compare(args) => commands::compare::run(&args),
         Command::Play(args) => commands::play::run(&args),
         Command::Match(args) => commands::matches::run(&args),
         Command::Export(args) => commands::export::run(&args),

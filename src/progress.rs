@@ -14,7 +14,8 @@ const STEPS: f64 = 1000.0;
 
 pub struct Meter {
     bar: ProgressBar,
-    budget: Budget,
+    /// Absent if nobody knows when the job will end.
+    budget: Option<Budget>,
     began: Instant,
     last_shown: Mutex<Instant>,
 }
@@ -38,7 +39,19 @@ impl Meter {
         let style = ProgressStyle::with_template("{prefix} [{bar:20}] {wide_msg}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
         let bar = ProgressBar::new(STEPS as u64).with_style(style).with_prefix(label);
-        Self { bar, budget, began: Instant::now(), last_shown: Mutex::new(Instant::now()) }
+        Self {
+            bar,
+            budget: Some(budget),
+            began: Instant::now(),
+            last_shown: Mutex::new(Instant::now()),
+        }
+    }
+
+    /// For a job that ends by a deadline, or after a number of games that is not known.
+    pub fn open_ended(label: &'static str, budget: Budget) -> Self {
+        let mut meter = Self::new(label, budget);
+        meter.budget.take_if(|budget| matches!(budget, Budget::Games(_)));
+        meter
     }
 
     /// Cheap enough to call for every game. `detail` is given the seconds so far.
@@ -50,20 +63,28 @@ impl Meter {
         }
         *last_shown = Instant::now();
         let elapsed = self.began.elapsed();
-        let left = match self.budget {
+        let left = self.budget.map(|budget| match budget {
             Budget::Until(deadline) => deadline.saturating_duration_since(Instant::now()),
             Budget::Games(all) => {
                 elapsed.mul_f64(all.saturating_sub(games) as f64 / games.max(1) as f64)
             }
-        };
-        let seconds = elapsed.as_secs_f64();
-        let (count, rate) = (agoge_verdict::text::count(games), games as f64 / seconds);
-        let line =
-            format!("{count} games, {rate:.0} games/s, {} left{}", clock(left), detail(seconds));
+        });
+        let (count, seconds) = (agoge_verdict::text::count(games), elapsed.as_secs_f64());
+        let (rate, ending) = (
+            games as f64 / seconds,
+            left.map_or(String::new(), |left| format!(", {} left", clock(left))),
+        );
+        let line = format!(
+            "{count} games, {rate:.*} games/s{ending}{}",
+            usize::from(rate < 10.0),
+            detail(seconds)
+        );
         if self.bar.is_hidden() {
             note(format_args!("{}: {line}", self.bar.prefix()));
         } else {
-            self.bar.set_position((STEPS * seconds / (elapsed + left).as_secs_f64()) as u64);
+            self.bar.set_position(
+                left.map_or(0.0, |left| STEPS * elapsed.div_duration_f64(elapsed + left)) as u64,
+            );
             self.bar.set_message(line);
         }
     }

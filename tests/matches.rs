@@ -99,6 +99,17 @@ fn a_fault_forfeits_the_game_and_is_left_out_of_the_score() {
 }
 
 #[test]
+fn what_an_engine_without_ping_says_after_a_game_does_not_spoil_the_next() {
+    let sandbox = race();
+    let boasts = ENGINE
+        .replace("ping=1", "")
+        .replace("think move;", "think move; [ $plies -lt 5 ] || echo 1-0;");
+    sandbox.write("engine.sh", boasts);
+    let command = against("xboard:sh_engine.sh").replace("threads 4", "threads 1");
+    assert_eq!(sandbox.json(&(command + " --json"))["forfeits"], 0);
+}
+
+#[test]
 fn a_resignation_is_a_loss_like_any_other() {
     let result = race().json(&(against("xboard:sh_engine.sh_resign") + " --json"));
     assert_eq!([&result["wins"], &result["forfeits"]], [4, 0]);
@@ -177,6 +188,8 @@ fn a_sequential_test_stops_once_it_is_sure() {
         assert!(result["games"].as_u64().unwrap() < 200);
         assert_eq!(result["elo"]["low"].as_f64().is_some_and(|low| low > 0.0), accepted == "H1");
     }
+    let stuck = race().json("match random --against random --variant race.ini --sprt 0,50 --json");
+    assert_eq!((&stuck["games"], stuck["sprt"]["accepted"].is_null()), (&52.into(), true));
     sandbox.refuses("match random --against greedy --variant chess --sprt 5,0", "the lower first");
 }
 

@@ -33,6 +33,8 @@ fn rate_learns_spartan_chess_and_writes_its_verdict() {
     assert_eq!(endings.sum::<f64>(), number(&verdict["games"]["measured"]));
     let halves = number(&verdict["first_move"]["value"]) + number(&verdict["army"]["value"]) + 0.5;
     assert!((halves - number(&verdict["white_score"]["value"])).abs() < 1e-9);
+    assert!(number(&verdict["depth"]["elo_range"]["low"]) > 191.0 && verdict["forced"].is_null());
+    assert_eq!(verdict["flags"], serde_json::json!(["undertrained"]));
     let report = sandbox.read(&format!("{run}/report.html"));
     assert!(report.contains("<polyline") && !report.contains("http") && !report.contains("NaN"));
 

@@ -60,34 +60,35 @@ impl<B: Bitboard> Position<B> {
     /// Every square that a side attacks, those of its own pieces included.
     #[inline(always)]
     pub fn attacks(&self, rules: &Rules<B>, side: Color) -> B {
-        let occupied = self.occupied();
-        let reach = |from| rules.reach.of(self.piece(from), from);
-        let mut attacks = self.leap_attacks(rules, self.own(side));
-        for from in self.with_role(side, Role::Slider).squares() {
-            attacks |= rules.lines.slide(from, reach(from).slide_capture, occupied);
-        }
-        for from in self.with_role(side, Role::Irregular).squares() {
-            attacks |= self.path_scope(rules, self.piece(from), from, occupied).1;
-        }
-        attacks
+        let mut all = B::EMPTY;
+        self.each_attack(rules, side, |_, _, attacks| all |= attacks);
+        all
     }
 
-    /// Sets the entry of each occupied square to the squares that its piece attacks.
+    /// Calls `visit` with each of a side's pieces, its square, and the squares that it attacks.
     #[inline(always)]
-    pub fn fill_attacks(&self, rules: &Rules<B>, attacks: &mut [B; 128]) {
-        let occupied = self.occupied();
-        let reach = |from| rules.reach.of(self.piece(from), from);
-        let both = |role| self.with_role(Color::White, role) | self.with_role(Color::Black, role);
-        for from in occupied.squares() {
-            attacks[from.index() % 128] = reach(from).leap_capture;
+    pub fn each_attack(
+        &self,
+        rules: &Rules<B>,
+        side: Color,
+        mut visit: impl FnMut(Piece, Square, B),
+    ) {
+        let (occupied, irregular) = (self.occupied(), self.with_role(side, Role::Irregular));
+        let sliders = self.with_role(side, Role::Slider) & !irregular;
+        // A loop for each sort of piece, since a test for each piece would often be mispredicted.
+        for from in (self.own(side) ^ sliders ^ irregular).squares() {
+            visit(self.piece(from), from, rules.reach.of(self.piece(from), from).leap_capture);
         }
-        for from in both(Role::Slider).squares() {
-            attacks[from.index() % 128] |=
-                rules.lines.slide(from, reach(from).slide_capture, occupied);
+        for from in sliders.squares() {
+            let reach = rules.reach.of(self.piece(from), from);
+            visit(
+                self.piece(from),
+                from,
+                reach.leap_capture | rules.lines.slide(from, reach.slide_capture, occupied),
+            );
         }
-        for from in both(Role::Irregular).squares() {
-            attacks[from.index() % 128] |=
-                self.path_scope(rules, self.piece(from), from, occupied).1;
+        for from in irregular.squares() {
+            visit(self.piece(from), from, self.scope(rules, self.piece(from), from).1);
         }
     }
 
@@ -102,13 +103,6 @@ impl<B: Bitboard> Position<B> {
             let reach = rules.reach.of(Piece::new(!piece.color(), piece.kind()), target);
             reach.leap_capture | reach.slide_capture & open
         }
-    }
-
-    /// The squares that the pieces on `from` attack by a single step or leap.
-    #[inline(always)]
-    fn leap_attacks(&self, rules: &Rules<B>, from: B) -> B {
-        from.squares()
-            .fold(B::EMPTY, |all, at| all | rules.reach.of(self.piece(at), at).leap_capture)
     }
 
     /// The pieces of a side that might attack `target` by a leap or a slide.

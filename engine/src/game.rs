@@ -1,5 +1,6 @@
 //! A game: a position, and the history that the repetition rules need.
 
+use crate::rules::mix;
 use crate::{Bitboard, Color, Move, Outcome, Payoff, Position, Reason, Rules};
 
 #[derive(Clone, Copy)]
@@ -125,6 +126,11 @@ impl<'r, B: Bitboard> Game<'r, B> {
 
     pub fn history(&self) -> &History {
         &self.history
+    }
+
+    /// Equal for games with the same start and moves.
+    pub fn fingerprint(&self) -> u64 {
+        self.moves.iter().fold(self.start.key(), |so_far, mv| mix(so_far ^ u64::from(mv.to_bits())))
     }
 
     pub fn legal_moves(&self) -> Vec<Move> {

@@ -62,7 +62,9 @@ impl<B: Bitboard> Position<B> {
     /// The piece on a square that is known to be occupied.
     #[inline(always)]
     pub fn piece(&self, square: Square) -> Piece {
-        self.at(square).expect("the bitboards and the mailbox agree")
+        debug_assert!(self.at(square).is_some(), "the bitboards and the mailbox agree");
+        // The piece of index 0 stands in for none, so that indexing by it takes no test at all.
+        self.at(square).unwrap_or(Piece::new(Color::White, Kind::new(0)))
     }
 
     #[inline(always)]
@@ -152,6 +154,11 @@ impl<B: Bitboard> Position<B> {
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.key_with(self.en_passant.fold())
+    }
+
+    /// As [`Position::key`], and also tells apart what the last move leaves to the rules.
+    pub fn exact_key(&self) -> u64 {
+        self.key() ^ mix(2 * u64::from(self.passes) + u64::from(self.just_dropped))
     }
 
     /// Fairy-Stockfish tells en passant rights apart by file, and two squares on one file cancel.

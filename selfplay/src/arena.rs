@@ -1,7 +1,7 @@
 //! Games between players, on all threads of the current rayon pool.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+
 use std::ops::{AddAssign, ControlFlow};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -61,17 +61,10 @@ pub struct Played<'r, B: Bitboard> {
     pub game: Game<'r, B>,
     pub outcome: Outcome,
     pub spent: BySide<Spent>,
+    /// For each ply, how its maker thought that White stood, if it had an opinion.
+    pub values: Vec<Option<f32>>,
     /// What the loser did, if the game was forfeited.
     pub fault: Option<String>,
-}
-
-impl<B: Bitboard> Played<'_, B> {
-    /// Equal for games with the same start and moves.
-    pub fn fingerprint(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        (self.game.start().key(), self.game.moves()).hash(&mut hasher);
-        hasher.finish()
-    }
 }
 
 pub struct Arena<'a, B: Bitboard> {
@@ -88,6 +81,7 @@ impl<'a, B: Bitboard> Arena<'a, B> {
         let mut rngs = BySide::new(|side| seeded(self.seed, 2 * number + side.index() as u64));
         let mut players = BySide::new(|side| fixture.players[side].player(self.encoder));
         let (mut game, mut spent) = (fixture.opening, BySide::<Spent>::default());
+        let mut values = vec![None; game.moves().len()];
         let mut play_out = || {
             for side in Color::BOTH {
                 players[side].prepare(&game, stop).map_err(|withdrawal| (side, withdrawal))?;
@@ -98,6 +92,7 @@ impl<'a, B: Bitboard> Arena<'a, B> {
                 let decision = decision.map_err(|withdrawal| (side, withdrawal))?;
                 spent[side] +=
                     Spent { simulations: decision.simulations, time: began.elapsed(), moves: 1 };
+                values.push(decision.value.map(|value| side.pick(value, -value)));
                 game.play(decision.mv);
             }
             Ok(game.outcome().unwrap_or(Outcome::UNFINISHED))
@@ -111,7 +106,7 @@ impl<'a, B: Bitboard> Arena<'a, B> {
                 (Outcome::new(side, Payoff::Loss, Reason::Forfeit), Some(cause))
             }
         };
-        (!stop.is_due()).then_some(Played { number, game, outcome, spent, fault })
+        (!stop.is_due()).then_some(Played { number, game, outcome, spent, values, fault })
     }
 
     /// Plays a game for each number. What `keep` makes of each is handed to `take` in the numbers'
@@ -175,6 +170,12 @@ impl Tally {
             Payoff::Draw if outcome.is_unfinished() => self.unfinished += 1,
             Payoff::Draw => self.draws += 1,
         }
+    }
+
+    pub fn of(outcomes: impl IntoIterator<Item = Outcome>, side: Color) -> Self {
+        let mut tally = Self::default();
+        outcomes.into_iter().for_each(|outcome| tally.add(outcome, side));
+        tally
     }
 
     pub fn games(&self) -> u64 {

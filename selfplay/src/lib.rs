@@ -10,6 +10,7 @@ pub mod openings;
 pub mod player;
 pub mod record;
 pub mod run;
+pub mod script;
 pub mod search;
 pub mod settings;
 pub mod speed;

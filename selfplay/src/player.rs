@@ -8,12 +8,32 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use crate::external::Engine;
 use crate::material::Worth;
 use crate::net::{Encoder, Net, NetEvaluator};
-use crate::search::{SearchOptions, Searcher};
+use crate::script::{Script, Scripted};
+use crate::search::{SearchOptions, SearchResult, Searcher};
 use crate::{Rng, Stop};
 
 pub struct Decision {
     pub mv: Move,
     pub simulations: u64,
+    /// How its maker thinks that it stands, from -1 to 1.
+    pub value: Option<f32>,
+}
+
+impl Decision {
+    /// Made with no search.
+    pub(crate) fn offhand(mv: Move) -> Self {
+        Self { mv, simulations: 0, value: None }
+    }
+}
+
+impl From<SearchResult> for Decision {
+    fn from(result: SearchResult) -> Self {
+        Self {
+            mv: result.best,
+            simulations: result.simulations.into(),
+            value: Some(result.prospects.value),
+        }
+    }
 }
 
 /// Why a player has no move to give.
@@ -51,6 +71,8 @@ pub enum Style<'a> {
     Greedy,
     /// In the fog: counts material over the positions that fit what it has seen.
     Belief,
+    /// Follows a script where it can, and is greedy where it cannot.
+    Scripted(&'a Script),
     Search(&'a Net, SearchOptions),
     /// Sees the whole board, so it must not be seated in the fog.
     External(&'a Engine),
@@ -61,10 +83,11 @@ impl<'a> Style<'a> {
         self,
         encoder: &'a Encoder<'a, B>,
     ) -> Box<dyn Player<B> + Send + 'a> {
-        if encoder.rules().has_fog() {
-            return crate::fog::player(self, encoder);
-        }
         match self {
+            Self::Scripted(script) => {
+                Box::new(Scripted::new(script, encoder.rules(), Self::Greedy.player(encoder)))
+            }
+            _ if encoder.rules().has_fog() => crate::fog::player(self, encoder),
             Self::Random => Box::new(Random),
             // With nothing hidden, there is nothing to believe.
             Self::Greedy | Self::Belief => Box::new(Greedy { worth: Worth::new(encoder.rules()) }),
@@ -85,7 +108,7 @@ struct Random;
 
 impl<B: Bitboard> Player<B> for Random {
     fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
-        Ok(Decision { mv: *game.legal_moves().choose(rng).expect(HAS_A_MOVE), simulations: 0 })
+        Ok(Decision::offhand(*game.legal_moves().choose(rng).expect(HAS_A_MOVE)))
     }
 }
 
@@ -116,7 +139,7 @@ impl<B: Bitboard> Player<B> for Greedy {
         moves.shuffle(rng);
         let best =
             moves.into_iter().max_by_key(|&mv| self.appeal(game.rules(), game.position(), mv));
-        Ok(Decision { mv: best.expect(HAS_A_MOVE), simulations: 0 })
+        Ok(Decision::offhand(best.expect(HAS_A_MOVE)))
     }
 }
 
@@ -134,11 +157,11 @@ impl<B: Bitboard> Player<B> for Searching<'_, B> {
         if !self.options.effort.charge(began.elapsed()) {
             return Err(Withdrawal::out_of_time());
         }
-        Ok(Decision { mv: result.best, simulations: result.simulations.into() })
+        Ok(result.into())
     }
 
     fn prepare(&mut self, _: &Game<B>, stop: &Stop) -> Result<(), Withdrawal> {
-        self.searcher.stop = stop.clone();
+        self.searcher.heed(stop);
         Ok(())
     }
 }

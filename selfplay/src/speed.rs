@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use agoge_engine::{Bitboard, Rules, perft};
+use agoge_engine::{Bitboard, BySide, Game, Rules, perft};
 
 use crate::net::{Encoder, Net};
-use crate::settings::Settings;
-use crate::worker::Worker;
-use crate::{Stop, seeded};
+use crate::player::Style;
+use crate::search::{Effort, SearchOptions};
+use crate::seeded;
 
 /// Leaves a second, from the start position, at the first depth that takes a fifth of `time`.
 pub fn perft_rate<B: Bitboard>(rules: &Rules<B>, time: Duration) -> f64 {
@@ -26,15 +26,21 @@ pub fn perft_rate<B: Bitboard>(rules: &Rules<B>, time: Duration) -> f64 {
     best.0 as f64 / best.1.as_secs_f64()
 }
 
-/// Simulations a second, at 800 a move. Games are cut off after 60 plies, because the emptier
-/// boards that follow are faster and would flatter the figure.
+/// Simulations a second in play, at 800 a move. Games are cut off after 60 plies, because the
+/// emptier boards that follow are faster and would flatter the figure.
 pub fn simulation_rate<B: Bitboard>(encoder: &Encoder<B>, net: &Net, time: Duration) -> f64 {
-    let settings =
-        Settings { resigning_share: 0.0, max_plies: 60, random_plies: 0, ..Settings::default() };
-    let (mut worker, mut rng) = (Worker::new(encoder, &settings), seeded(0, 0));
-    let began = Instant::now();
+    let style = Style::Search(net, SearchOptions::for_play(Effort::Simulations(800)));
+    let (began, mut rng, mut simulations) = (Instant::now(), seeded(0, 0), 0);
     while began.elapsed() < time {
-        worker.play(net, 800, &mut rng, &Stop::default());
+        let (mut game, mut players) =
+            (Game::new(encoder.rules()), BySide::new(|_| style.player(encoder)));
+        while game.outcome().is_none()
+            && game.moves().len() < 60
+            && let Ok(decision) = players[game.position().side_to_move()].decide(&game, &mut rng)
+        {
+            simulations += decision.simulations;
+            game.play(decision.mv);
+        }
     }
-    worker.simulations() as f64 / began.elapsed().as_secs_f64()
+    simulations as f64 / began.elapsed().as_secs_f64()
 }

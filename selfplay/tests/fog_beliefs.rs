@@ -99,8 +99,12 @@ fn every_built_in_variant_without_drops_can_be_played_in_a_fog() {
         with_rules!(variant, |rules| {
             let encoder = Encoder::new(rules);
             let net = Net::untrained(encoder.layout(), 1);
-            let record =
-                Worker::new(&encoder, &settings).play(&net, &mut seeded(1, 0), &Stop::default());
+            let record = Worker::new(&encoder, &settings).play(
+                &net,
+                settings.simulations,
+                &mut seeded(1, 0),
+                &Stop::default(),
+            );
             assert!(record.unwrap().replay(rules).is_ok());
         });
     }

@@ -79,7 +79,7 @@ fn tells_apart<'a>(
 ) -> bool {
     let behaviour = |game: &Game<u64>, seed| {
         let mut rng = seeded(seed, 0);
-        let Decision { mv, simulations } = player().decide(game, &mut rng).unwrap();
+        let Decision { mv, simulations, .. } = player().decide(game, &mut rng).unwrap();
         (mv, simulations, rng.random::<u64>())
     };
     pairs
@@ -94,7 +94,7 @@ impl Player<u64> for Cheat<'_> {
     fn decide(&mut self, game: &Game<u64>, _: &mut Rng) -> Result<Decision, Withdrawal> {
         let mut evaluator = NetEvaluator::new(self.0, self.1);
         let result = Searcher::new(game.rules()).search(&mut evaluator, game, &options(), None);
-        Ok(Decision { mv: result.best, simulations: result.simulations.into() })
+        Ok(result.into())
     }
 }
 

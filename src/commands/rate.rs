@@ -9,7 +9,7 @@ use crate::interrupt;
 use crate::progress::note;
 
 /// The rest of the time goes to measuring.
-const TRAINING_SHARE: f64 = 0.8;
+const TRAINING_SHARE: f64 = 0.7;
 
 pub fn run(args: &Args) -> Result<()> {
     let (began, deadline) = (Instant::now(), args.deadline());

@@ -1,4 +1,5 @@
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use agoge_engine::with_rules;
@@ -13,6 +14,9 @@ use crate::failure::Interrupted;
 use crate::options::{MAX_SIMULATIONS, Machine, parse_duration};
 use crate::progress::Meter;
 use crate::{input, interrupt};
+
+pub const VERDICT_FILE: &str = "verdict.json";
+const TEXT_WIDTH: usize = 100;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,18 +61,15 @@ pub fn report(
 ) -> Result<()> {
     machine.start_pool()?;
     let (verdict, html) = with_rules!(run.variant(), |rules| {
-        let starts = if rules.swapped_start().is_some() { 2 } else { 1 };
-        let extent = match budget {
-            Budget::Until(_) => budget,
-            Budget::Games(games) => Budget::Games(starts * games),
-        };
-        let meter = Meter::new("Measuring", extent);
+        let (meter, games) = (Meter::open_ended("Measuring", budget), AtomicU64::new(1));
+        let on_game =
+            |name| meter.update(games.fetch_add(1, Ordering::Relaxed), |_| format!("; {name}"));
         let experiment = Experiment {
             budget,
             simulations,
             seed: machine.seed,
             stop,
-            on_game: &meter.counter(),
+            on_game: &on_game,
             warn: &|warning| meter.warn(warning),
         };
         let Some(verdict) = agoge_verdict::measure(run, rules, &experiment)? else {
@@ -81,7 +82,7 @@ pub fn report(
         let html = agoge_verdict::html(&verdict, rules)?;
         (verdict, html)
     });
-    let (json_path, html_path) = (run.path().join("verdict.json"), run.path().join("report.html"));
+    let (json_path, html_path) = (run.path().join(VERDICT_FILE), run.path().join("report.html"));
     write_atomically(&json_path, (serde_json::to_string_pretty(&verdict)? + "\n").as_bytes())?;
     write_atomically(&html_path, html.as_bytes())?;
     print(&verdict)?;
@@ -90,15 +91,33 @@ pub fn report(
 }
 
 fn print(verdict: &Verdict) -> Result<()> {
+    let wrapped = |indent: &str, text: &str| {
+        textwrap::fill(
+            text,
+            textwrap::Options::new(TEXT_WIDTH).initial_indent(indent).subsequent_indent(indent),
+        )
+    };
     say!("The verdict on {}\n", verdict.variant);
     for answer in answers(verdict) {
-        let interval = if answer.interval.is_empty() {
-            String::new()
-        } else {
-            format!("({})", answer.interval)
-        };
-        say!("  {:<21}{:>12}  {interval:<17} {}", answer.question, answer.value, answer.remark);
+        say!("{} {}. (Evidence: {}.)", answer.question, answer.headline, answer.evidence);
+        for figure in answer.figures {
+            say!("  {:<22}{:>13}  ({})", figure.label, figure.value, figure.interval);
+        }
+        say!("{}\n", wrapped("  ", &answer.detail));
     }
-    say!("\n{}\n{}", provenance(verdict), caveat(verdict));
+    if !verdict.flags.is_empty() {
+        say!(
+            "Flags: {}",
+            verdict.flags.iter().map(|flag| flag.key()).collect::<Vec<_>>().join(", ")
+        );
+    }
+    let advice = verdict
+        .findings
+        .iter()
+        .filter(|finding| finding.game.is_none())
+        .map(|finding| finding.text.clone());
+    for paragraph in advice.chain([format!("{} {}", provenance(verdict), caveat(verdict))]) {
+        say!("{}", wrapped("", &paragraph));
+    }
     Ok(())
 }

@@ -2,17 +2,16 @@
 //! `docs/verdict.md` explains each measure.
 
 pub mod check;
-pub mod duel;
-mod elo;
-pub mod estimate;
-mod ladder;
-mod measure;
+pub mod compare;
+mod experiments;
+mod flags;
 mod report;
+pub mod statistics;
 mod summary;
 pub mod text;
 mod verdict;
 
-pub use measure::{Experiment, measure};
+pub use experiments::{Experiment, measure};
 pub use report::html;
 pub use summary::{Answer, answers, caveat, provenance};
 pub use verdict::Verdict;

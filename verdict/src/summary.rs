@@ -1,75 +1,265 @@
-//! The verdict in plain words, for the terminal and the top of the report.
+//! The four answers in plain words, for the terminal and the top of the report.
 
 use crate::Verdict;
-use crate::estimate::Estimate;
-use crate::text::{core_time, count, percent, percent_range, points};
+use crate::experiments::Cause;
+use crate::flags::{FEWEST_GAMES, Flag, WORKING_SCORE};
+use crate::statistics::Estimate;
+use crate::text::{self, core_time, count, percent};
+
+/// Evidence on a share is strong within the first margin, and weak beyond the second.
+const SHARE_MARGINS: (f64, f64) = (0.03, 0.08);
+const ELO_MARGINS: (f64, f64) = (100.0, 300.0);
+
+const TOO_LITTLE_TIME: &str = "Too little time to tell";
 
 pub struct Answer {
     pub question: &'static str,
+    pub headline: String,
+    pub detail: String,
+    pub figures: Vec<Figure>,
+    /// `proved`, `strong`, `moderate` or `weak`.
+    pub evidence: &'static str,
+    pub is_flagged: bool,
+}
+
+pub struct Figure {
+    pub label: &'static str,
     pub value: String,
-    /// The 95% interval; empty where there is nothing to estimate.
+    /// 95%.
     pub interval: String,
-    pub remark: String,
 }
 
-impl Answer {
-    fn share(question: &'static str, estimate: Estimate, remark: String) -> Self {
-        Self { question, value: percent(estimate.value), interval: percent_range(estimate), remark }
-    }
-
-    /// The remarks are for an interval that is above zero, below it, and across it.
-    fn edge(question: &'static str, estimate: Estimate, [above, below, across]: [&str; 3]) -> Self {
-        let remark = match estimate {
-            _ if estimate.covers(0.0) => across,
-            Estimate { value, .. } if value > 0.0 => above,
-            _ => below,
-        };
-        let value = format!("{} points", points(estimate.value));
-        let interval = format!("{} to {}", points(estimate.low), points(estimate.high));
-        Self { question, value, interval, remark: remark.to_owned() }
+impl Figure {
+    fn new(label: &'static str, estimate: Estimate, format: fn(f64) -> String, unit: &str) -> Self {
+        Self {
+            label,
+            value: format(estimate.value) + unit,
+            interval: text::range(estimate, format),
+        }
     }
 }
 
-pub fn answers(verdict: &Verdict) -> Vec<Answer> {
-    let results = verdict.results;
-    let wins =
-        format!("White won {} games and Black {}.", count(results.wins), count(results.losses));
-    let commonest_draw = verdict.endings.iter().find(|ending| ending.outcome.is_draw());
-    let draws = commonest_draw.map_or("No game was drawn.".to_owned(), |ending| {
-        format!("Most often by {}.", ending.outcome.reason.words())
-    });
-    let mut answers = vec![
-        Answer::share("Draw rate", verdict.draw_rate, draws),
-        Answer::share("White's score", verdict.white_score, wins),
-    ];
-    let unsure = match is_repetitive(verdict) {
-        true => "Play kept to a few lines, so the interval is wide however one-sided they were.",
-        false => "These games cannot tell it from zero.",
+pub fn answers(verdict: &Verdict) -> [Answer; 4] {
+    [depth(verdict), strategies(verdict), draws(verdict), first_move(verdict)]
+}
+
+fn has(verdict: &Verdict, flag: Flag) -> bool {
+    verdict.flags.contains(&flag)
+}
+
+fn evidence(verdict: &Verdict, margin: f64, (strong, weak): (f64, f64)) -> &'static str {
+    match margin {
+        _ if margin > weak || has(verdict, Flag::Undertrained) => "weak",
+        _ if margin > strong => "moderate",
+        _ => "strong",
+    }
+}
+
+fn depth(verdict: &Verdict) -> Answer {
+    let depth = &verdict.depth;
+    let headline = match depth.classes.low.max(0.0).floor() {
+        _ if !depth.complete => TOO_LITTLE_TIME.to_owned(),
+        _ if depth.classes.low <= 0.0 => "No skill shows for sure".to_owned(),
+        0.0 => "Skill shows, but perhaps not a whole class".to_owned(),
+        1.0 => "At least 1 class".to_owned(),
+        classes => format!("At least {classes} classes"),
     };
-    let remarks = ["Moving first helps.", "Moving first hurts.", unsure];
-    answers.push(match verdict.first_move {
-        Some(estimate) => Answer::edge("First-move advantage", estimate, remarks),
-        None => Answer {
-            question: "First-move advantage",
-            value: "unknown".to_owned(),
-            interval: String::new(),
-            remark: "The sides differ, and the other one cannot start from this position."
-                .to_owned(),
-        },
+    let rising = if depth.still_rising { ", and it was still rising" } else { "" };
+    let scale = depth.for_scale.iter().map(|other| {
+        format!(
+            "{} reaches {} Elo in {}",
+            other.variant,
+            text::whole(other.elo_range.value),
+            core_time(other.core_seconds)
+        )
     });
-    if let Some(army) = verdict.army.filter(|_| verdict.games.swapped > 0) {
-        let remarks = [
-            "This player does better with White's side.",
-            "This player does better with Black's side.",
-            unsure,
-        ];
-        answers.push(Answer::edge("Edge of White's army", army, remarks));
+    let detail = format!(
+        "Each class beats the one below 3 to 1. This is a lower bound{rising}. For scale, {}.",
+        scale.collect::<Vec<_>>().join(", and "),
+    );
+    let doubling = depth
+        .elo_per_doubling_of_search
+        .map(|gain| Figure::new("Twice the search adds", gain, text::whole, " Elo"));
+    Answer {
+        question: "How deep is it?",
+        headline,
+        detail,
+        figures: [Figure::new("Above random play", depth.elo_range, text::whole, " Elo")]
+            .into_iter()
+            .chain(doubling)
+            .filter(|_| depth.complete)
+            .collect(),
+        evidence: evidence(verdict, depth.elo_range.margin(), ELO_MARGINS),
+        is_flagged: false,
     }
-    if results.unfinished > 0 {
-        let remark = "Stopped at the length cap; not counted as draws.".to_owned();
-        answers.push(Answer::share("Unfinished games", verdict.unfinished_rate, remark));
+}
+
+fn strategies(verdict: &Verdict) -> Answer {
+    let grounds = verdict
+        .findings
+        .iter()
+        .filter(|finding| matches!(finding.flag, Flag::ForcedWin | Flag::TrivialStrategy));
+    let grounds: Vec<&str> = grounds.map(|finding| finding.text.as_str()).take(3).collect();
+    let scripts = || verdict.strategies.iter().filter(|strategy| !strategy.is_control());
+    let is_tried = scripts().count() > 0
+        && verdict.strategies.iter().all(|strategy| strategy.results.games() >= FEWEST_GAMES);
+    let best =
+        scripts().max_by(|a, b| a.score.value.total_cmp(&b.score.value)).filter(|_| is_tried);
+    let winner = verdict.forced.as_ref().and_then(|forced| forced.winner);
+    let proof = if verdict.fog { "" } else { " No forced win was found." };
+    let (headline, detail) = match best {
+        _ if !grounds.is_empty() => (
+            winner.map_or("Yes".to_owned(), |side| format!("Yes: {side} wins by force")),
+            grounds.join(" "),
+        ),
+        None => (TOO_LITTLE_TIME.to_owned(), format!("The scripts played too few games.{proof}")),
+        Some(best) => {
+            let detail = match best.score.value {
+                0.0 => "Mirroring, capturing, shuffling and a fixed opening lost every game."
+                    .to_owned(),
+                ..WORKING_SCORE => format!("The best try was {}, for {}.", best.words, best.side),
+                _ => format!(
+                    "{} did well by {}, but that is not clearly the script's doing.",
+                    best.side, best.words
+                ),
+            };
+            ("None was found".to_owned(), detail + proof)
+        }
+    };
+    let agrees = |score: Estimate| {
+        if grounds.is_empty() { score.high < WORKING_SCORE } else { score.low > WORKING_SCORE }
+    };
+    Answer {
+        question: "Does a trivial strategy ruin it?",
+        headline,
+        detail,
+        figures: best
+            .map(|best| Figure::new("Best script's score", best.score, percent, ""))
+            .into_iter()
+            .collect(),
+        evidence: match best {
+            _ if winner.is_some() => "proved",
+            Some(best) if !has(verdict, Flag::Undertrained) => {
+                if agrees(best.score) {
+                    "strong"
+                } else {
+                    "moderate"
+                }
+            }
+            _ => "weak",
+        },
+        is_flagged: !grounds.is_empty(),
     }
-    answers
+}
+
+pub(crate) fn explain(cause: Cause) -> &'static str {
+    match cause {
+        Cause::GoodPlay => "Play is good: the player beats a weak one, and holds an equal.",
+        Cause::NobodyCanWin => "Nobody can win: the player hardly ever beats even random moves.",
+        Cause::TooWeakToFinish => "The player is too weak to finish games that could be won.",
+    }
+}
+
+fn draws(verdict: &Verdict) -> Answer {
+    let (draws, is_flagged) = (&verdict.draws, has(verdict, Flag::DrawDeath));
+    let headline = match draws.cause {
+        _ if is_flagged && verdict.results.unfinished > verdict.results.draws => {
+            "Its games do not end"
+        }
+        _ if is_flagged => "Yes",
+        _ if verdict.forced.is_some() || !draws.are_many => "No",
+        Some(Cause::TooWeakToFinish) | None => "Too early to tell",
+        Some(_) => "No, but draws are common",
+    };
+    let commonest = verdict.endings.iter().find(|ending| ending.outcome.is_draw());
+    let how = commonest.map_or("No game was drawn.".to_owned(), |ending| {
+        format!("The commonest draw was by {}.", ending.outcome.reason.words())
+    });
+    let trend = draws.trend.filter(|trend| !trend.covers(0.0));
+    let trend = trend.map(|trend| {
+        if trend.value > 0.0 {
+            "They grow as play improves."
+        } else {
+            "They shrink as play improves."
+        }
+    });
+    let proof = verdict
+        .forced
+        .as_ref()
+        .filter(|forced| forced.winner.is_none())
+        .map(|_| "Best play is proved to draw.");
+    let sentences = proof
+        .into_iter()
+        .chain(draws.cause.map(explain))
+        .chain([how.as_str()])
+        .chain(trend.filter(|_| commonest.is_some()));
+    let unfinished = (verdict.results.unfinished > 0)
+        .then(|| Figure::new("Stopped at the cap", verdict.unfinished_rate, percent, ""));
+    Answer {
+        question: "Does it die of draws?",
+        headline: headline.to_owned(),
+        detail: sentences.collect::<Vec<_>>().join(" "),
+        figures: [Figure::new("Draw rate", verdict.draw_rate, percent, "")]
+            .into_iter()
+            .chain(unfinished)
+            .collect(),
+        evidence: if verdict.forced.is_some() {
+            "proved"
+        } else {
+            evidence(verdict, verdict.draw_rate.margin(), SHARE_MARGINS)
+        },
+        is_flagged,
+    }
+}
+
+fn first_move(verdict: &Verdict) -> Answer {
+    let army = verdict.army.filter(|_| verdict.games.swapped > 0);
+    let is_decisive =
+        verdict.forced.as_ref().is_some_and(|forced| forced.winner.is_some()) && army.is_none();
+    let headline = match verdict.first_move {
+        None => "Unknown".to_owned(),
+        Some(_) if is_decisive => "It decides the game".to_owned(),
+        Some(worth) if worth.covers(0.0) && worth.margin() > SHARE_MARGINS.1 => {
+            "These games cannot tell".to_owned()
+        }
+        Some(worth) if worth.covers(0.0) => "Too little to measure".to_owned(),
+        Some(worth) if worth.value > 0.0 => format!("It gains {:.1} points", 100.0 * worth.value),
+        Some(worth) => format!("It costs {:.1} points", -100.0 * worth.value),
+    };
+    let lopsided = verdict.findings.iter().find(|finding| finding.flag == Flag::Lopsided);
+    let detail = match (lopsided, army) {
+        (Some(finding), _) => format!("The game is lopsided: {}", finding.text),
+        _ if verdict.first_move.is_none() => {
+            "The sides differ, and the other one cannot start from this position.".to_owned()
+        }
+        (_, Some(army)) if army.covers(0.0) => {
+            "Apart from the move, neither side has a clear edge.".to_owned()
+        }
+        (_, Some(army)) => format!(
+            "Apart from the move, this player does better with {}'s army.",
+            if army.value > 0.0 { "White" } else { "Black" }
+        ),
+        (_, None) => {
+            "The sides are alike, so White's edge or deficit is all the move's.".to_owned()
+        }
+    };
+    let edge = |label, estimate: Option<Estimate>| {
+        estimate.map(|estimate| Figure::new(label, estimate, text::points, " points"))
+    };
+    let figures = [
+        edge("First-move advantage", verdict.first_move),
+        edge("Edge of White's army", army),
+        Some(Figure::new("White's score", verdict.white_score, percent, "")),
+    ];
+    let margin = verdict.first_move.map_or(1.0, Estimate::margin);
+    Answer {
+        question: "What is the first move worth?",
+        headline,
+        detail,
+        figures: figures.into_iter().flatten().collect(),
+        evidence: if is_decisive { "proved" } else { evidence(verdict, margin, SHARE_MARGINS) },
+        is_flagged: lopsided.is_some(),
+    }
 }
 
 /// What was trained and what was measured.
@@ -89,20 +279,23 @@ pub fn provenance(verdict: &Verdict) -> String {
     )
 }
 
-/// What the intervals do not cover.
-pub fn caveat(verdict: &Verdict) -> &'static str {
-    if is_repetitive(verdict) {
-        "Most games were repeats, so the intervals (95%) count only the distinct ones. Best play \
-         may follow a few lines."
-    } else if verdict.fog {
-        "The intervals (95%) cover the luck of these games. The figures are those of this player \
-         against itself: in the fog, an opponent who knew its habits could get other results."
-    } else {
-        "The intervals (95%) cover the luck of these games, not of the training. Another run, or a \
-         longer one, makes another player, and its figures can lie well outside them."
-    }
-}
-
-fn is_repetitive(verdict: &Verdict) -> bool {
-    2 * verdict.games.distinct < verdict.games.measured
+/// What the intervals cover, and what they do not.
+pub fn caveat(verdict: &Verdict) -> String {
+    let covered = match verdict.budget.nets {
+        _ if 2 * verdict.games.distinct < verdict.games.measured => {
+            "Most games were repeats, so the intervals (95%) count only the distinct ones."
+                .to_owned()
+        }
+        ..=1 => "The intervals (95%) cover only the luck of the games.".to_owned(),
+        nets => format!(
+            "The intervals (95%) cover the luck of the games; those of scores and draws also cover the spread among the run's last {nets} nets."
+        ),
+    };
+    let limit = match verdict.fog {
+        true => {
+            "The figures are this player's against itself: in the fog, an opponent who knew its habits could get others."
+        }
+        false => "A much stronger player may find another game.",
+    };
+    format!("{covered} {limit} A point is one percent of score.")
 }

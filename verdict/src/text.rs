@@ -1,6 +1,6 @@
 //! Numbers as people read them.
 
-use crate::estimate::Estimate;
+use crate::statistics::Estimate;
 
 /// `12,345`.
 pub fn count(number: u64) -> String {
@@ -14,7 +14,20 @@ pub fn percent(share: f64) -> String {
 }
 
 pub fn percent_range(estimate: Estimate) -> String {
-    format!("{} to {}", percent(estimate.low), percent(estimate.high))
+    range(estimate, percent)
+}
+
+pub fn range(estimate: Estimate, format: fn(f64) -> String) -> String {
+    format!("{} to {}", format(estimate.low), format(estimate.high))
+}
+
+/// `-1,234`.
+pub fn whole(number: f64) -> String {
+    format!("{}{}", if number <= -0.5 { "-" } else { "" }, count(number.abs().round() as u64))
+}
+
+pub fn hundredths(number: f64) -> String {
+    format!("{:.2}", (100.0 * number).round() / 100.0 + 0.0)
 }
 
 /// A difference between shares, with its sign.

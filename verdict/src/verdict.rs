@@ -1,12 +1,15 @@
 //! The verdict, as `verdict.json` holds it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use agoge_engine::{Color, Outcome, Reason};
+use agoge_engine::notation::{fen, uci};
+use agoge_engine::{Bitboard, Game, Outcome};
 use agoge_selfplay::arena::Tally;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::estimate::Estimate;
+use crate::experiments::{Depth, Draws, Ending, Forced, Habits, Length, Strategy};
+use crate::flags::{Finding, Flag};
+use crate::statistics::Estimate;
 
 #[derive(Debug, Serialize)]
 pub struct Verdict {
@@ -16,17 +19,28 @@ pub struct Verdict {
     pub fog: bool,
     pub games: Games,
     pub budget: Spent,
+    pub flags: Vec<Flag>,
     pub white_score: Estimate,
     pub draw_rate: Estimate,
     pub unfinished_rate: Estimate,
     /// Both are absent if the other side cannot start from the same position.
     pub first_move: Option<Estimate>,
     pub army: Option<Estimate>,
+    pub drift: Option<Drift>,
     /// From White's side.
     pub results: Tally,
+    pub depth: Depth,
+    pub forced: Option<Forced>,
+    pub strategies: Vec<Strategy>,
+    pub draws: Draws,
+    pub piece_values: BTreeMap<String, Estimate>,
     pub length: Length,
     pub endings: Vec<Ending>,
-    pub strength: Strength,
+    #[serde(flatten)]
+    pub habits: Habits,
+    /// The grounds for each flag.
+    pub findings: Vec<Finding>,
+    pub samples: Vec<Sample>,
 }
 
 #[derive(Debug, Serialize)]
@@ -38,112 +52,48 @@ pub struct Games {
     pub swapped: u64,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Spent {
     pub core_seconds: f64,
     pub simulations: u32,
+    /// How many of the run's nets shared the measured games.
+    pub nets: usize,
 }
 
-/// In plies.
-#[derive(Debug, Serialize)]
-pub struct Length {
-    pub mean: f64,
-    pub shortest: u32,
-    pub median: u32,
-    pub longest: u32,
-    /// `histogram[n]` counts the games of `n * bin` plies up to one less than `(n + 1) * bin`.
-    pub bin: u32,
-    pub histogram: Vec<u64>,
+/// The newer half of those nets less the older half.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Drift {
+    pub white_score: Estimate,
+    pub draw_rate: Estimate,
 }
 
-#[derive(Debug, Serialize)]
-pub struct Ending {
+/// A game that shows something.
+#[derive(Clone, Debug, Serialize)]
+pub struct Sample {
+    pub title: String,
+    pub start: String,
+    /// In UCI.
+    pub moves: Vec<String>,
     pub result: &'static str,
     pub reason: &'static str,
-    pub games: u64,
-    pub share: Estimate,
     #[serde(skip)]
     pub outcome: Outcome,
 }
 
-#[derive(Debug, Serialize)]
-pub struct Strength {
-    pub simulations: u32,
-    pub games: u64,
-    /// The first is untrained. Empty if there was no time to play them all.
-    pub nets: Vec<Rung>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Rung {
-    pub training_games: u64,
-    pub core_seconds: f64,
-    /// Above random play.
-    pub elo: Estimate,
-}
-
-/// What the verdict needs to know of one game.
-#[derive(Clone, Copy)]
-pub(crate) struct Trial {
-    pub outcome: Outcome,
-    pub plies: u32,
-    pub fingerprint: u64,
-}
-
-/// Games from one start position; at least one.
-pub(crate) struct Series {
-    trials: Vec<Trial>,
-    pub tally: Tally,
-    /// A game that was played twice is evidence only once.
-    pub distinct: u64,
-}
-
-impl Series {
-    pub fn new(trials: Vec<Trial>) -> Option<Self> {
-        let mut tally = Tally::default();
-        trials.iter().for_each(|trial| tally.add(trial.outcome, Color::White));
-        let distinct =
-            trials.iter().map(|trial| trial.fingerprint).collect::<HashSet<_>>().len() as u64;
-        (distinct > 0).then_some(Self { trials, tally, distinct })
-    }
-
-    pub fn white_score(&self) -> Estimate {
-        Estimate::score(&self.tally, self.distinct as f64)
-    }
-
-    pub fn share(&self, games: u64) -> Estimate {
-        Estimate::share(games as f64 / self.trials.len() as f64, self.distinct as f64)
-    }
-
-    pub fn length(&self) -> Length {
-        let mut plies: Vec<u32> = self.trials.iter().map(|trial| trial.plies).collect();
-        plies.sort_unstable();
-        let longest = plies[plies.len() - 1];
-        let bin = [2, 4, 10, 20, 40].into_iter().find(|bin| longest / bin < 26).unwrap_or(100);
-        let mut histogram = vec![0; (longest / bin) as usize + 1];
-        plies.iter().for_each(|length| histogram[(length / bin) as usize] += 1);
-        let mean = plies.iter().map(|&length| f64::from(length)).sum::<f64>() / plies.len() as f64;
-        Length { mean, shortest: plies[0], median: plies[plies.len() / 2], longest, bin, histogram }
-    }
-
-    /// The commonest first.
-    pub fn endings(&self) -> Vec<Ending> {
-        let mut counts: BTreeMap<(Option<Color>, Reason), u64> = BTreeMap::new();
-        for Trial { outcome, .. } in &self.trials {
-            *counts.entry((outcome.winner, outcome.reason)).or_default() += 1;
+impl Sample {
+    pub(crate) fn new<B: Bitboard>(
+        title: impl Into<String>,
+        game: &Game<B>,
+        outcome: Outcome,
+    ) -> Self {
+        let rules = game.rules();
+        Self {
+            title: title.into(),
+            start: fen::write(rules, game.start()),
+            moves: game.replay().map(|(position, mv)| uci::write(rules, &position, mv)).collect(),
+            result: outcome.result(),
+            reason: outcome.reason.key(),
+            outcome,
         }
-        let ending = |((winner, reason), games)| {
-            let outcome = Outcome { winner, reason };
-            Ending {
-                result: outcome.result(),
-                reason: reason.key(),
-                games,
-                share: self.share(games),
-                outcome,
-            }
-        };
-        let mut endings: Vec<Ending> = counts.into_iter().map(ending).collect();
-        endings.sort_by_key(|ending| std::cmp::Reverse(ending.games));
-        endings
     }
 }

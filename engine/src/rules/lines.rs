@@ -19,7 +19,7 @@ struct Star<B> {
 }
 
 pub struct Lines<B> {
-    stars: Vec<Star<B>>,
+    stars: Box<[Star<B>; 128]>,
     /// The ray from one square that meets another.
     directions: Vec<u8>,
     neighbours: Vec<B>,
@@ -28,7 +28,7 @@ pub struct Lines<B> {
 
 impl<B: Bitboard> Lines<B> {
     pub fn new(board: Board) -> Self {
-        let mut stars = vec![Star::<B>::default(); board.area()];
+        let mut stars = super::boxed_table::<Star<B>, 128>();
         let mut directions = vec![NOT_IN_LINE; board.area() * B::CAPACITY];
         let mut neighbours = vec![B::EMPTY; board.area()];
         for from in board.squares() {
@@ -51,7 +51,7 @@ impl<B: Bitboard> Lines<B> {
     /// Those of `wanted` that a queen on `from` would attack.
     #[inline(always)]
     pub fn slide(&self, from: Square, wanted: B, occupied: B) -> B {
-        let star = &self.stars[from.index()];
+        let star = &self.stars[from.index() % 128];
         let line = |first: usize| {
             let (below, above) = (star.rays[first], star.rays[first + 1]);
             B::span(below & occupied, above & occupied) & (below | above)
@@ -73,7 +73,7 @@ impl<B: Bitboard> Lines<B> {
 
     #[inline(always)]
     fn ray(&self, from: Square, direction: usize) -> B {
-        self.stars[from.index()].rays.get(direction).copied().unwrap_or_default()
+        self.stars[from.index() % 128].rays.get(direction).copied().unwrap_or_default()
     }
 
     /// The half-line from one square through another; empty if they share no line.
@@ -90,7 +90,7 @@ impl<B: Bitboard> Lines<B> {
     }
 
     pub fn straight(&self, from: Square) -> B {
-        self.stars[from.index()].straight
+        self.stars[from.index() % 128].straight
     }
 
     #[inline(always)]

@@ -230,6 +230,11 @@ impl<B: Bitboard> Rules<B> {
     }
 }
 
+/// Built on the heap, since it may be too large for the stack.
+fn boxed_table<T: Clone + Default, const N: usize>() -> Box<[T; N]> {
+    vec![T::default(); N].try_into().unwrap_or_else(|_| unreachable!("the lengths are equal"))
+}
+
 /// SplitMix64's finaliser: turns small distinct numbers into unrelated keys.
 #[inline(always)]
 pub(crate) fn mix(seed: u64) -> u64 {

@@ -35,7 +35,8 @@ pub struct Habit<B> {
 }
 
 pub struct ReachTables<B> {
-    reach: Vec<Reach<B>>,
+    /// As long as any index can be, so that none needs checking.
+    reach: Box<[Reach<B>; Piece::LIMIT * 128]>,
     paths: Vec<Vec<Path<B>>>,
     habits: Vec<Habit<B>>,
     /// For each side and square, the squares from which some kind attacks it by a leap.
@@ -45,7 +46,7 @@ pub struct ReachTables<B> {
 
 #[inline(always)]
 fn cell<B: Bitboard>(piece: Piece, square: Square) -> usize {
-    piece.index() * B::CAPACITY + square.index()
+    piece.index() * B::CAPACITY + square.index() % B::CAPACITY
 }
 
 impl<B: Bitboard> ReachTables<B> {
@@ -54,7 +55,7 @@ impl<B: Bitboard> ReachTables<B> {
         let cells = 2 * kinds.len() * B::CAPACITY;
         let no_sources = || BySide::new(|_| vec![B::EMPTY; board.area()]);
         let mut tables = Self {
-            reach: vec![Reach::default(); cells],
+            reach: super::boxed_table(),
             paths: vec![Vec::new(); cells],
             habits: vec![Habit::default(); cells],
             leap_sources: no_sources(),

@@ -86,8 +86,12 @@ impl<B: Bitboard> Rules<B> {
             let turned = white.on::<B>(board).squares().map(|square| way.apply(board, square));
             B::from_squares(turned) == black.on(board)
         };
+        let promotes = |side: Color| {
+            let pieces = self.army(side).iter().map(|kind| self.info(Piece::new(side, kind)));
+            pieces.fold(B::EMPTY, |zones, info| zones | info.pawn_zone | info.turn_zone).any()
+        };
         let in_use = [
-            (&def.promotion_region, true),
+            (&def.promotion_region, Color::BOTH.into_iter().any(promotes)),
             (&def.double_step_region, def.double_step),
             (&def.triple_step_region, true),
             (&def.en_passant_region, true),

@@ -56,6 +56,11 @@ struct Reply {
 
 /// One running engine, spoken to in its protocol.
 trait Dialogue: Send {
+    /// Whether what it says about one game can be told from what it says about the next.
+    fn can_play_again(&self) -> bool {
+        true
+    }
+
     fn begin_game(&mut self, situation: &Situation, stop: &Stop) -> Result<(), Withdrawal>;
     fn think(&mut self, situation: &Situation, stop: &Stop) -> Result<Reply, Withdrawal>;
 }
@@ -154,13 +159,14 @@ impl<B: Bitboard> Player<B> for Seated<'_> {
         if !self.effort.charge(began.elapsed()) {
             return Err(Withdrawal::out_of_time());
         }
-        Ok(Decision { mv, simulations: reply.nodes })
+        Ok(Decision { mv, simulations: reply.nodes, value: None })
     }
 }
 
 impl Drop for Seated<'_> {
     fn drop(&mut self) {
-        self.engine.idle().extend(self.dialogue.take());
+        let reusable = self.dialogue.take().filter(|dialogue| dialogue.can_play_again());
+        self.engine.idle().extend(reusable);
     }
 }
 

@@ -7,6 +7,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+#[cfg(unix)]
+use rustix::process::{Pid, Signal, kill_process_group};
+
 use crate::Stop;
 use crate::player::Withdrawal;
 
@@ -110,6 +113,9 @@ impl Drop for Process {
         self.send("quit");
         let deadline = Instant::now() + TIME_TO_QUIT;
         while let Ok(Some(_)) = self.read(deadline, &Stop::default()) {}
+        // The whole group, since the engine may be the child of a script.
+        #[cfg(unix)]
+        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

@@ -167,6 +167,10 @@ impl XBoard {
 }
 
 impl Dialogue for XBoard {
+    fn can_play_again(&self) -> bool {
+        self.has("ping")
+    }
+
     fn begin_game(&mut self, situation: &Situation, stop: &Stop) -> Result<(), Withdrawal> {
         self.process.send("new");
         if self.variant != "normal" {

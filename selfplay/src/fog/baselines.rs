@@ -26,7 +26,7 @@ impl<B: Bitboard> FogPlayer<B> for Random<'_, B> {
         let takes_king =
             |mv: &&Move| victim(**mv).is_some_and(|piece| self.0.is_royal(piece.kind()));
         let mv = view.moves().iter().find(takes_king).or_else(|| view.moves().choose(rng));
-        Decision { mv: *mv.expect(HAS_A_MOVE), simulations: 0 }
+        Decision::offhand(*mv.expect(HAS_A_MOVE))
     }
 }
 
@@ -65,9 +65,6 @@ impl<B: Bitboard> FogPlayer<B> for Counter<'_, B> {
         };
         let mut moves = view.moves().to_vec();
         moves.shuffle(rng);
-        Decision {
-            mv: moves.into_iter().max_by_key(expected_gain).expect(HAS_A_MOVE),
-            simulations: 0,
-        }
+        Decision::offhand(moves.into_iter().max_by_key(expected_gain).expect(HAS_A_MOVE))
     }
 }

@@ -60,7 +60,7 @@ pub(crate) fn player<'a, B: Bitboard>(
     let rules = encoder.rules();
     match style {
         Style::Random => seat(rules, baselines::Random::new(rules)),
-        Style::Greedy => seat(rules, baselines::Counter::on_the_view(rules)),
+        Style::Greedy | Style::Scripted(_) => seat(rules, baselines::Counter::on_the_view(rules)),
         Style::Belief => seat(rules, baselines::Counter::with_belief(rules)),
         Style::Search(net, options) => seat(rules, FogSearcher::new(encoder, net, options)),
         Style::External(_) => unreachable!("no protocol has a fog, so no engine is seated in one"),
@@ -69,8 +69,7 @@ pub(crate) fn player<'a, B: Bitboard>(
 
 impl<B: Bitboard> FogPlayer<B> for FogSearcher<'_, B> {
     fn decide(&mut self, view: &View<B>, rng: &mut Rng) -> Decision {
-        let result = self.search(view, rng);
-        Decision { mv: result.best, simulations: result.simulations.into() }
+        self.search(view, rng).into()
     }
 
     fn heed(&mut self, stop: &Stop) {

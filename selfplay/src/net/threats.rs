@@ -112,18 +112,22 @@ impl<B: Bitboard> Default for Threats<B> {
 impl<B: Bitboard> Threats<B> {
     #[inline(always)]
     pub(super) fn survey(&mut self, rules: &Rules<B>, order: &Order<B>, position: &Position<B>) {
-        position.fill_attacks(rules, &mut self.from);
         let mut pawns = B::EMPTY;
         for side in Color::BOTH {
             let (mut up_to, mut once, mut twice) = ([B::EMPTY; ATTACKERS], B::EMPTY, B::EMPTY);
-            for square in position.own(side).squares() {
-                let (standing, attacks) =
-                    (&order.standings[position.piece(square).index()], self.from(square));
-                up_to[(usize::from(standing.class) + 1) % ATTACKERS] |= attacks;
-                twice |= once & attacks;
-                once |= attacks;
-                pawns |= B::of(square) & standing.if_pawn;
-            }
+            position.each_attack(
+                rules,
+                side,
+                #[inline(always)]
+                |piece, square, attacks| {
+                    let standing = &order.standings[piece.index()];
+                    self.from[square.index() % 128] = attacks;
+                    up_to[(usize::from(standing.class) + 1) % ATTACKERS] |= attacks;
+                    twice |= once & attacks;
+                    once |= attacks;
+                    pawns |= B::of(square) & standing.if_pawn;
+                },
+            );
             let mut ones = B::EMPTY;
             for class in 1..ATTACKERS {
                 up_to[class] |= up_to[class - 1];

@@ -116,7 +116,9 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
             match node.status() {
                 Status::Open => {}
                 Status::Busy => return,
-                _ => break node.value(),
+                Status::Settled => break node.value(),
+                Status::Won => break 1.0,
+                Status::Lost => break -1.0,
             }
             if visits == 0 || self.scratch.line.get(depth).is_none_or(|step| step.0 != node.mv()) {
                 self.scratch.branch(rules, root, depth, node.mv());
@@ -129,10 +131,8 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
                 // Another path has looked deeper. This one borrows its value until it catches up.
                 break known_value;
             } else if visits == 0 {
-                node.set_status(Status::Busy);
-                let value = -self.evaluator.prospects(position).value;
+                let value = -node.while_busy(|| self.evaluator.prospects(position)).value;
                 known.set(key, 1, value);
-                node.set_status(Status::Open);
                 break value;
             }
             self.path.push((node, key));
@@ -180,9 +180,7 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
             Some(_) => None,
         };
         if let Some(block) = missing {
-            node.set_status(Status::Busy);
-            self.expand(node, depth, block..block + 1);
-            node.set_status(Status::Open);
+            node.while_busy(|| self.expand(node, depth, block..block + 1));
         }
         [tree.block(node, 0), tree.block(node, 1)]
     }

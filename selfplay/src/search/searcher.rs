@@ -19,7 +19,7 @@ pub struct Searcher<'r, B: Bitboard> {
     /// The start and the moves of the game that the tree was grown for.
     grown_for: Option<(Position<B>, Vec<Move>)>,
     /// Cuts a search short.
-    pub(crate) stop: Stop,
+    pub(super) stop: Stop,
 }
 
 /// A search under way.
@@ -49,6 +49,11 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
             grown_for: None,
             stop: Stop::default(),
         }
+    }
+
+    /// From now on, a search is cut short when `stop` falls due.
+    pub fn heed(&mut self, stop: &Stop) {
+        self.stop = stop.clone();
     }
 
     /// The next search will owe nothing to those before it.

@@ -119,6 +119,20 @@ impl Node {
         self.state.store(status as u16, Relaxed);
     }
 
+    /// Marks it busy for the length of `work`, unless another thread has proved it meanwhile.
+    #[inline(always)]
+    pub fn while_busy<T>(&self, work: impl FnOnce() -> T) -> T {
+        let change = |from: Status, to: Status| {
+            if self.status() == from {
+                self.set_status(to);
+            }
+        };
+        change(Status::Open, Status::Busy);
+        let done = work();
+        change(Status::Busy, Status::Open);
+        done
+    }
+
     pub fn plies_to_end(&self) -> u16 {
         self.state.load(Relaxed) / 8
     }
@@ -241,18 +255,22 @@ impl Tree {
 
     /// Keeps the root's subtree, less the children of its least visited nodes if it is over `most`.
     fn prune(&mut self, most: usize) {
-        let thresholds = (0..u32::BITS).step_by(2).map(|power| 1 << power);
-        let kept = thresholds.filter_map(|visits| self.copy(visits, most)).next();
-        let kept = kept.unwrap_or_else(|| vec![self.root().stump()]);
+        let thresholds = (0..u32::BITS).step_by(2).map(|power| 1 << power).chain([u32::MAX]);
+        // Proofs are kept whole if they fit, since the game is to be won by them.
+        let mut tries = [true, false]
+            .into_iter()
+            .flat_map(|proofs| thresholds.clone().map(move |visits| (visits, proofs)));
+        let kept = tries
+            .find_map(|(visits, proofs)| self.copy(visits, proofs, most))
+            .expect("the root's own children fit");
         (self.root, self.used) = (0, AtomicUsize::new(kept.len()));
         self.nodes.iter_mut().zip(kept).for_each(|(node, copy)| *node = copy);
     }
 
-    fn copy(&self, fewest_visits: u32, most: usize) -> Option<Vec<Node>> {
+    fn copy(&self, fewest_visits: u32, keeps_proofs: bool, most: usize) -> Option<Vec<Node>> {
         let (mut copies, mut pending) = (vec![self.root().stump()], vec![(self.root(), 0)]);
         while let Some((original, copy)) = pending.pop() {
-            // A proof is kept whole, since the game is to be won by it.
-            let is_proved = matches!(original.status(), Status::Won | Status::Lost);
+            let is_proved = keeps_proofs && matches!(original.status(), Status::Won | Status::Lost);
             if original.visits() < fewest_visits && !is_proved && copy != 0 {
                 continue;
             } else if copies.len() + original.moves() > most {

@@ -15,7 +15,7 @@ use crate::failure::{Interrupted, refuse};
 use crate::input;
 
 pub enum Entrant {
-    Scripted(Style<'static>),
+    Baseline(Style<'static>),
     Untrained,
     /// With the number of a net, unless it is the newest.
     Trained(Run, Option<u64>),
@@ -33,7 +33,7 @@ pub struct Terms<'a> {
 
 /// An entrant with its net loaded or its engine started.
 pub enum Seat {
-    Scripted(Style<'static>),
+    Baseline(Style<'static>),
     Net(Box<Net>, SearchOptions),
     External(Engine),
 }
@@ -46,9 +46,9 @@ impl Entrant {
             None => refuse!("`{name}` has a quotation mark that is not closed"),
         };
         Ok(match (name, name.split_once(':')) {
-            ("random", _) => Self::Scripted(Style::Random),
-            ("greedy", _) => Self::Scripted(Style::Greedy),
-            ("belief", _) => Self::Scripted(Style::Belief),
+            ("random", _) => Self::Baseline(Style::Random),
+            ("greedy", _) => Self::Baseline(Style::Greedy),
+            ("belief", _) => Self::Baseline(Style::Belief),
             ("untrained", _) => Self::Untrained,
             (_, Some(("uci", command))) => external(Protocol::Uci, command)?,
             (_, Some(("xboard", command))) => external(Protocol::XBoard, command)?,
@@ -69,7 +69,7 @@ impl Entrant {
     }
 
     pub fn searches(&self) -> bool {
-        !matches!(self, Self::Scripted(_))
+        !matches!(self, Self::Baseline(_))
     }
 
     pub fn is_external(&self) -> bool {
@@ -82,7 +82,7 @@ impl Entrant {
 
     pub fn seat(&self, layout: &Layout, terms: &Terms, stop: &Stop) -> Result<Seat> {
         let net = match self {
-            Self::Scripted(style) => return Ok(Seat::Scripted(*style)),
+            Self::Baseline(style) => return Ok(Seat::Baseline(*style)),
             Self::Untrained => Net::untrained(layout, terms.seed),
             Self::Trained(run, None) => run.newest_net(layout)?.0,
             Self::Trained(run, Some(number)) => run.load_net(*number, layout)?.0,
@@ -111,7 +111,7 @@ impl Entrant {
 impl Seat {
     pub fn style(&self) -> Style<'_> {
         match self {
-            Self::Scripted(style) => *style,
+            Self::Baseline(style) => *style,
             Self::Net(net, options) => Style::Search(net, *options),
             Self::External(engine) => Style::External(engine),
         }
@@ -133,7 +133,7 @@ pub fn common_variant<'a>(
         refuse!("{path} has learned other rules (`{other}`) than those of this match (`{name}`)");
     }
     if !has_fog
-        && entrants.iter().any(|entrant| matches!(entrant, Entrant::Scripted(Style::Belief)))
+        && entrants.iter().any(|entrant| matches!(entrant, Entrant::Baseline(Style::Belief)))
     {
         refuse!("`belief` plays only in the fog, and `{name}` has none");
     }

@@ -217,6 +217,9 @@ fn play<B: Bitboard>(
         },
     );
     meter.clear();
+    if standing.is_stuck() {
+        meter.warn("the test was given up, since its games were all forfeits or repeats");
+    }
     if standing.games() > 0 {
         standing.print(args.json)?;
     }

@@ -2,12 +2,14 @@
 
 use agoge_engine::Bitboard;
 use agoge_selfplay::arena::{Played, Spent, Tally, first_players_side};
-use agoge_verdict::duel::{Duel, Sprt};
+use agoge_verdict::statistics::duel::{Duel, Sprt};
 use agoge_verdict::text::{count, percent, percent_range};
 use anyhow::Result;
 use serde_json::json;
 
 use crate::commands::say;
+
+const MOST_FUTILE_GAMES: u64 = 50;
 
 /// Each array has the first player's entry, then the second's.
 pub struct Standing<'a> {
@@ -16,6 +18,8 @@ pub struct Standing<'a> {
     duel: Duel,
     forfeits: [u64; 2],
     spent: [Spent; 2],
+    /// Games in a row that were forfeited or repeated, and so said nothing.
+    futile: u64,
 }
 
 impl<'a> Standing<'a> {
@@ -25,18 +29,22 @@ impl<'a> Standing<'a> {
             hypotheses,
             duel: Duel::default(),
             forfeits: [0; 2],
+            futile: 0,
             spent: Default::default(),
         }
     }
 
     pub fn add<B: Bitboard>(&mut self, played: &Played<B>) {
-        let side = first_players_side(played.number);
+        let (side, distinct) = (first_players_side(played.number), self.duel.distinct());
         self.spent[0] += played.spent[side];
         self.spent[1] += played.spent[!side];
         match played.fault {
             Some(_) => self.forfeits[usize::from(played.outcome.winner == Some(side))] += 1,
-            None => self.duel.add(played.number / 2, side, played.outcome, played.fingerprint()),
+            None => {
+                self.duel.add(played.number / 2, side, played.outcome, played.game.fingerprint())
+            }
         }
+        self.futile = if self.duel.distinct() > distinct { 0 } else { self.futile + 1 };
     }
 
     pub fn forfeits(&self) -> u64 {
@@ -51,9 +59,14 @@ impl<'a> Standing<'a> {
         self.hypotheses.map(|(elo0, elo1)| self.duel.test(elo0, elo1))
     }
 
-    /// The sequential test is looked at only between pairs.
+    /// Whether a sequential test is over. It is looked at only between pairs.
     pub fn is_settled(&self) -> bool {
-        self.games().is_multiple_of(2) && self.sprt().is_some_and(|sprt| sprt.accepted.is_some())
+        self.games().is_multiple_of(2)
+            && self.sprt().is_some_and(|sprt| sprt.accepted.is_some() || self.is_stuck())
+    }
+
+    pub fn is_stuck(&self) -> bool {
+        self.hypotheses.is_some() && self.futile >= MOST_FUTILE_GAMES
     }
 
     /// For the progress line.

@@ -1,7 +1,7 @@
 //! The geometry of the report's charts. The template draws them as SVG.
 
-use crate::text::{core_time, count};
-use crate::verdict::{Length, Strength};
+use crate::experiments::{Length, Rung};
+use crate::text::{core_time, count, range, whole};
 
 /// The plotting area, inside a view box of 480 by 270.
 pub const LEFT: f64 = 52.0;
@@ -82,48 +82,47 @@ pub struct Dot {
     pub title: String,
 }
 
-/// Elo against the logarithm of the games trained on.
-pub struct StrengthPlot {
+/// Elo against the logarithm of a count: of training games, or of simulations.
+pub struct EloPlot {
     pub axes: Axes,
     pub dots: Vec<Dot>,
-    /// The height of the line for an untrained net.
-    pub untrained: f64,
 }
 
-impl StrengthPlot {
-    pub fn new(strength: &Strength) -> Option<Self> {
-        let (untrained, trained) = strength.nets.split_first()?;
-        let decades = |games: u64| (games as f64).log10();
-        let (first, last) =
-            (decades(trained.first()?.training_games), decades(trained.last()?.training_games));
-        let lowest = strength.nets.iter().map(|rung| rung.elo.low).fold(0.0, f64::min);
-        let highest = strength.nets.iter().map(|rung| rung.elo.high).fold(1.0, f64::max);
+impl EloPlot {
+    /// The rungs must rise in `measure`. There is no plot of fewer than two.
+    pub fn new(rungs: &[Rung], measure: fn(&Rung) -> u64) -> Option<Self> {
+        let [first, .., last] = rungs else { return None };
+        let decades = |number: u64| (number.max(1) as f64).log10();
+        let lowest = rungs.iter().map(|rung| rung.elo.low).fold(f64::MAX, f64::min);
+        let highest = rungs.iter().map(|rung| rung.elo.high).fold(f64::MIN, f64::max);
         let across = Scale {
-            values: (first.floor().min(first - 0.1), last + 0.15),
+            values: (decades(measure(first)) - 0.1, decades(measure(last)) + 0.1),
             coordinates: (LEFT, RIGHT),
         };
-        let up = Scale { values: (lowest, highest * 1.04), coordinates: (BOTTOM, TOP) };
-        let dots = trained.iter().map(|rung| Dot {
-            x: across.at(decades(rung.training_games)),
+        let up = Scale { values: (lowest - 10.0, highest + 10.0), coordinates: (BOTTOM, TOP) };
+        let dots = rungs.iter().map(|rung| Dot {
+            x: across.at(decades(measure(rung))),
             y: up.at(rung.elo.value),
             low: up.at(rung.elo.low),
             high: up.at(rung.elo.high),
             title: format!(
-                "{:.0} Elo ({:.0} to {:.0}) after {} games and {}",
-                rung.elo.value,
-                rung.elo.low,
-                rung.elo.high,
+                "{} Elo ({}) at {} simulations, after {} games and {}",
+                whole(rung.elo.value),
+                range(rung.elo, whole),
+                count(rung.simulations.into()),
                 count(rung.training_games),
                 core_time(rung.core_seconds),
             ),
         });
-        let marks = (0..12).flat_map(|power| [1, 3].map(|digit| digit * 10u64.pow(power)));
-        let sparse = across.values.1 - across.values.0 > 3.0;
-        let ticks = marks
-            .step_by(if sparse { 2 } else { 1 })
-            .filter(|&games| (across.values.0..=across.values.1).contains(&decades(games)))
-            .map(|games| Tick { at: across.at(decades(games)), label: count(games) });
-        let axes = Axes { across: ticks.collect(), up: up.ticks() };
-        Some(Self { axes, dots: dots.collect(), untrained: up.at(untrained.elo.value) })
+        let digits: &[u64] = match across.values.1 - across.values.0 {
+            ..1.8 => &[1, 2, 5],
+            ..3.0 => &[1, 3],
+            _ => &[1],
+        };
+        let ticks = (0..12)
+            .flat_map(|power| digits.iter().map(move |digit| digit * 10u64.pow(power)))
+            .filter(|&mark| (across.values.0..=across.values.1).contains(&decades(mark)))
+            .map(|mark| Tick { at: across.at(decades(mark)), label: count(mark) });
+        Some(Self { axes: Axes { across: ticks.collect(), up: up.ticks() }, dots: dots.collect() })
     }
 }

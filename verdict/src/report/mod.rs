@@ -1,59 +1,75 @@
 //! The report: one HTML file that needs nothing else.
 
 mod chart;
+mod replay;
+mod tables;
 
-use agoge_engine::{Bitboard, Color, Rules};
+use agoge_engine::{Bitboard, Rules};
 use askama::Template;
-use chart::{Histogram, StrengthPlot};
+use chart::{EloPlot, Histogram};
+use replay::Replay;
+use tables::{OpeningRow, Table};
 
 use crate::check::{self, Description};
-use crate::text::{count, percent, percent_range};
+use crate::text::{self, count};
 use crate::{Answer, Verdict, answers, caveat, provenance};
-
-/// One row of a table whose shares are also drawn as bars.
-struct Share {
-    label: String,
-    games: String,
-    percent: String,
-    interval: String,
-    /// The CSS class that colours its bar.
-    class: &'static str,
-}
 
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Report<'a> {
     verdict: &'a Verdict,
-    answers: Vec<Answer>,
+    answers: [Answer; 4],
     provenance: String,
-    caveat: &'static str,
-    endings: Vec<Share>,
-    lengths: Histogram,
-    strength: Option<StrengthPlot>,
+    caveat: String,
     rules: Description,
+    training: Option<EloPlot>,
+    search: Option<EloPlot>,
+    lengths: Histogram,
+    scale: Table,
+    strategies: Table,
+    draws: Table,
+    endings: Table,
+    pieces: Table,
+    piece_remarks: Vec<String>,
+    openings: Vec<OpeningRow>,
+    replays: Vec<Replay>,
 }
 
 pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<String> {
-    let endings = verdict.endings.iter().map(|ending| Share {
-        label: ending.outcome.sentence(),
-        games: count(ending.games),
-        percent: percent(ending.share.value),
-        interval: percent_range(ending.share),
-        class: match ending.outcome.winner {
-            Some(Color::White) => "white",
-            Some(Color::Black) => "black",
-            None => "drawn",
-        },
-    });
+    let (description, depth) = (check::describe(rules), &verdict.depth);
+    let flagged = verdict.findings.iter().filter_map(|finding| finding.game.as_ref());
+    let mut replays: Vec<Replay> = Vec::new();
+    for game in flagged.chain(&verdict.samples) {
+        if replays.iter().all(|replay| replay.title != game.title) {
+            replays.push(Replay::new(rules, game));
+        }
+    }
     let report = Report {
         verdict,
         answers: answers(verdict),
         provenance: provenance(verdict),
         caveat: caveat(verdict),
-        endings: endings.collect(),
+        training: EloPlot::new(&depth.training[1..], |rung| rung.training_games)
+            .filter(|_| depth.complete),
+        search: EloPlot::new(&depth.search, |rung| rung.simulations.into())
+            .filter(|_| depth.complete),
         lengths: Histogram::new(&verdict.length),
-        strength: StrengthPlot::new(&verdict.strength),
-        rules: check::describe(rules),
+        scale: tables::scale(verdict),
+        strategies: tables::strategies(verdict),
+        draws: tables::draws(verdict),
+        endings: tables::endings(verdict),
+        pieces: tables::pieces(verdict, &description),
+        piece_remarks: tables::piece_remarks(verdict),
+        openings: tables::openings(verdict, rules.start().side_to_move()),
+        rules: description,
+        replays,
     };
     report.render()
+}
+
+impl Report<'_> {
+    /// The number of the replay with this title.
+    fn replay_of(&self, title: &str) -> usize {
+        self.replays.iter().position(|replay| replay.title == title).unwrap_or(0)
+    }
 }

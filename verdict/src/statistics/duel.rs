@@ -6,8 +6,8 @@ use agoge_engine::{Color, Outcome};
 use agoge_selfplay::arena::Tally;
 use serde::Serialize;
 
-use crate::elo::ELO_PER_LOGIT;
-use crate::estimate::Estimate;
+use super::Estimate;
+use super::elo::ELO_PER_LOGIT;
 
 /// Pairing is taken to make no difference until about so many games say otherwise.
 const PRIOR_GAMES: f64 = 8.0;

@@ -1,12 +1,12 @@
 //! Estimates with 95% intervals.
 
 use agoge_selfplay::arena::Tally;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The 97.5th percentile of the normal distribution.
-pub(crate) const Z: f64 = 1.959_964;
+pub const Z: f64 = 1.959_964;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     pub value: f64,
     pub low: f64,
@@ -16,6 +16,20 @@ pub struct Estimate {
 impl Estimate {
     pub fn exact(value: f64) -> Self {
         Self { value, low: value, high: value }
+    }
+
+    pub fn normal(value: f64, variance: f64) -> Self {
+        let margin = Z * variance.max(0.0).sqrt();
+        Self { value, low: value - margin, high: value + margin }
+    }
+
+    /// The mean of some counts, worth `independent` of them.
+    pub fn mean(counts: impl ExactSizeIterator<Item = f64> + Clone, independent: f64) -> Self {
+        let number = counts.len().max(1) as f64;
+        let mean = counts.clone().sum::<f64>() / number;
+        let variance = counts.map(|count| (count - mean).powi(2)).sum::<f64>() / number;
+        let estimate = Self::normal(mean, variance / independent);
+        Self { low: estimate.low.max(0.0), ..estimate }
     }
 
     /// Wilson's interval for a share seen in `independent` trials.
@@ -57,6 +71,15 @@ impl Estimate {
         Self { value, low: value - below, high: value + above }
     }
 
+    pub fn minus(self, other: Self) -> Self {
+        self.plus(other.scaled(-1.0, 0.0))
+    }
+
+    /// Half of the interval's width.
+    pub fn margin(self) -> f64 {
+        (self.high - self.low) / 2.0
+    }
+
     pub fn covers(self, truth: f64) -> bool {
         (self.low..=self.high).contains(&truth)
     }
@@ -93,7 +116,7 @@ mod tests {
                 let (tally, other) =
                     (simulate(&mut rng, games, win, draw), simulate(&mut rng, games, 0.3, 0.3));
                 let score = Estimate::score(&tally, n);
-                let difference = score.plus(Estimate::score(&other, n).scaled(-1.0, 0.0));
+                let difference = score.minus(Estimate::score(&other, n));
                 covered[0] += u32::from(score.covers(truth));
                 covered[1] += u32::from(Estimate::share(tally.draws as f64 / n, n).covers(draw));
                 covered[2] += u32::from(difference.covers(truth - 0.45));

@@ -1,0 +1,128 @@
+//! Verdicts side by side, and which of their differences are larger than the noise.
+
+use serde::{Deserialize, Serialize};
+
+use crate::statistics::Estimate;
+use crate::text::{core_time, percent, points, whole};
+use crate::verdict::Spent;
+
+/// Budgets are alike if neither had this many times the other's training.
+const LIKE_TRAINING: f64 = 1.25;
+
+/// As much of a `verdict.json` as a comparison needs.
+#[derive(Deserialize)]
+pub struct Stored {
+    pub format: u32,
+    pub variant: String,
+    pub games: StoredGames,
+    pub budget: Spent,
+    pub flags: Vec<String>,
+    white_score: Estimate,
+    draw_rate: Estimate,
+    unfinished_rate: Estimate,
+    first_move: Option<Estimate>,
+    army: Option<Estimate>,
+    depth: StoredDepth,
+}
+
+#[derive(Deserialize)]
+pub struct StoredGames {
+    pub training: u64,
+}
+
+#[derive(Deserialize)]
+struct StoredDepth {
+    complete: bool,
+    elo_range: Estimate,
+}
+
+/// One figure of every run.
+#[derive(Serialize)]
+pub struct Measure {
+    pub key: &'static str,
+    pub values: Vec<Option<Estimate>>,
+    /// For every two runs that have the figure.
+    pub differences: Vec<Difference>,
+    #[serde(skip)]
+    pub label: &'static str,
+    #[serde(skip)]
+    pub format: fn(f64) -> String,
+    /// For a difference.
+    #[serde(skip)]
+    pub change: (fn(f64) -> String, &'static str),
+}
+
+/// Runs are numbered from 0, as they were given.
+#[derive(Serialize)]
+pub struct Difference {
+    pub run: usize,
+    pub less: usize,
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    /// Whether its 95% interval leaves out zero.
+    pub significant: bool,
+}
+
+pub fn measures(verdicts: &[Stored]) -> Vec<Measure> {
+    let measure = |key, label, format, change, figure: fn(&Stored) -> Option<Estimate>| {
+        let values: Vec<_> = verdicts.iter().map(figure).collect();
+        let pairs = (0..values.len()).flat_map(|run| (0..run).map(move |less| (run, less)));
+        let difference = |(run, less): (usize, usize)| {
+            let estimate = values[run]?.minus(values[less]?);
+            Some(Difference { run, less, estimate, significant: !estimate.covers(0.0) })
+        };
+        Measure {
+            key,
+            label,
+            format,
+            change,
+            differences: pairs.filter_map(difference).collect(),
+            values,
+        }
+    };
+    let in_points = (points as fn(f64) -> String, "points");
+    vec![
+        measure(
+            "white_score",
+            "White's score",
+            percent as fn(f64) -> String,
+            in_points,
+            |verdict| Some(verdict.white_score),
+        ),
+        measure("first_move", "First move, points", points, in_points, |verdict| {
+            verdict.first_move
+        }),
+        measure("army", "White's army, points", points, in_points, |verdict| verdict.army),
+        measure("draw_rate", "Draw rate", percent, in_points, |verdict| Some(verdict.draw_rate)),
+        measure("unfinished_rate", "Unfinished", percent, in_points, |verdict| {
+            Some(verdict.unfinished_rate)
+        }),
+        measure("elo_range", "Depth, Elo", whole, (whole, "Elo"), |verdict| {
+            verdict.depth.complete.then_some(verdict.depth.elo_range)
+        }),
+    ]
+}
+
+/// Why the runs' differences may come from something other than their rules.
+pub fn warnings(verdicts: &[Stored], names: &[String]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let listed =
+        |item: fn(&Stored) -> String| verdicts.iter().map(item).collect::<Vec<_>>().join(", ");
+    let seconds = || verdicts.iter().map(|verdict| verdict.budget.core_seconds);
+    if seconds().fold(0.0, f64::max) > LIKE_TRAINING * seconds().fold(f64::MAX, f64::min) {
+        let budgets = listed(|verdict| core_time(verdict.budget.core_seconds));
+        warnings.push(format!(
+            "the training budgets differ ({budgets}), and so may the figures for that reason alone"
+        ));
+    }
+    if verdicts.windows(2).any(|pair| pair[0].budget.simulations != pair[1].budget.simulations) {
+        let searches = listed(|verdict| verdict.budget.simulations.to_string());
+        warnings.push(format!("the search budgets differ ({searches} simulations a move): `agoge report RUN --nodes N` measures each at one"));
+    }
+    let undertrained = verdicts
+        .iter()
+        .zip(names)
+        .filter(|(verdict, _)| verdict.flags.iter().any(|flag| flag == "undertrained"));
+    warnings.extend(undertrained.map(|(_, name)| format!("{name} is undertrained")));
+    warnings
+}

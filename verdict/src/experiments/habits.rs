@@ -1,0 +1,193 @@
+//! How the measured games were played: their openings, their breadth, and which pieces did the work.
+
+use std::collections::{BTreeMap, HashMap};
+
+use agoge_engine::notation::{san, uci};
+use agoge_engine::{Bitboard, Color, Move, MoveKind, Piece, Position, Rules};
+use serde::Serialize;
+
+use super::material::symbol;
+use super::series::{Count, Series, Trial};
+use crate::statistics::Estimate;
+use crate::verdict::Sample;
+
+/// Enough for averages, and quick to go through.
+const MOST_GAMES: usize = 2000;
+const TREE_PLIES: usize = 6;
+/// A branch is shown if it has this share of all the games.
+const LEAST_BRANCH: f64 = 0.03;
+const LINE_PLIES: usize = 10;
+
+#[derive(Debug, Serialize)]
+pub struct Habits {
+    /// Legal moves in the average position.
+    pub branching: f64,
+    pub lead_changes: Estimate,
+    /// By FEN letter.
+    pub piece_activity: BTreeMap<String, Activity>,
+    pub openings: Vec<Branch>,
+    pub main_line: MainLine,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Activity {
+    /// How often one such piece moves, where the average piece of its side is 1.
+    pub activity: f64,
+    /// Of the games in which it stood on the board, the share in which one ever moved.
+    pub games_moved: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Branch {
+    #[serde(rename = "move")]
+    pub mv: String,
+    pub san: String,
+    pub games: u64,
+    pub white_score: Estimate,
+    pub replies: Vec<Branch>,
+}
+
+/// The commonest way to begin.
+#[derive(Debug, Serialize)]
+pub struct MainLine {
+    pub plies: usize,
+    pub share: f64,
+    /// The number of equally likely beginnings that would vary as much.
+    pub effective_lines: f64,
+    /// Whether a player had another move at some point.
+    #[serde(skip)]
+    pub had_choices: bool,
+    #[serde(skip)]
+    pub game: Sample,
+}
+
+impl Habits {
+    pub fn observe<B: Bitboard>(rules: &Rules<B>, usual: &Series) -> Self {
+        let (all, some) = (
+            usual.trials.iter().collect::<Vec<_>>(),
+            &usual.trials[..usual.trials.len().min(MOST_GAMES)],
+        );
+        let (mut choices, mut plies, mut moves) = (0, 0, Vec::new());
+        for trial in some {
+            for (position, _) in trial.replay(rules).replay() {
+                position.fill_legal_moves(rules, &mut moves);
+                (choices, plies) = (choices + moves.len(), plies + 1);
+            }
+        }
+        Self {
+            branching: choices as f64 / f64::from(plies.max(1)),
+            lead_changes: Estimate::mean(
+                usual.trials.iter().map(|trial| trial.lead_changes.into()),
+                usual.distinct as f64,
+            ),
+            piece_activity: activity(rules, some),
+            openings: branches(
+                rules,
+                rules.start(),
+                &all,
+                0,
+                (LEAST_BRANCH * all.len() as f64).ceil() as usize,
+            ),
+            main_line: main_line(rules, usual),
+        }
+    }
+}
+
+fn activity<B: Bitboard>(rules: &Rules<B>, trials: &[Trial]) -> BTreeMap<String, Activity> {
+    #[derive(Clone, Copy, Default)]
+    struct Use {
+        moves: f64,
+        /// What it would have had if every piece on the board moved as often.
+        fair_share: f64,
+        games_present: f64,
+        games_moved: f64,
+    }
+    let mut uses = [Use::default(); Piece::LIMIT];
+    for trial in trials {
+        let before = uses;
+        for (position, mv) in trial
+            .replay(rules)
+            .replay()
+            .filter(|(_, mv)| !matches!(mv.kind(), MoveKind::Drop | MoveKind::Pass))
+        {
+            let own = position.own(position.side_to_move());
+            own.squares().for_each(|at| {
+                uses[position.piece(at).index()].fair_share += 1.0 / f64::from(own.count())
+            });
+            uses[position.mover(mv).index()].moves += 1.0;
+        }
+        for (now, before) in uses.iter_mut().zip(before) {
+            now.games_present += f64::from(now.fair_share > before.fair_share);
+            now.games_moved += f64::from(now.moves > before.moves);
+        }
+    }
+    let pieces = Color::BOTH
+        .into_iter()
+        .flat_map(|side| rules.army(side).iter().map(move |kind| Piece::new(side, kind)));
+    let seen = pieces.filter(|&piece| {
+        uses[piece.index()].games_present > 0.0 && rules.symbol(piece) == symbol(rules, piece)
+    });
+    seen.map(|piece| {
+        let Use { moves, fair_share, games_present, games_moved } = uses[piece.index()];
+        (
+            rules.symbol(piece),
+            Activity { activity: moves / fair_share, games_moved: games_moved / games_present },
+        )
+    })
+    .collect()
+}
+
+/// The commonest first.
+fn branches<B: Bitboard>(
+    rules: &Rules<B>,
+    position: &Position<B>,
+    games: &[&Trial],
+    ply: usize,
+    fewest: usize,
+) -> Vec<Branch> {
+    let mut by_move: BTreeMap<Move, Vec<&Trial>> = BTreeMap::new();
+    for (&trial, &mv) in games
+        .iter()
+        .filter(|_| ply < TREE_PLIES)
+        .filter_map(|trial| Some((trial, trial.moves.get(ply)?)))
+    {
+        by_move.entry(mv).or_default().push(trial);
+    }
+    let branch = |(mv, games): (Move, Vec<&Trial>)| {
+        Some(Branch {
+            mv: uci::write(rules, position, mv),
+            san: san::write(rules, position, mv),
+            games: games.len() as u64,
+            white_score: Count::of(games.iter().copied(), Color::White)?.score(),
+            replies: branches(rules, &position.after(rules, mv), &games, ply + 1, fewest),
+        })
+    };
+    let mut branches: Vec<Branch> =
+        by_move.into_iter().filter(|(_, games)| games.len() >= fewest).filter_map(branch).collect();
+    branches.sort_by_key(|branch| std::cmp::Reverse(branch.games));
+    branches
+}
+
+fn main_line<B: Bitboard>(rules: &Rules<B>, usual: &Series) -> MainLine {
+    let mut lines: HashMap<&[Move], (usize, &Trial)> = HashMap::new();
+    for trial in &usual.trials {
+        lines.entry(&trial.moves[..trial.moves.len().min(LINE_PLIES)]).or_insert((0, trial)).0 += 1;
+    }
+    let mut lines: Vec<_> = lines
+        .into_iter()
+        .map(|(line, (games, trial))| (games as f64 / usual.trials.len() as f64, line, trial))
+        .collect();
+    lines.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    let (share, line, trial) = lines[0];
+    let game = trial.replay(rules);
+    MainLine {
+        plies: line.len(),
+        share,
+        effective_lines: lines.iter().map(|&(share, ..)| -share * share.ln()).sum::<f64>().exp(),
+        had_choices: game
+            .replay()
+            .take(LINE_PLIES)
+            .any(|(position, _)| position.legal_moves(rules).len() > 1),
+        game: Sample::new("The line that most games begin with", &game, trial.outcome),
+    }
+}

@@ -1,0 +1,84 @@
+//! A game made ready for the report's board, whose script knows no rules.
+
+use agoge_engine::notation::{fen, san, uci};
+use agoge_engine::{Bitboard, Color, MoveKind, Piece, Position, Rules, Square};
+use serde::Serialize;
+
+use crate::verdict::Sample;
+
+pub struct Replay {
+    pub title: String,
+    pub ending: String,
+    /// In SAN, with their numbers.
+    pub moves: Vec<String>,
+    /// A [`Frame`] for the start and for each ply, as JSON.
+    pub frames: String,
+}
+
+/// Squares are numbered along the ranks from the top left.
+#[derive(Serialize)]
+struct Frame {
+    /// The squares that differ from the frame before, each with its FEN symbol or nothing.
+    changes: Vec<(usize, String)>,
+    marked: Vec<usize>,
+    hands: String,
+}
+
+impl Replay {
+    pub fn new<B: Bitboard>(rules: &Rules<B>, game: &Sample) -> Self {
+        let board = rules.board();
+        let place = |square: Square| {
+            usize::from(board.ranks - 1 - board.rank(square)) * usize::from(board.files)
+                + usize::from(board.file(square))
+        };
+        let frame = |before: Option<&Position<B>>, now: &Position<B>, marked: Vec<Square>| {
+            let changed =
+                board.squares().filter(|&at| before.and_then(|before| before.at(at)) != now.at(at));
+            Frame {
+                changes: changed
+                    .map(|at| {
+                        (place(at), now.at(at).map_or(String::new(), |piece| rules.symbol(piece)))
+                    })
+                    .collect(),
+                marked: marked.into_iter().map(place).collect(),
+                hands: hands(rules, now),
+            }
+        };
+        let mut position = fen::parse(rules, &game.start).unwrap_or(*rules.start());
+        let (mut frames, mut moves) = (vec![frame(None, &position, Vec::new())], Vec::new());
+        for text in &game.moves {
+            let Ok(mv) = uci::parse(rules, &position, text) else { break };
+            let number = match position.side_to_move() {
+                Color::White => format!("{}. ", position.move_number()),
+                Color::Black if moves.is_empty() => format!("{}... ", position.move_number()),
+                Color::Black => String::new(),
+            };
+            moves.push(number + &san::write(rules, &position, mv));
+            let (next, origin) =
+                (position.after(rules, mv), (mv.kind() != MoveKind::Drop).then(|| mv.from()));
+            frames.push(frame(
+                Some(&position),
+                &next,
+                origin.into_iter().chain([rules.landing(mv)]).collect(),
+            ));
+            position = next;
+        }
+        let frames = serde_json::to_string(&frames).unwrap_or_default();
+        Self { title: game.title.clone(), ending: game.outcome.sentence(), moves, frames }
+    }
+}
+
+fn hands<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
+    let held = |side: Color| {
+        let pieces = position
+            .hand(side)
+            .map(|(kind, count)| rules.symbol(Piece::new(side, kind)).repeat(count.into()));
+        format!("{side} holds {}.", pieces.collect::<Vec<_>>().join(" "))
+    };
+    Color::BOTH
+        .into_iter()
+        .filter(|&side| !position.hand_is_empty(side))
+        .map(held)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
