@@ -69,7 +69,7 @@ fn the_first_move_is_told_from_the_colour_and_the_army() {
         assert_eq!(found, [white_score, first_move, army], "{position}");
         assert_eq!(verdict["games"]["distinct"], 1);
         let report = sandbox.read("run/report.html");
-        assert!(report.contains("race</h1>") && !report.contains("<b>"), "a name must stay text");
+        assert!(report.contains("race</h1>") && !report.contains("<b>&"), "a name must stay text");
     }
 }
 

@@ -6,8 +6,9 @@ import shutil
 import subprocess
 import tempfile
 import unittest
-from importlib.util import find_spec
 from pathlib import Path
+
+from selenium import webdriver
 
 AGOGE = Path(os.environ["AGOGE"]).resolve()
 NAME = "<img src=x onerror=alert(1)>&amp"
@@ -33,19 +34,17 @@ def agoge(folder, arguments):
 
 
 def start_chromium(folder):
-    from selenium import webdriver
-
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    flags = "headless disable-gpu disable-background-networking disable-component-update".split()
+    flags = ["headless", "disable-gpu", "disable-background-networking", "disable-component-update"]
     flags += [f"user-data-dir={folder}/chromium"] + ["no-sandbox"] * (os.geteuid() == 0)
     for flag in flags:
         options.add_argument(f"--{flag}")
     return webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver")))
 
 
-@unittest.skipUnless(is_installed("chromium", "chromedriver") and find_spec("selenium"), "no browser")
+@unittest.skipUnless(is_installed("chromium", "chromedriver"), "no browser")
 class Report(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -98,8 +97,12 @@ class Report(unittest.TestCase):
         link.click()
 
         def board():
-            discs = (square.find_elements("tag name", "b") for square in self.find(f"{game} .board div"))
-            return "".join(".Pp"[len(d) and 1 + ("black" in d[0].get_attribute("class"))] for d in discs)
+            discs = (
+                square.find_elements("tag name", "b") for square in self.find(f"{game} .board div")
+            )
+            return "".join(
+                ".Pp"[len(d) and 1 + ("black" in d[0].get_attribute("class"))] for d in discs
+            )
 
         _, back, forward, end = self.find(f"{game} .steps button")
         self.assertEqual(board(), "ppp...PPP")

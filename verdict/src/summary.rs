@@ -219,10 +219,10 @@ fn first_move(verdict: &Verdict) -> Answer {
     let headline = match verdict.first_move {
         None => "Unknown".to_owned(),
         Some(_) if is_decisive => "It decides the game".to_owned(),
-        Some(worth) if worth.covers(0.0) && worth.margin() > SHARE_MARGINS.1 => {
+        Some(worth) if worth.covers(0.0) && worth.margin() > SHARE_MARGINS.0 => {
             "These games cannot tell".to_owned()
         }
-        Some(worth) if worth.covers(0.0) => "Too little to measure".to_owned(),
+        Some(worth) if worth.covers(0.0) => "Little or nothing".to_owned(),
         Some(worth) if worth.value > 0.0 => format!("It gains {:.1} points", 100.0 * worth.value),
         Some(worth) => format!("It costs {:.1} points", -100.0 * worth.value),
     };

@@ -28,7 +28,9 @@ fn specimen<B: Bitboard>(encoder: &Encoder<B>, width: usize) -> (Model, Batch, V
             (0..tensor.numel()).map(|_| rand::RngExt::random_range(&mut rng, -0.1..0.1)).collect();
         Tensor::from_slice(&noise).view_as(&tensor) + tensor
     });
-    (Model(disturbed), batch, positions)
+    let mut model = Model(disturbed);
+    model.0[4] *= 8.0;
+    (model, batch, positions)
 }
 
 /// The outcome logits and each position's move logits, by the most ordinary operations.

@@ -10,7 +10,7 @@ mod proof;
 mod series;
 mod strategies;
 
-use agoge_engine::{Bitboard, Rules};
+use agoge_engine::{Bitboard, Color, Rules};
 use agoge_selfplay::net::Encoder;
 use agoge_selfplay::run::{FORMAT, Run, RunError};
 use agoge_selfplay::{Budget, Stop};
@@ -25,6 +25,8 @@ pub use strategies::Strategy;
 
 use crate::flags;
 use crate::verdict::{Games, Spent, Verdict};
+
+const ONE_SIDED: f64 = 0.8;
 
 /// Each experiment's share of the time that is left when it begins.
 mod share {
@@ -59,9 +61,14 @@ pub fn measure<B: Bitboard>(
     let court = Court::new(run, &encoder, experiment)?;
     let Some(balance) = Balance::measure(&court, share::BALANCE)? else { return Ok(None) };
     let (usual, level, white_score) = (&balance.usual, balance.level, balance.white_score());
-    let is_one_sided = (white_score.value - 0.5).abs() > 0.3;
-    let proof_share = if is_one_sided { share::PROOF.1 } else { share::PROOF.0 };
-    let forced = proof::search(&court, white_score.value, proof_share);
+    let favourite = [(Color::White, white_score.value), (Color::Black, 1.0 - white_score.value)]
+        .into_iter()
+        .find_map(|(side, score)| (score > ONE_SIDED).then_some(side));
+    let forced = proof::search(
+        &court,
+        favourite,
+        if favourite.is_some() { share::PROOF.1 } else { share::PROOF.0 },
+    );
     let depth = depth::climb(&court, level, share::DEPTH)?;
     let strategies = strategies::try_all(&court, usual, level, share::STRATEGIES);
     let is_proved_drawn = forced.as_ref().is_some_and(|forced| forced.winner.is_none());

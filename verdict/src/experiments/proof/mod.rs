@@ -15,7 +15,7 @@ use super::court::Court;
 use crate::verdict::Sample;
 
 /// With no clock, each method gets so many positions.
-const POSITIONS_WITHOUT_A_CLOCK: usize = 300_000;
+const POSITIONS_WITHOUT_A_CLOCK: usize = 100_000;
 const MOST_POSITIONS: usize = 4_000_000;
 /// Proof-number search tries for a win within each of these many plies.
 const HORIZONS: [u8; 3] = [10, 16, 40];
@@ -38,21 +38,29 @@ struct Limit {
     stop: Stop,
 }
 
-/// `white_score` says which side to try to prove a win for.
-pub fn search<B: Bitboard>(court: &Court<B>, white_score: f64, share: f64) -> Option<Forced> {
+/// Proof-number search tries for the `favourite`, or for both sides if there is none.
+pub fn search<B: Bitboard>(
+    court: &Court<B>,
+    favourite: Option<Color>,
+    share: f64,
+) -> Option<Forced> {
     let rules = court.rules;
     if rules.has_fog() {
         return None;
     }
-    let (time, favourite) =
-        (court.time(share), if white_score >= 0.5 { Color::White } else { Color::Black });
+    let (time, attackers) =
+        (court.time(share), favourite.map_or(Color::BOTH.to_vec(), |side| vec![side]));
     let limit = |part: f64| Limit {
         positions: if time.is_some() { MOST_POSITIONS } else { POSITIONS_WITHOUT_A_CLOCK },
         stop: court.stop.at(time.map(|time| Instant::now() + time.mul_f64(part))),
     };
     // A count towards a draw is in no position's key, so only a plain tree is sound under one.
     let has_sound_keys = rules.definition().counting_rule.is_none();
-    let by_numbers = |horizon| numbers::prove(rules, favourite, horizon, &limit(0.15));
+    let by_numbers = |horizon| {
+        attackers.iter().find_map(|&side| {
+            numbers::prove(rules, side, horizon, &limit(0.15 / attackers.len() as f64))
+        })
+    };
     let (method, game) = None
         .or_else(|| {
             Some(("exhaustive", has_sound_keys.then(|| exhaustive::solve(rules, &limit(0.35)))??))
