@@ -70,12 +70,11 @@ pub struct Descent<'a, B: Bitboard, E> {
     scratch: &'a mut Scratch<B>,
     /// The nodes above the leaf, each with its position's key.
     path: Vec<(&'a Node, u64)>,
-    simd: Simd,
 }
 
 impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
     pub fn new(ground: Ground<'a, B>, evaluator: &'a mut E, scratch: &'a mut Scratch<B>) -> Self {
-        Self { ground, evaluator, scratch, path: Vec::with_capacity(32), simd: ground.simd }
+        Self { ground, evaluator, scratch, path: Vec::with_capacity(32) }
     }
 
     /// Gives the root all of its children.
@@ -99,7 +98,7 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
 
     /// Runs one simulation that starts with a move of the root's. The tree must have room.
     pub fn simulate(&mut self, first: &'a Node) {
-        self.simd.accelerate(
+        self.ground.simd.accelerate(
             #[inline(always)]
             || self.descend(first),
         );
@@ -187,7 +186,7 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
 
     /// The node is so many moves along the line.
     fn expand(&mut self, node: &Node, depth: usize, blocks: Range<usize>) {
-        self.simd.accelerate(
+        self.ground.simd.accelerate(
             #[inline(always)]
             || self.make_children(node, depth, blocks),
         );

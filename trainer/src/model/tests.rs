@@ -29,7 +29,7 @@ fn specimen<B: Bitboard>(encoder: &Encoder<B>, width: usize) -> (Model, Batch, V
         Tensor::from_slice(&noise).view_as(&tensor) + tensor
     });
     let mut model = Model(disturbed);
-    model.0[4] *= 8.0;
+    model.0[4] *= 3.0;
     (model, batch, positions)
 }
 
@@ -61,7 +61,7 @@ fn assert_inference_agrees<B: Bitboard>(rules: &Rules<B>, width: usize) {
     assert!(outcomes.iter().any(|&share| share > 0.6), "the specimen must have opinions");
     let net = Net::from(&model.weights(&folds));
     let evaluator = |simd| NetEvaluator::new(&encoder, &net).with_simd(simd);
-    let mut best = NetEvaluator::new(&encoder, &net);
+    let (mut best, mut errors) = (NetEvaluator::new(&encoder, &net), Vec::new());
     for ((position, outcome), expected) in positions.iter().zip(outcomes.chunks(3)).zip(move_logits)
     {
         let prospects = best.prospects(position);
@@ -77,10 +77,11 @@ fn assert_inference_agrees<B: Bitboard>(rules: &Rules<B>, width: usize) {
             other.logits(position, &moves, &mut other_logits);
             assert_eq!((prospects, &logits), (other.prospects(position), &other_logits));
         }
-        for (found, expected) in logits.into_iter().zip(floats(&expected)) {
-            assert!((found - expected).abs() < 0.06, "{found} for {expected}");
-        }
+        errors.extend(logits.iter().zip(floats(&expected)).map(|(a, b)| (a - b).abs()));
     }
+    // A logit sums 128 weights that are each rounded to a 256th.
+    let (worst, all) = (errors.iter().fold(0.0, |a, &b| b.max(a)), errors.iter().sum::<f32>());
+    assert!(worst < 0.1 && all < 0.02 * errors.len() as f32, "{worst} at worst, {all} in all");
 }
 
 #[test]

@@ -121,7 +121,7 @@ mod tests {
         for (name, result) in [("hexapawn", "0-1"), ("pawns4x4", "1-0"), ("pawns5x4", "0-1")] {
             assert_eq!(results(games, name, 1_000_000), [Some(result); 2], "{name}");
         }
-        assert_eq!(results(games, "ambush", 1_000_000), [None, Some("1-0")]);
+        assert_eq!(results(games, "ambush", POSITIONS_WITHOUT_A_CLOCK), [None, Some("1-0")]);
         assert_eq!(results(games, "queenodds", 20_000), [None, None]);
     }
 
