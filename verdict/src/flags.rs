@@ -98,9 +98,13 @@ fn control(verdict: &Verdict, side: Color) -> Option<&Strategy> {
 fn working_strategies(verdict: &Verdict) -> impl Iterator<Item = (String, &Sample)> {
     let works = |strategy: &&Strategy| {
         let (score, white) = (strategy.score.value, verdict.white_score.value);
+        let own = strategy.side.pick(white, 1.0 - white);
+        // The weaker side is glad of a draw, so draws from the stronger one show nothing.
+        let is_earned = own <= 0.5 || score > 0.5;
         strategy.results.games() >= FEWEST_GAMES
             && (strategy.score.low >= WORKING_SCORE - LUCK || score >= UNBROKEN)
-            && score >= WORKING_SCORE.max(strategy.side.pick(white, 1.0 - white) - UNDER_THE_NET)
+            && is_earned
+            && score >= WORKING_SCORE.max(own - UNDER_THE_NET)
             && control(verdict, strategy.side)
                 .is_some_and(|random| score >= random.score.value + ABOVE_RANDOM)
     };
