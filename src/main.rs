@@ -4,10 +4,10 @@ mod commands;
 mod failure;
 mod input;
 mod interrupt;
+mod level;
 mod options;
 mod output;
 mod progress;
-mod sides;
 
 use std::process::ExitCode;
 
@@ -36,6 +36,12 @@ enum Command {
     Compare(commands::compare::Args),
     /// Play against a run's net in the terminal
     Play(commands::play::Args),
+    /// Play in a browser, and read the reports there
+    Serve(commands::serve::Args),
+    /// Act as a UCI or XBoard engine
+    Engine(commands::engine::Args),
+    /// List a run's levels of play, measuring them first if need be
+    Levels(commands::levels::Args),
     /// Play two players against each other
     Match(Box<commands::matches::Args>),
     /// Write a database of games
@@ -59,6 +65,9 @@ fn main() -> ExitCode {
         Command::Report(args) => commands::report::run(&args),
         Command::Compare(args) => commands::compare::run(&args),
         Command::Play(args) => commands::play::run(&args),
+        Command::Serve(args) => commands::serve::run(&args),
+        Command::Engine(args) => commands::engine::run(&args),
+        Command::Levels(args) => commands::levels::run(&args),
         Command::Match(args) => commands::matches::run(&args),
         Command::Export(args) => commands::export::run(&args),
         Command::Bench(args) => commands::bench::run(&args),

@@ -26,8 +26,11 @@ pub struct Machine {
 
 impl Machine {
     pub fn threads(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        self.threads.map_or_else(cores, usize::from)
+        self.threads_or(std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
+    }
+
+    pub fn threads_or(&self, usual: usize) -> usize {
+        self.threads.map_or(usual, usize::from)
     }
 
     /// Sizes the pool that plays matches.

@@ -35,23 +35,11 @@ pub fn clock(time: Duration) -> String {
 }
 
 impl Meter {
-    pub fn new(label: &'static str, budget: Budget) -> Self {
+    pub fn new(label: &'static str, budget: Option<Budget>) -> Self {
         let style = ProgressStyle::with_template("{prefix} [{bar:20}] {wide_msg}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
         let bar = ProgressBar::new(STEPS as u64).with_style(style).with_prefix(label);
-        Self {
-            bar,
-            budget: Some(budget),
-            began: Instant::now(),
-            last_shown: Mutex::new(Instant::now()),
-        }
-    }
-
-    /// For a job that ends by a deadline, or after a number of games that is not known.
-    pub fn open_ended(label: &'static str, budget: Budget) -> Self {
-        let mut meter = Self::new(label, budget);
-        meter.budget.take_if(|budget| matches!(budget, Budget::Games(_)));
-        meter
+        Self { bar, budget, began: Instant::now(), last_shown: Mutex::new(Instant::now()) }
     }
 
     /// Cheap enough to call for every game. `detail` is given the seconds so far.
@@ -89,10 +77,13 @@ impl Meter {
         }
     }
 
-    /// Counts one more game, from any thread.
-    pub fn counter(&self) -> impl Fn() + Sync {
+    /// Counts one more game, from any thread, of the part of the job that is named.
+    pub fn counter(&self) -> impl Fn(&str) + Sync {
         let games = AtomicU64::new(1);
-        move || self.update(games.fetch_add(1, Ordering::Relaxed), |_| String::new())
+        move |part| {
+            let detail = |_| if part.is_empty() { String::new() } else { format!("; {part}") };
+            self.update(games.fetch_add(1, Ordering::Relaxed), detail);
+        }
     }
 
     pub fn clear(&self) {

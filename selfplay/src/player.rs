@@ -151,9 +151,11 @@ struct Searching<'a, B: Bitboard> {
 
 impl<B: Bitboard> Player<B> for Searching<'_, B> {
     fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
-        let (began, noise) = (Instant::now(), game.moves().len() < self.options.varied_plies);
-        let result =
-            self.searcher.search(&mut self.evaluator, game, &self.options, noise.then_some(rng));
+        let (began, plies) = (Instant::now(), game.moves().len());
+        let is_wide = plies < self.options.wide_plies;
+        let options = if is_wide { self.options.for_a_wide_opening() } else { self.options };
+        let noise = (is_wide || plies < options.varied_plies).then_some(rng);
+        let result = self.searcher.search(&mut self.evaluator, game, &options, noise);
         if !self.options.effort.charge(began.elapsed()) {
             return Err(Withdrawal::out_of_time());
         }

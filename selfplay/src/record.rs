@@ -73,6 +73,15 @@ impl GameRecord {
         self.turns.iter().map(|&Turn { action: Action::Move(mv), .. }| mv)
     }
 
+    /// For each ply, how its search found that White stood.
+    pub fn values(&self) -> Vec<Option<f32>> {
+        let value = |turn: &Turn| {
+            let value = turn.target.as_ref()?.prospects().value;
+            Some(if turn.seat == 0 { value } else { -value })
+        };
+        self.turns.iter().map(value).collect()
+    }
+
     /// The game at its start.
     pub fn opening<'r, B: Bitboard>(&self, rules: &'r Rules<B>) -> Result<Game<'r, B>, String> {
         let start =

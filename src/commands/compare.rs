@@ -4,11 +4,11 @@ use agoge_verdict::statistics::Estimate;
 use agoge_verdict::text::{core_time, count, range};
 use anyhow::Result;
 
-use super::report::VERDICT_FILE;
 use super::say;
 use crate::failure::refuse;
 use crate::input;
 use crate::progress::note;
+use agoge_verdict::VERDICT_FILE;
 
 const MAX_VERDICT_BYTES: usize = 16 << 20;
 

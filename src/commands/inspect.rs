@@ -3,13 +3,13 @@ use std::path::{Path, PathBuf};
 
 use agoge_engine::notation::{diagram, fen, parse_move, pgn, san, uci};
 use agoge_engine::{Bitboard, Color, Game, Outcome, Rules, language, with_rules};
+use agoge_play::sides::Sides;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::say;
 use crate::failure::refuse;
 use crate::input;
-use crate::sides::Sides;
 
 const MAX_PGN_BYTES: usize = 64 << 20;
 

@@ -3,13 +3,16 @@
 pub mod bench;
 pub mod check;
 pub mod compare;
+pub mod engine;
 pub mod export;
 pub mod inspect;
+pub mod levels;
 pub mod matches;
 pub mod perft;
 pub mod play;
 pub mod rate;
 pub mod report;
+pub mod serve;
 pub mod train;
 pub mod variants;
 
@@ -20,8 +23,3 @@ macro_rules! say {
     };
 }
 use say;
-
-/// Today, as PGN writes it.
-fn pgn_date() -> String {
-    jiff::Zoned::now().strftime("%Y.%m.%d").to_string()
-}

@@ -1,13 +1,11 @@
-use std::io::{self, IsTerminal};
-
 use agoge_engine::notation::pgn;
 use agoge_engine::{Bitboard, BySide, Color, Game, Rules, with_rules};
-use agoge_play::terminal::{Seat, Table};
+use agoge_play::terminal::{Console, Seat, Table};
 use agoge_selfplay::net::Encoder;
 use agoge_selfplay::player::Style;
 use agoge_selfplay::run::Run;
 use agoge_selfplay::search::SearchOptions;
-use agoge_selfplay::seeded;
+use agoge_selfplay::{Stop, seeded};
 use agoge_verdict::check;
 use anyhow::Result;
 use rand::RngExt;
@@ -15,6 +13,7 @@ use rand::RngExt;
 use super::say;
 use crate::failure::refuse;
 use crate::input;
+use crate::level::{self, Level};
 use crate::options::{Machine, Thinking};
 
 const DEFAULT_SIMULATIONS: u32 = 20_000;
@@ -37,6 +36,9 @@ pub struct Args {
     /// Begin from this position instead of the start
     #[arg(long, allow_hyphen_values = true)]
     fen: Option<String>,
+    /// From 1, or `max`; `agoge levels` lists them [default: max]
+    #[arg(long, value_name = "L", conflicts_with_all = ["nodes", "movetime"])]
+    level: Option<Level>,
     #[command(flatten)]
     thinking: Thinking,
     #[command(flatten)]
@@ -64,28 +66,32 @@ fn play<B: Bitboard>(
         let (symbol, side) = (rules.symbol(piece), piece.color());
         refuse!("bad FEN: the net cannot judge `{symbol}`, a piece that {side} never has");
     }
-    let net = run.map(|run| run.newest_net(encoder.layout())).transpose()?.map(|(net, _)| net);
-    let (seed, options) = (args.machine.seed, args.thinking.options(rules, DEFAULT_SIMULATIONS));
-    let options = SearchOptions { threads: args.machine.threads(), ..options };
-    let seats = BySide::new(|side| Seat {
-        is_human: match args.side {
+    args.machine.start_pool()?;
+    let (seed, usual) = (args.machine.seed, args.thinking.options(rules, DEFAULT_SIMULATIONS));
+    let usual = SearchOptions { threads: args.machine.threads(), ..usual };
+    let load = |level| run.map(|run| level::player(level, run, &encoder, usual, &Stop::default()));
+    let (opponent, adviser) = (load(args.level).transpose()?, load(None).transpose()?);
+    let seats = BySide::new(|side| {
+        let is_human = match args.side {
             None => side == start.side_to_move(),
             Some(Side::White) => side == Color::White,
             Some(Side::Black) => side == Color::Black,
             Some(Side::Random) => seeded(seed, 2).random::<bool>() == (side == Color::White),
             Some(Side::Both) => true,
-        },
-        machine: net.as_ref().map(|net| Style::Search(net, options).player(&encoder)),
-        rng: seeded(seed, side.index() as u64),
+        };
+        let machine = if is_human { &adviser } else { &opponent }.as_ref();
+        let machine = machine.map(|(net, options)| Style::Search(net, *options).player(&encoder));
+        Seat { is_human, machine, rng: seeded(seed, side.index() as u64) }
     });
+    let name = args.level.map_or("Agoge".to_owned(), |level| level.to_string());
     let [white, black] =
-        seats.0.each_ref().map(|seat| if seat.is_human { "Human" } else { "Agoge" });
+        seats.0.each_ref().map(|seat| if seat.is_human { "Human" } else { name.as_str() });
     let (game, rules_text) =
         (Game::from_position(rules, start), check::describe(rules).to_string());
-    let mut table = Table { game, seats, rules_text, is_screen: io::stdout().is_terminal() };
-    let outcome = table.play(io::stdin().lock(), io::stdout())?;
+    let mut table = Table { game, seats, rules_text };
+    let outcome = table.play(&mut Console::open())?;
     say!("{} ({})\n", outcome.sentence(), outcome.result());
-    let date = &super::pgn_date();
+    let date = &agoge_play::today();
     let header = pgn::Header { event: "Casual game", date, round: 1, white, black, variant };
     say!("{}", pgn::write(&header, &table.game, outcome).trim_end());
     Ok(())

@@ -1,11 +1,10 @@
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use agoge_engine::with_rules;
 use agoge_selfplay::run::{Run, write_atomically};
 use agoge_selfplay::{Budget, Stop};
-use agoge_verdict::{Experiment, Verdict, answers, caveat, provenance};
+use agoge_verdict::{Experiment, REPORT_FILE, VERDICT_FILE, Verdict, answers, caveat, provenance};
 use anyhow::Result;
 use clap::value_parser;
 
@@ -15,7 +14,6 @@ use crate::options::{MAX_SIMULATIONS, Machine, parse_duration};
 use crate::progress::Meter;
 use crate::{input, interrupt};
 
-pub const VERDICT_FILE: &str = "verdict.json";
 const TEXT_WIDTH: usize = 100;
 
 #[derive(clap::Args)]
@@ -61,9 +59,9 @@ pub fn report(
 ) -> Result<()> {
     machine.start_pool()?;
     let (verdict, html) = with_rules!(run.variant(), |rules| {
-        let (meter, games) = (Meter::open_ended("Measuring", budget), AtomicU64::new(1));
-        let on_game =
-            |name| meter.update(games.fetch_add(1, Ordering::Relaxed), |_| format!("; {name}"));
+        // The other experiments add an unknown number of games to those that were asked for.
+        let meter = Meter::new("Measuring", Some(budget).filter(|b| matches!(b, Budget::Until(_))));
+        let on_game = meter.counter();
         let experiment = Experiment {
             budget,
             simulations,
@@ -82,7 +80,7 @@ pub fn report(
         let html = agoge_verdict::html(&verdict, rules)?;
         (verdict, html)
     });
-    let (json_path, html_path) = (run.path().join(VERDICT_FILE), run.path().join("report.html"));
+    let (json_path, html_path) = (run.path().join(VERDICT_FILE), run.path().join(REPORT_FILE));
     write_atomically(&json_path, (serde_json::to_string_pretty(&verdict)? + "\n").as_bytes())?;
     write_atomically(&html_path, html.as_bytes())?;
     print(&verdict)?;

@@ -107,7 +107,7 @@ pub fn train(args: &Args, held: &Held, deadline: Instant, stop: &Stop) -> Result
     let verb = if run.shards().numbers()?.is_empty() { "Learning" } else { "Resuming" };
     note(format_args!("{verb} {} in {path} (threads: {threads})", run.variant().name));
     let plan = Plan { settings, budget, threads, seed: args.machine.seed, stop };
-    let mut meter = Meter::new("Training", budget);
+    let mut meter = Meter::new("Training", Some(budget));
     let progress = with_rules!(run.variant(), |rules| agoge_trainer::train(
         run, lock, rules, &plan, &mut meter
     ))?;

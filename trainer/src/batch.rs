@@ -85,8 +85,6 @@ impl Batch {
                 self.policy[first_move + nth] = f32::from(weight) / total.max(1.0);
             }
         }
-
-        let (value, draw) = (sample.target.value, sample.target.draw);
-        self.outcomes.extend([(1.0 - draw + value) / 2.0, draw, (1.0 - draw - value) / 2.0]);
+        self.outcomes.extend(sample.target.chances());
     }
 }

@@ -5,6 +5,7 @@ pub mod check;
 pub mod compare;
 mod experiments;
 mod flags;
+pub mod levels;
 mod report;
 pub mod statistics;
 mod summary;
@@ -15,3 +16,7 @@ pub use experiments::{Experiment, measure};
 pub use report::html;
 pub use summary::{Answer, answers, caveat, provenance};
 pub use verdict::Verdict;
+
+/// The verdict's two files in a run.
+pub const VERDICT_FILE: &str = "verdict.json";
+pub const REPORT_FILE: &str = "report.html";

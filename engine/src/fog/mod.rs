@@ -10,3 +10,4 @@ mod words;
 
 pub use referee::{Observation, Referee, View};
 pub use snapshot::Snapshot;
+pub use words::name as piece_name;

@@ -3,7 +3,8 @@
 use super::{Snapshot, View};
 use crate::{Bitboard, Piece, Rules, Square};
 
-fn name<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
+/// What the referee calls a piece.
+pub fn name<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
     let kind = rules.kind(piece.kind());
     if rules.is_royal(piece.kind()) && kind.letter == 'k' {
         "king".to_owned()

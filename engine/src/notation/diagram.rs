@@ -22,7 +22,12 @@ pub fn grid(board: Board, bottom: Color, cell: impl Fn(Square) -> String) -> Str
 /// The board, and under it whatever is in hand.
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, bottom: Color) -> String {
     let symbol = |square| position.at(square).map_or(".".to_owned(), |piece| rules.symbol(piece));
-    let mut text = grid(rules.board, bottom, symbol);
+    grid(rules.board, bottom, symbol) + &hands(rules, position)
+}
+
+/// A further line for each side that holds anything.
+pub fn hands<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
+    let mut text = String::new();
     for side in Color::BOTH.into_iter().filter(|&side| !position.hand_is_empty(side)) {
         let held = position.hand(side).map(|(kind, count)| {
             let symbol = rules.symbol(Piece::new(side, kind));

@@ -30,15 +30,16 @@ fn tag(name: &str, value: &str) -> String {
 
 /// One game, ending in a blank line.
 pub fn write<B: Bitboard>(header: &Header, game: &Game<B>, outcome: Outcome) -> String {
-    write_with_comments(header, game, outcome, |_| Vec::new())
+    write_with_comments(header, game, outcome, |_, _| Vec::new())
 }
 
-/// `comments` gives those for the position after each move. They must not contain `}`.
+/// `comments` gives those for each move, from its index and the position after it. They must not
+/// contain `}`.
 pub fn write_with_comments<B: Bitboard>(
     header: &Header,
     game: &Game<B>,
     outcome: Outcome,
-    comments: impl Fn(&Position<B>) -> Vec<String>,
+    comments: impl Fn(usize, &Position<B>) -> Vec<String>,
 ) -> String {
     let rules = game.rules();
     let mut text = [
@@ -67,14 +68,15 @@ pub fn write_with_comments<B: Bitboard>(
     text += &tag("PlyCount", &game.moves().len().to_string());
 
     let mut words = Vec::new();
-    for (position, mv) in game.replay() {
+    for (ply, (position, mv)) in game.replay().enumerate() {
         let number = match position.side {
             Color::White => format!("{}. ", position.move_number()),
             Color::Black if words.is_empty() => format!("{}... ", position.move_number()),
             Color::Black => String::new(),
         };
         words.push(number + &san::write(rules, &position, mv));
-        words.extend(comments(&position.after(rules, mv)).iter().map(|text| format!("{{{text}}}")));
+        let comments = comments(ply, &position.after(rules, mv));
+        words.extend(comments.iter().map(|text| format!("{{{text}}}")));
     }
     words.extend([format!("{{{}}}", outcome.sentence()), outcome.result().to_owned()]);
     let mut column = LINE_WIDTH;

@@ -157,6 +157,16 @@ impl<B: Bitboard> Rules<B> {
         self.armies[side]
     }
 
+    /// The same, as pieces.
+    pub fn pieces_of(&self, side: Color) -> impl Iterator<Item = Piece> {
+        self.armies[side].iter().map(move |kind| Piece::new(side, kind))
+    }
+
+    /// The kinds that either side can own.
+    pub fn kinds_in_play(&self) -> KindSet {
+        Color::BOTH.into_iter().flat_map(|side| self.armies[side].iter()).collect()
+    }
+
     /// The kinds that a list of pieces in the rules stands for.
     pub fn kinds_in(&self, slots: &[Slot]) -> KindSet {
         kinds::set(&self.kinds, slots)

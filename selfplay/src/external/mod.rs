@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use agoge_engine::{Bitboard, Game, notation};
 use process::Process;
+pub use xboard::shift_ranks;
 
 use crate::player::{Decision, Player, Withdrawal};
 use crate::search::Effort;

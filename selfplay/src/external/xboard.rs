@@ -60,7 +60,7 @@ fn read_features(mut rest: &str) -> Vec<(String, String)> {
 }
 
 /// On a board of ten ranks, and on no other, XBoard counts them from 0.
-fn shift_ranks(mv: &str, ranks: u8, by: i32) -> String {
+pub fn shift_ranks(mv: &str, ranks: u8, by: i32) -> String {
     let mut shifted = String::new();
     let mut rest = mv;
     while let Some(start) =

@@ -38,7 +38,12 @@ impl<B: Bitboard> Memory<B> {
 
     /// Takes in the plies that are new since the last call.
     pub fn follow(&mut self, view: &View<B>) {
-        for observation in &view.plies()[self.plies..] {
+        self.follow_until(view, view.plies().len());
+    }
+
+    /// The same, but for none after so many plies.
+    pub fn follow_until(&mut self, view: &View<B>, plies: usize) {
+        for observation in &view.plies()[self.plies..plies] {
             let (us, before, after) =
                 (view.side(), self.latest.visible(), observation.snapshot.visible());
             if let Some(mv) = observation.own_move {

@@ -179,7 +179,11 @@ impl<'a, B: Bitboard> FogSearcher<'a, B> {
         self.encoder.recall(memory, &mut recollections);
         self.mind.evaluator.fog_logits(view.now(), &recollections, view.moves(), &mut priors);
         softmax(&mut priors);
-        let arm = |prior: &f32| Arm { logit: prior.ln(), noise: gumbel(rng), ..Arm::default() };
+        let arm = |prior: &f32| Arm {
+            logit: prior.ln(),
+            noise: self.options.temperature * gumbel(rng),
+            ..Arm::default()
+        };
         let mut arms: Vec<Arm> = priors.iter().map(arm).collect();
         // Where losing the king is no loss, such moves are simulated like any other.
         let kings_matter = rules.definition().checkmate_value == Payoff::Loss;

@@ -55,11 +55,14 @@ pub struct RunLock {
 }
 
 impl Run {
+    /// Where runs go by default.
+    pub const HOME: &str = "runs";
+
     /// `runs/NAME-HASH`, so that an edited rule starts a new run beside the old one.
     pub fn default_path(variant: &Variant) -> PathBuf {
         let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
         let name: String = variant.name.chars().take(40).map(safe).collect();
-        Path::new("runs").join(format!("{name}-{:08x}", variant.hash() >> 32))
+        Path::new(Self::HOME).join(format!("{name}-{:08x}", variant.hash() >> 32))
     }
 
     pub fn open(path: &Path) -> Result<Self, RunError> {
@@ -226,10 +229,14 @@ impl Run {
         Ok((file.net.unpack(layout).map_err(damaged)?, file.experience))
     }
 
-    pub fn newest_net(&self, layout: &Layout) -> Result<(Net, Experience), RunError> {
+    pub fn newest_net_number(&self) -> Result<u64, RunError> {
         let path = self.path.display();
         let untrained = || RunError::Refused(format!("{path} has no net yet: train it first"));
-        self.load_net(self.nets().numbers()?.pop().ok_or_else(untrained)?, layout)
+        self.nets().numbers()?.pop().ok_or_else(untrained)
+    }
+
+    pub fn newest_net(&self, layout: &Layout) -> Result<(Net, Experience), RunError> {
+        self.load_net(self.newest_net_number()?, layout)
     }
 }
 

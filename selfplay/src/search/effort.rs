@@ -23,6 +23,12 @@ pub struct Clock {
 }
 
 impl Clock {
+    /// For a clock that is topped up after so many moves.
+    pub fn with_moves_to_go(self, moves: u32) -> Self {
+        let share = (self.left / moves.saturating_add(2)).saturating_sub(self.left / MOVES_AHEAD);
+        Self { increment: self.increment + share, ..self }
+    }
+
     /// The most that one move may take.
     pub fn limit(self) -> Duration {
         self.left.saturating_sub(RESERVE) / 3
@@ -45,7 +51,7 @@ impl Effort {
     }
 
     /// Good enough to size a table by.
-    pub(crate) fn rough_simulations(self) -> usize {
+    pub fn rough_simulations(self) -> usize {
         match self {
             Self::Simulations(count) => count as usize,
             timed => timed.time().unwrap_or_default().as_micros().min(1 << 30) as usize,

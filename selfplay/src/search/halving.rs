@@ -10,7 +10,7 @@ use super::{Evaluator, softmax};
 use crate::{Rng, gumbel};
 
 /// The paper's c_visit: values weigh as if the most visited move had this many more visits.
-const VISIT_BASE: f32 = 50.0;
+pub(super) const VISIT_BASE: f32 = 50.0;
 /// Simulations between looks at the clock.
 const CLOCK_INTERVAL: u32 = 256;
 
@@ -26,7 +26,7 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
         let log_priors: Vec<f32> = self.moves().map(|node| node.prior().ln()).collect();
         let mut merits = log_priors.clone();
         if let Some(rng) = noise {
-            merits.iter_mut().for_each(|merit| *merit += gumbel(rng));
+            merits.iter_mut().for_each(|merit| *merit += self.options.temperature * gumbel(rng));
         }
         let mut reserve: Vec<usize> = (0..merits.len()).collect();
         if self.is_decided() {

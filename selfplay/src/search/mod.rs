@@ -6,6 +6,7 @@
 mod descent;
 mod effort;
 mod halving;
+mod lines;
 mod puct;
 mod searcher;
 mod softmax;
@@ -14,10 +15,16 @@ mod tree;
 
 use agoge_engine::{Bitboard, Move, Payoff, Position, Rules};
 pub use effort::{Clock, Effort};
+pub use lines::Line;
 pub use searcher::Searcher;
 pub use softmax::softmax;
 
 use crate::fog::FogOptions;
+
+const WIDE_TEMPERATURE: f32 = 2.0;
+/// In a wide opening, a move that is worth this much less is played e times less often.
+const WIDE_TOLERANCE: f32 = 0.03;
+const WIDE_CANDIDATES: usize = 16;
 
 /// How a position stands for the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,6 +33,18 @@ pub struct Prospects {
     pub value: f32,
     /// The chance of a draw.
     pub draw: f32,
+}
+
+impl Prospects {
+    /// The chances of a win, a draw and a loss.
+    pub fn chances(self) -> [f32; 3] {
+        [(1.0 - self.draw + self.value) / 2.0, self.draw, (1.0 - self.draw - self.value) / 2.0]
+    }
+}
+
+/// A value on the scale that chess programs show, on which 300 is a score of 75%.
+pub fn centipawns(value: f32) -> i32 {
+    (546.0 * value.clamp(-0.999, 0.999).atanh()).round() as i32
 }
 
 /// What guides the search. Most leaves are never visited again, so the policy is asked for apart.
@@ -43,6 +62,10 @@ pub struct SearchOptions {
     pub threads: usize,
     /// For so many plies a player picks among its near-best moves, so that no two games need be alike.
     pub varied_plies: usize,
+    /// For so many plies it searches as [`SearchOptions::for_a_wide_opening`] does.
+    pub wide_plies: usize,
+    /// Scales the noise by which halving varies its moves.
+    pub temperature: f32,
     /// Fewer simulations than this are shared out by halving, and more by PUCT.
     pub halving_below: u32,
     /// The most root moves that halving searches.
@@ -84,11 +107,30 @@ impl SearchOptions {
             effort,
             threads: 1,
             varied_plies: 30,
+            wide_plies: 0,
+            temperature: 1.0,
             halving_below: 100,
             candidates: 12,
             value_scale: 0.7,
             breadth: Breadth::FOR_PLAY,
             fog: FogOptions::FOR_PLAY,
+        }
+    }
+
+    /// Draws the move by its value, and hardly by the policy. Left to its policy, each net settles
+    /// on a few pet openings, and a score then says more about those than about the game.
+    pub fn for_a_wide_opening(self) -> Self {
+        let Effort::Simulations(budget) = self.effort else { return self };
+        let knob =
+            |n: &str, d: f32| std::env::var(n).ok().and_then(|v| v.parse().ok()).unwrap_or(d);
+        let (temperature, tolerance) = (knob("WT", WIDE_TEMPERATURE), knob("WTOL", WIDE_TOLERANCE));
+        let weight = temperature / tolerance;
+        Self {
+            temperature,
+            halving_below: u32::MAX,
+            candidates: WIDE_CANDIDATES,
+            value_scale: weight / (halving::VISIT_BASE + budget as f32 / 4.0),
+            ..self
         }
     }
 }

@@ -42,10 +42,7 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
                 }
             }
         }
-        let score = |node: &Node| {
-            proved_score(node).unwrap_or(f64::from(node.visits()) + f64::from(node.value()) / 4.0)
-        };
-        let mut best = highest(self.moves().map(score));
+        let mut best = highest(self.moves().map(standing));
         if let Some(rng) = noise.filter(|_| !self.is_decided()) {
             let favourite = self.searcher.tree.root_move(best);
             let luck = |node: &Node| {
@@ -55,7 +52,7 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
                 if is_near && node.status() != Status::Lost {
                     (share.ln() + gumbel(rng)).into()
                 } else {
-                    score(node) - 1e13
+                    standing(node) - 1e13
                 }
             };
             best = highest(self.moves().map(luck));
@@ -105,6 +102,11 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
         }
         self.simulations = done.into_inner();
     }
+}
+
+/// Orders moves as a finished search does.
+pub(super) fn standing(node: &Node) -> f64 {
+    proved_score(node).unwrap_or(f64::from(node.visits()) + f64::from(node.value()) / 4.0)
 }
 
 fn highest(scores: impl Iterator<Item = f64>) -> usize {

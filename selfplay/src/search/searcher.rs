@@ -1,6 +1,6 @@
 //! A search from start to end, and what is kept of it for the next move.
 
-use agoge_engine::{Bitboard, Game, Move, Payoff, Position, Rules};
+use agoge_engine::{Bitboard, Game, Move, Position, Rules};
 
 use super::descent::{Descent, Ground, Scratch};
 use super::transpositions::Transpositions;
@@ -84,11 +84,8 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
             _ => search.by_puct(noise),
         };
         let best = search.searcher.tree.root_move(choice.best);
-        let (proof, value) = match best.status() {
-            Status::Won => (Some((Payoff::Win, best.plies_to_end())), 1.0),
-            Status::Lost => (Some((Payoff::Loss, best.plies_to_end())), -1.0),
-            _ => (None, choice.value.clamp(-1.0, 1.0)),
-        };
+        let proof = best.proof();
+        let value = proof.map_or(choice.value.clamp(-1.0, 1.0), |(payoff, _)| payoff.value());
         SearchResult {
             best: best.mv(),
             prospects: Prospects { value, draw: first_glance.draw.min(1.0 - value.abs()) },
@@ -100,8 +97,9 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
 
     /// Keeps the part of the tree that the game has gone into, if there is one.
     fn follow(&mut self, game: &Game<B>, first_glance: Prospects, options: &SearchOptions) {
-        let (start, mut moves) = self.grown_for.take().unzip();
-        let since = moves.as_ref().and_then(|moves| game.moves().strip_prefix(moves.as_slice()));
+        let (start, mut moves) =
+            self.grown_for.take().map_or((None, Vec::new()), |(start, moves)| (Some(start), moves));
+        let since = game.moves().strip_prefix(moves.as_slice());
         let is_kept = start.as_ref() == Some(game.start())
             && since.is_some_and(|since| since.iter().all(|&mv| self.tree.advance(mv)))
             && self.tree.root().moves() > 0;
@@ -109,8 +107,8 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
             self.tree.clear();
             self.tree.root().set_statistics(1, -first_glance.value, 0.0);
         }
-        game.moves().clone_into(moves.get_or_insert_default());
-        self.grown_for = moves.map(|moves| (*game.start(), moves));
+        game.moves().clone_into(&mut moves);
+        self.grown_for = Some((*game.start(), moves));
         self.scratch.begin(game.history());
         self.known
             .renew(options.effort.rough_simulations() * options.threads, game.history().key());

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU16, AtomicU32, AtomicUsize};
 
-use agoge_engine::Move;
+use agoge_engine::{Move, Payoff};
 
 /// 128 MiB; pruning needs half as much again for a moment.
 pub const MAX_NODES: usize = 4 << 20;
@@ -135,6 +135,15 @@ impl Node {
 
     pub fn plies_to_end(&self) -> u16 {
         self.state.load(Relaxed) / 8
+    }
+
+    /// A result that is certain, and in how many plies at most.
+    pub fn proof(&self) -> Option<(Payoff, u16)> {
+        match self.status() {
+            Status::Won => Some((Payoff::Win, self.plies_to_end())),
+            Status::Lost => Some((Payoff::Loss, self.plies_to_end())),
+            _ => None,
+        }
     }
 
     pub fn prove(&self, status: Status, plies_to_end: u16) {

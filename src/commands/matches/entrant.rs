@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use agoge_engine::Variant;
+use agoge_engine::{Bitboard, Variant};
 use agoge_selfplay::Stop;
 use agoge_selfplay::external::{Engine, Protocol, Setup};
-use agoge_selfplay::net::{Layout, Net};
+use agoge_selfplay::net::{Encoder, Layout, Net};
 use agoge_selfplay::player::Style;
 use agoge_selfplay::run::Run;
 use agoge_selfplay::search::SearchOptions;
@@ -13,6 +13,7 @@ use anyhow::Result;
 
 use crate::failure::{Interrupted, refuse};
 use crate::input;
+use crate::level::Level;
 
 pub enum Entrant {
     Baseline(Style<'static>),
@@ -78,6 +79,17 @@ impl Entrant {
 
     fn run(&self) -> Option<&Run> {
         if let Self::Trained(run, _) = self { Some(run) } else { None }
+    }
+
+    pub fn seat_at<B: Bitboard>(
+        &self,
+        level: Level,
+        encoder: &Encoder<B>,
+        stop: &Stop,
+    ) -> Result<Seat> {
+        let Self::Trained(run, None) = self else { refuse!("only a run has levels") };
+        let (net, options) = level.load(run, encoder, stop)?;
+        Ok(Seat::Net(Box::new(net), options))
     }
 
     pub fn seat(&self, layout: &Layout, terms: &Terms, stop: &Stop) -> Result<Seat> {

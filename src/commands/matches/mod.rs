@@ -18,6 +18,7 @@ use entrant::{Entrant, Terms};
 use summary::Standing;
 
 use crate::failure::{Interrupted, refuse};
+use crate::level::Level;
 use crate::options::{self, MAX_MOVETIME, MAX_SIMULATIONS, MAX_THREADS, Machine, Thinking};
 use crate::progress::Meter;
 use crate::{input, interrupt, output};
@@ -54,6 +55,12 @@ pub struct Args {
     /// The second player's own --movetime
     #[arg(long, value_name = "MS", conflicts_with = "against_nodes", value_parser = value_parser!(u64).range(1..=MAX_MOVETIME))]
     against_movetime: Option<u64>,
+    /// The first player's level, instead of --nodes
+    #[arg(long, value_name = "L", conflicts_with_all = ["nodes", "movetime", "clock"])]
+    level: Option<Level>,
+    /// The second player's level
+    #[arg(long, value_name = "L", conflicts_with_all = ["against_nodes", "against_movetime"])]
+    against_level: Option<Level>,
     /// Random plies before each pair of games [default: 4 between searching players in the open, else 0]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=100))]
     opening_plies: Option<u8>,
@@ -117,7 +124,8 @@ fn openings<'r, B: Bitboard>(
 ) -> Result<Openings<'r, B>> {
     let rules = encoder.rules();
     let Some(path) = &args.openings else {
-        let are_needed = entrants.iter().all(Entrant::searches) && !rules.has_fog();
+        let are_needed =
+            entrants.iter().all(Entrant::searches) && !rules.has_fog() && args.level.is_none();
         let plies =
             args.opening_plies.unwrap_or(if are_needed { DEFAULT_OPENING_PLIES } else { 0 });
         return Ok(Openings::Random(rules, plies.into()));
@@ -150,7 +158,11 @@ fn play<B: Bitboard>(
     let (encoder, seed, stop) = (Encoder::new(rules), args.machine.seed, interrupt::catch()?);
     let openings = openings(args, &encoder, entrants)?;
     let effort = args.clock.map_or(args.thinking.effort(rules, DEFAULT_SIMULATIONS), Effort::Clock);
-    let seat = |entrant: &Entrant, effort: Effort| {
+    args.machine.start_pool()?;
+    let seat = |entrant: &Entrant, effort: Effort, level: Option<Level>| {
+        if let Some(level) = level {
+            return entrant.seat_at(level, &encoder, &stop);
+        }
         let usual = SearchOptions::for_play(effort);
         let varied_plies = if openings.are_varied() { 0 } else { usual.varied_plies };
         let terms = Terms {
@@ -163,13 +175,13 @@ fn play<B: Bitboard>(
         entrant.seat(encoder.layout(), &terms, &stop)
     };
     let against = options::effort(args.against_nodes, args.against_movetime).unwrap_or(effort);
-    let (first, second) = (seat(&entrants[0], effort)?, seat(&entrants[1], against)?);
+    let (first, second) =
+        (seat(&entrants[0], effort, args.level)?, seat(&entrants[1], against, args.against_level)?);
     let mut file = args.pgn.as_deref().map(|path| output::create(path, args.force)).transpose()?;
-    args.machine.start_pool()?;
 
     let games = args.games.unwrap_or(if args.sprt.is_some() { 100_000 } else { 100 });
-    let (names, date) = ([args.first.as_str(), &args.against], super::pgn_date());
-    let meter = Meter::new("Playing", Budget::Games(games));
+    let (names, date) = ([args.first.as_str(), &args.against], agoge_play::today());
+    let meter = Meter::new("Playing", Some(Budget::Games(games)));
     let (mut standing, mut saved) = (Standing::new(names, args.sprt), Ok(()));
     let fixture = |number| {
         Fixture::alternating(

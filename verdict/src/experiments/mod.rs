@@ -47,7 +47,7 @@ pub struct Experiment<'a> {
     pub seed: u64,
     pub stop: &'a Stop,
     /// Called after each game, with the name of its experiment.
-    pub on_game: &'a (dyn Fn(&'static str) + Sync),
+    pub on_game: &'a (dyn Fn(&str) + Sync),
     pub warn: &'a (dyn Fn(&str) + Sync),
 }
 

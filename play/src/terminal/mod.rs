@@ -1,12 +1,16 @@
 //! A game in the terminal, a line of input at a time.
 
-use std::io::{self, BufRead, Read, Write};
+mod console;
+mod paint;
+
+use std::io::{self, Write};
 
 use agoge_engine::fog::Referee;
-use agoge_engine::notation::{diagram, fen, parse_move, san};
+use agoge_engine::notation::{fen, parse_move, san};
 use agoge_engine::{Bitboard, BySide, Color, Game, Move, Outcome, Payoff, Reason};
 use agoge_selfplay::Rng;
 use agoge_selfplay::player::Player;
+pub use console::Console;
 
 const HELP: &str = "\
 Type a move, such as e4, Nf3 or e2e4, or one of:
@@ -17,8 +21,6 @@ Type a move, such as e4, Nf3 or e2e4, or one of:
 
 /// Clears the screen and what has scrolled off it.
 const WIPE: &str = "\x1b[2J\x1b[3J\x1b[H";
-/// No move is nearly this long; the rest of a longer line is thrown away.
-const MAX_LINE_BYTES: u64 = 200;
 
 pub struct Seat<'a, B: Bitboard> {
     pub is_human: bool,
@@ -32,32 +34,26 @@ pub struct Table<'a, B: Bitboard> {
     pub seats: BySide<Seat<'a, B>>,
     /// What `rules` prints.
     pub rules_text: String,
-    /// Whether the output is a screen that can be wiped between two people's turns.
-    pub is_screen: bool,
 }
 
 impl<B: Bitboard> Table<'_, B> {
     /// Plays until the game is over, a person leaves, or the input ends; then shows the true board.
-    pub fn play(&mut self, mut input: impl BufRead, mut output: impl Write) -> io::Result<Outcome> {
+    pub fn play(&mut self, console: &mut Console) -> io::Result<Outcome> {
         let bottom = if self.seats[Color::White].is_human { Color::White } else { Color::Black };
         if !self.is_shared() {
-            write!(output, "You play {bottom}. ")?;
+            write!(console, "You play {bottom}. ")?;
         }
-        writeln!(output, "Type `help` for the commands.")?;
+        writeln!(console, "Type `help` for the commands.")?;
         let outcome = loop {
             if let Some(outcome) = self.game.outcome() {
                 break outcome;
             } else if !self.seats[self.mover()].is_human {
-                self.machine_turn(&mut output)?;
-            } else if let Some(outcome) = self.human_turn(&mut input, &mut output)? {
+                self.machine_turn(console)?;
+            } else if let Some(outcome) = self.human_turn(console)? {
                 break outcome;
             }
         };
-        writeln!(
-            output,
-            "\n{}\n",
-            diagram::write(self.game.rules(), self.game.position(), bottom)
-        )?;
+        writeln!(console, "\n{}\n", paint::position(&self.game, bottom, console.has_colour))?;
         Ok(outcome)
     }
 
@@ -74,36 +70,35 @@ impl<B: Bitboard> Table<'_, B> {
         Some(seat.machine.as_mut()?.decide(&self.game, &mut seat.rng).ok()?.mv)
     }
 
-    fn machine_turn(&mut self, output: &mut impl Write) -> io::Result<()> {
+    fn machine_turn(&mut self, console: &mut Console) -> io::Result<()> {
         let mv = self.machines_move().ok_or_else(|| io::Error::other("a seat is empty"))?;
         if self.game.rules().has_fog() {
-            writeln!(output, "Agoge has moved.")?;
+            writeln!(console, "Agoge has moved.")?;
         } else {
-            writeln!(output, "Agoge plays {}", self.san(mv))?;
+            writeln!(console, "Agoge plays {}", self.san(mv))?;
         }
         self.game.play(mv);
         Ok(())
     }
 
     /// Asks until the position has changed, or the person has ended the game.
-    fn human_turn(
-        &mut self,
-        input: &mut impl BufRead,
-        output: &mut impl Write,
-    ) -> io::Result<Option<Outcome>> {
+    fn human_turn(&mut self, console: &mut Console) -> io::Result<Option<Outcome>> {
         let (rules, position, side) = (self.game.rules(), *self.game.position(), self.mover());
         if rules.has_fog() && self.is_shared() {
-            let wipe = if self.is_screen { WIPE } else { "\n" };
-            let prompt = format!("{wipe}{side}, press Enter when {} is not looking. ", !side);
-            if ask(&prompt, input, output)?.is_none() {
+            write!(console, "{}", if console.is_screen { WIPE } else { "\n" })?;
+            let prompt = format!("{side}, press Enter when {} is not looking. ", !side);
+            if console.ask(&prompt, &[])?.is_none() {
                 return Ok(Some(Outcome::UNFINISHED));
             }
         }
-        self.show_board(output)?;
+        self.show_board(console)?;
         let check = if position.is_in_check(rules, side) { " (in check)" } else { "" };
         let prompt = format!("{side}'s move {}{check}> ", position.move_number());
+        let mut moves: Vec<_> =
+            self.game.legal_moves().into_iter().map(|mv| self.san(mv)).collect();
+        moves.sort();
         loop {
-            let Some(line) = ask(&prompt, input, output)? else {
+            let Some(line) = console.ask(&prompt, &moves)? else {
                 return Ok(Some(Outcome::UNFINISHED));
             };
             let answer = match line.to_ascii_lowercase().as_str() {
@@ -113,17 +108,12 @@ impl<B: Bitboard> Table<'_, B> {
                 "help" | "?" => HELP.to_owned(),
                 "rules" => self.rules_text.clone(),
                 "board" => {
-                    self.show_board(output)?;
+                    self.show_board(console)?;
                     continue;
                 }
                 "fen" if rules.has_fog() => position.snapshot(rules, side).board_fen(rules),
                 "fen" => fen::write(rules, &position),
-                "moves" => {
-                    let mut moves: Vec<_> =
-                        self.game.legal_moves().into_iter().map(|mv| self.san(mv)).collect();
-                    moves.sort();
-                    moves.join(" ")
-                }
+                "moves" => moves.join(" "),
                 "hint" => match self.machines_move() {
                     Some(mv) => format!("Try {}", self.san(mv)),
                     None => "There are no hints in a game between two people.".to_owned(),
@@ -147,7 +137,7 @@ impl<B: Bitboard> Table<'_, B> {
                     Err(error) => format!("{error}. `moves` lists the legal ones."),
                 },
             };
-            writeln!(output, "{answer}")?;
+            writeln!(console, "{answer}")?;
         }
     }
 
@@ -156,14 +146,18 @@ impl<B: Bitboard> Table<'_, B> {
     }
 
     /// The board as the mover may see it.
-    fn show_board(&self, output: &mut impl Write) -> io::Result<()> {
+    fn show_board(&self, console: &mut Console) -> io::Result<()> {
         let (rules, side) = (self.game.rules(), self.mover());
         if !rules.has_fog() {
-            return writeln!(output, "\n{}\n", diagram::write(rules, self.game.position(), side));
+            return writeln!(
+                console,
+                "\n{}\n",
+                paint::position(&self.game, side, console.has_colour)
+            );
         }
         let mut referee = Referee::new(rules, *self.game.start(), side);
         let view = referee.report(&self.game);
-        writeln!(output, "\n{}\n", view.now().diagram(rules))?;
+        writeln!(console, "\n{}\n", paint::snapshot(rules, view.now(), console.has_colour))?;
         let now = view.plies().len();
         let moments = [
             ("After your last move", now.checked_sub(1).filter(|&ply| ply > 0)),
@@ -171,30 +165,11 @@ impl<B: Bitboard> Table<'_, B> {
         ];
         for (moment, ply) in moments {
             let Some(ply) = ply else { continue };
-            writeln!(output, "{moment}:")?;
+            writeln!(console, "{moment}:")?;
             view.news(rules, ply)
                 .iter()
-                .try_for_each(|sentence| writeln!(output, "  {sentence}."))?;
+                .try_for_each(|sentence| writeln!(console, "  {sentence}."))?;
         }
         Ok(())
     }
-}
-
-/// The next line, or `None` at the end of the input.
-fn ask(
-    prompt: &str,
-    input: &mut impl BufRead,
-    output: &mut impl Write,
-) -> io::Result<Option<String>> {
-    write!(output, "{prompt}")?;
-    output.flush()?;
-    let mut bytes = Vec::new();
-    if input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)? == 0 {
-        writeln!(output)?;
-        return Ok(None);
-    }
-    if bytes.len() as u64 == MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
-    }
-    Ok(Some(String::from_utf8_lossy(&bytes).trim().to_owned()))
 }

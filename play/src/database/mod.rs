@@ -1,0 +1,17 @@
+//! Game databases: games become [`Row`]s on any thread, and one [`Writer`] streams those out.
+
+mod columns;
+mod row;
+mod writer;
+
+pub use row::{Entry, Row, Scribe};
+pub use writer::Writer;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Pgn,
+    Jsonl,
+    /// An opening book: each game's position after so many plies.
+    Epd(usize),
+    Parquet,
+}

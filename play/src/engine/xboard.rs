@@ -1,0 +1,299 @@
+//! The engine's side of the XBoard protocol, version 2.
+
+use std::time::Duration;
+
+use agoge_engine::{Color, Outcome, Reason};
+use agoge_selfplay::external::shift_ranks;
+use agoge_selfplay::search::{Clock, centipawns};
+
+use super::brain::{Orders, Thoughts};
+use super::inbox::{Inbox, Urgency};
+use super::setup::{Introduction, introduce};
+use super::{Brain, MAX_LINES, MAX_THREADS, NAME, say};
+
+/// Commands that need nothing done. Any other unknown word gets the protocol's error.
+const IGNORED: [&str; 18] = [
+    "", "xboard", "accepted", "rejected", "random", "hard", "easy", "otim", "name", "rating",
+    "ics", "memory", "draw", "hint", "bk", "?", ".", "egtpath",
+];
+/// Commands after which a search under way is of no use.
+const UPSETTING: [&str; 11] = [
+    "new", "quit", "force", "result", "undo", "remove", "setboard", "usermove", "exit", "variant",
+    "analyze",
+];
+const USUAL_TIME: Duration = Duration::from_secs(1);
+/// XBoard reads a score past this as so many moves to mate.
+const MATE_SCORE: i32 = 100_000;
+const PASS: &str = "@@@@";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Watching,
+    Playing(Color),
+    Analysing,
+}
+
+/// As `level`, `st`, `sd`, `nps` and `time` have set it.
+#[derive(Default)]
+struct Pace {
+    moves_in_a_period: u32,
+    increment: Duration,
+    left: Option<Duration>,
+    each_move: Option<Duration>,
+    depth: Option<u64>,
+    nodes_for_a_second: Option<f64>,
+}
+
+struct Session<'s, 'a> {
+    brains: &'s mut [Box<dyn Brain + 'a>],
+    variants: Vec<Introduction>,
+    chosen: usize,
+    mode: Mode,
+    pace: Pace,
+    orders: Orders,
+    shows_thinking: bool,
+    /// Whether the opponent is an engine too.
+    faces_a_computer: bool,
+}
+
+pub fn run(brains: &mut [Box<dyn Brain + '_>], inbox: &mut Inbox, threads: usize) {
+    let mut session = Session {
+        variants: brains.iter().map(|brain| introduce(brain.variant())).collect(),
+        brains,
+        chosen: 0,
+        mode: Mode::Playing(Color::Black),
+        pace: Pace::default(),
+        orders: Orders { threads, lines: 1, ..Orders::default() },
+        shows_thinking: false,
+        faces_a_computer: false,
+    };
+    while let Some(line) = inbox.next() {
+        let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
+        if command == "quit" {
+            return;
+        }
+        match session.obey(command, rest.trim()) {
+            Ok(is_cue) if is_cue || session.mode == Mode::Analysing => session.take_turn(inbox),
+            Ok(_) => {}
+            Err(complaint) => say(complaint),
+        }
+    }
+}
+
+fn seconds(text: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(text.parse::<f64>().ok()?.clamp(0.0, 1e8)).ok()
+}
+
+impl Session<'_, '_> {
+    fn ranks(&self) -> u8 {
+        self.brains[self.chosen].variant().definition().board().ranks
+    }
+
+    /// Says whether it may now be the engine's turn.
+    fn obey(&mut self, command: &str, rest: &str) -> Result<bool, String> {
+        let fault =
+            |kind: &str| format!("Error ({kind}): {}", format!("{command} {rest}").trim_end());
+        let unreadable = || fault("bad argument");
+        let brain = &mut self.brains[self.chosen];
+        match command {
+            "protover" => self.list_features(),
+            "ping" => say(format_args!("pong {rest}")),
+            "new" => {
+                self.choose(
+                    self.variants.iter().position(|known| known.name == "normal").unwrap_or(0),
+                )?;
+                (self.pace.depth, self.faces_a_computer) = (None, false);
+                if self.mode != Mode::Analysing {
+                    self.mode = Mode::Playing(Color::Black);
+                }
+            }
+            "variant" => {
+                let found = self.variants.iter().position(|known| known.name == rest);
+                self.choose(found.ok_or_else(|| fault("unsupported variant"))?)?;
+                self.variants[self.chosen].lines.iter().for_each(say);
+            }
+            "setboard" => {
+                let set = brain.set_game(Some(rest), &[]);
+                set.map_err(|cause| format!("tellusererror Illegal position: {cause}"))?;
+            }
+            "force" | "result" | "exit" => self.mode = Mode::Watching,
+            "analyze" => self.mode = Mode::Analysing,
+            "playother" => self.mode = Mode::Playing(!brain.mover()),
+            "go" => {
+                self.mode = Mode::Playing(brain.mover());
+                return Ok(true);
+            }
+            "undo" => brain.take_back(1),
+            "remove" => brain.take_back(2),
+            "post" | "nopost" => self.shows_thinking = command == "post",
+            "computer" => self.faces_a_computer = true,
+            "level" | "st" | "sd" | "nps" | "time" => {
+                self.pace.set(command, rest).ok_or_else(unreadable)?
+            }
+            "cores" => {
+                self.orders.threads =
+                    rest.parse::<usize>().map_err(|_| unreadable())?.clamp(1, MAX_THREADS)
+            }
+            "option" => {
+                match rest.split_once('=').map(|(name, value)| (name, value.parse::<usize>())) {
+                    Some(("MultiPV", Ok(lines))) => self.orders.lines = lines.clamp(1, MAX_LINES),
+                    Some(("Variety", Ok(switch))) => self.orders.varies = switch != 0,
+                    _ => return Err(unreadable()),
+                }
+            }
+            "usermove" => return self.take_move(rest).map(|()| true),
+            _ if IGNORED.contains(&command) => {}
+            _ if rest.is_empty() && looks_like_a_move(command) => {
+                return self.take_move(command).map(|()| true);
+            }
+            _ => return Err(fault("unknown command")),
+        }
+        Ok(false)
+    }
+
+    fn list_features(&self) {
+        let names: Vec<&str> = self.variants.iter().map(|known| known.name.as_str()).collect();
+        say(format_args!(
+            "feature myname=\"{NAME}\" variants=\"{}\" setboard=1 usermove=1 ping=1 playother=1\n\
+             feature sigint=0 sigterm=0 colors=0 analyze=1 smp=1 nps=1 draw=0\n\
+             feature option=\"MultiPV -spin 1 1 {MAX_LINES}\" option=\"Variety -check 0\"\n\
+             feature done=1",
+            names.join(",")
+        ));
+    }
+
+    fn choose(&mut self, variant: usize) -> Result<(), String> {
+        self.chosen = variant;
+        self.brains[variant].forget();
+        self.brains[variant].set_game(None, &[])
+    }
+
+    fn take_move(&mut self, text: &str) -> Result<(), String> {
+        // A closing `=` declines a promotion.
+        let mv = shift_ranks(text.trim_end_matches('='), self.ranks(), 1);
+        let played = self.brains[self.chosen].play(if text == PASS { "--" } else { &mv });
+        played.map_err(|_| format!("Illegal move: {text}"))
+    }
+
+    fn take_turn(&mut self, inbox: &mut Inbox) {
+        let (ranks, is_analysing) = (self.ranks(), self.mode == Mode::Analysing);
+        let brain = &mut self.brains[self.chosen];
+        if !is_analysing && self.mode != Mode::Playing(brain.mover()) {
+            return;
+        }
+        match brain.outcome().filter(|_| !is_analysing) {
+            Some(outcome) if is_claim(outcome) => say("offer draw"),
+            Some(outcome) => return announce(outcome),
+            None => {}
+        }
+        let mut orders = self.orders.clone();
+        if !is_analysing {
+            self.pace.limit(&mut orders, brain.plies() / 2);
+        }
+        let shows_thinking = self.shows_thinking || is_analysing;
+        let report =
+            |thoughts: &Thoughts| shows_thinking.then(|| report(thoughts, ranks)).unwrap_or(());
+        let heed = |line: &str| match line.split_whitespace().next().unwrap_or_default() {
+            "?" if !is_analysing => Urgency::Finish,
+            "ping" if is_analysing => {
+                say(line.replacen("ping", "pong", 1));
+                Urgency::Done
+            }
+            word if IGNORED.contains(&word) => Urgency::Done,
+            word if is_analysing || UPSETTING.contains(&word) => Urgency::Interrupt,
+            _ => Urgency::Later,
+        };
+        let (mv, was_interrupted) =
+            inbox.during(is_analysing, |stop| brain.think(&orders, stop, &report), heed);
+        let Some(mv) = mv.filter(|mv| !was_interrupted && !is_analysing && brain.play(mv).is_ok())
+        else {
+            return;
+        };
+        let outcome = brain.outcome();
+        if outcome.is_some_and(is_claim) {
+            say("offer draw");
+        }
+        say(format_args!("move {}", spell(&mv, ranks)));
+        // XBoard forfeits an engine that claims a win which it cannot see. A losing engine says so itself.
+        let is_plain =
+            |outcome: &Outcome| matches!(outcome.reason, Reason::Checkmate | Reason::Stalemate);
+        if let Some(outcome) =
+            outcome.filter(|&end| !is_claim(end) && (is_plain(&end) || !self.faces_a_computer))
+        {
+            announce(outcome);
+        }
+    }
+}
+
+impl Pace {
+    fn set(&mut self, command: &str, rest: &str) -> Option<()> {
+        match (command, &rest.split_whitespace().collect::<Vec<_>>()[..]) {
+            ("level", [moves, base, increment]) => {
+                let (minutes, more) = base.split_once(':').unwrap_or((base, "0"));
+                let (moves, left, increment) = (
+                    moves.parse().ok()?,
+                    60 * seconds(minutes)? + seconds(more)?,
+                    seconds(increment)?,
+                );
+                (self.moves_in_a_period, self.left, self.increment) =
+                    (moves, Some(left), increment);
+                self.each_move = None;
+            }
+            ("st", [time]) => self.each_move = Some(seconds(time)?),
+            ("sd", [plies]) => self.depth = Some(plies.parse().ok()?),
+            ("nps", [rate]) => {
+                self.nodes_for_a_second = Some(rate.parse().ok()?).filter(|&rate| rate > 0.0)
+            }
+            ("time", [centiseconds]) => self.left = Some(seconds(centiseconds)? / 100),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn limit(&self, orders: &mut Orders, moves_made: usize) {
+        let clock = self.left.filter(|_| self.each_move.is_none()).map(|left| {
+            let (clock, period) =
+                (Clock { left, increment: self.increment }, self.moves_in_a_period);
+            (moves_made as u32)
+                .checked_rem(period)
+                .map_or(clock, |made| clock.with_moves_to_go(period - made))
+        });
+        let time = self.each_move.or(clock.map(Clock::allowance)).unwrap_or(USUAL_TIME);
+        match self.nodes_for_a_second {
+            Some(rate) => orders.limit_simulations((rate * time.as_secs_f64()) as u64),
+            None if clock.is_some() => orders.clock = clock,
+            // XBoard's own clock starts a little before the engine's.
+            None => orders.time = Some(time.mul_f32(0.95)),
+        }
+        self.depth.into_iter().for_each(|plies| orders.limit_depth(plies));
+    }
+}
+
+fn looks_like_a_move(word: &str) -> bool {
+    word.contains(|c: char| c.is_ascii_digit()) || word.starts_with("O-O") || word == PASS
+}
+
+/// A draw that XBoard grants if it agrees. If it does not, play goes on.
+fn is_claim(outcome: Outcome) -> bool {
+    outcome.is_draw() && outcome.reason != Reason::Stalemate
+}
+
+fn announce(outcome: Outcome) {
+    say(format_args!("{} {{{}}}", outcome.result(), outcome.sentence()));
+}
+
+fn spell(mv: &str, ranks: u8) -> String {
+    let (from, to) = mv.split_at(mv.len() / 2);
+    if from == to { PASS.to_owned() } else { shift_ranks(mv, ranks, -1) }
+}
+
+fn report(thoughts: &Thoughts, ranks: u8) {
+    // The last line printed is taken for the best.
+    for variation in thoughts.variations.iter().rev() {
+        let mate = variation.mate.map(|moves| moves + moves.signum() * MATE_SCORE);
+        let score = mate.unwrap_or(centipawns(variation.prospects.value));
+        let moves: Vec<String> = variation.moves.iter().map(|mv| spell(mv, ranks)).collect();
+        let (centiseconds, nodes) = (thoughts.time.as_millis() / 10, thoughts.simulations);
+        say(format_args!("{} {score} {centiseconds} {nodes} {}", moves.len(), moves.join(" ")));
+    }
+}

@@ -1,0 +1,227 @@
+// @ts-check
+// A board of any size, and picking a move on it by click, drag or touch. It asks the server
+// nothing: a touch on a hidden square has no answer that could give anything away.
+
+import { draw, fill, make } from "./dom.js";
+import { isWhite, nameOf, piece } from "./pieces.js";
+
+/** @typedef {import("./api.js").Frame} Frame */
+/** @typedef {import("./api.js").Move} Move */
+/** @typedef {import("./api.js").Run} Run */
+/** @typedef {number | string} Origin A square, or the symbol of a piece in hand. */
+
+const DRAG_PIXELS = 5;
+const BEARINGS = [
+  "north",
+  "north-east",
+  "east",
+  "south-east",
+  "south",
+  "south-west",
+  "west",
+  "north-west",
+];
+
+export class Board {
+  /** @type {Frame} */ #frame;
+  /** @type {Move[]} */ #moves = [];
+  /** @type {Origin | null} */ #selected = null;
+  /** @type {Move | null} */ #hint = null;
+  #grid = make("div", "board");
+  #pockets = [make("div", "pocket"), make("div", "pocket")];
+  /** @type {Run} */ #run;
+  /** @type {boolean} */ #isFlipped;
+  /** @type {(move: Move) => void} */ onMove = () => {};
+  /** @type {(symbol: string) => void} */ onTouch = () => {};
+
+  /** @param {Run} run @param {boolean} isFlipped Whether Black is at the bottom. */
+  constructor(run, isFlipped) {
+    [this.#run, this.#isFlipped, this.#frame] = [run, isFlipped, run.start];
+    const [above, below] = this.#pockets.map((pocket) => run.pockets && pocket);
+    this.element = make("div", "table", above, this.#grid, below);
+    this.element.style.setProperty("--files", String(run.files));
+    this.element.style.setProperty("--ranks", String(run.ranks));
+    this.element.onpointerdown = (event) => this.#press(event);
+    this.#paint();
+  }
+
+  /** @param {Frame} frame @param {Move[]} [moves] Those that may be picked. */
+  show(frame, moves = []) {
+    [this.#frame, this.#moves, this.#selected, this.#hint] = [frame, moves, null, null];
+    this.element.classList.toggle("live", moves.length > 0);
+    this.#paint();
+    return this;
+  }
+
+  /** @param {Move} move */
+  suggest(move) {
+    this.#hint = move;
+    this.#paint();
+  }
+
+  flip() {
+    this.#isFlipped = !this.#isFlipped;
+    this.#paint();
+  }
+
+  #paint() {
+    const { files, ranks } = this.#run;
+    const symbols = this.#frame.squares.split(",");
+    const order = symbols.map((_, n) => (ranks - 1 - Math.floor(n / files)) * files + n % files);
+    if (this.#isFlipped) order.reverse();
+    fill(this.#grid, ...order.map((square, place) => this.#square(square, symbols[square], place)));
+    this.#pockets.forEach((pocket, nth) => {
+      const isWhites = (nth === 1) !== this.#isFlipped;
+      const held = (this.#frame.hands ?? []).filter(([symbol]) => isWhite(symbol) === isWhites);
+      fill(
+        pocket,
+        ...held.map(([symbol, count]) => {
+          const cell = make(
+            "div",
+            "held",
+            piece(this.#run, symbol),
+            count > 1 && make("b", "badge", `${count}`),
+          );
+          cell.dataset.symbol = cell.dataset.origin = symbol;
+          cell.classList.toggle("selected", this.#selected === symbol);
+          cell.classList.toggle("hinted", this.#hint?.from === symbol);
+          return cell;
+        }),
+      );
+    });
+  }
+
+  /** @param {number} square @param {string} symbol @param {number} place From the top left. */
+  #square(square, symbol, place) {
+    const [run, frame] = [this.#run, this.#frame];
+    const [file, rank] = [square % run.files, Math.floor(square / run.files)];
+    const letter = String.fromCharCode(97 + file);
+    const cell = make("div", "square", symbol && piece(run, symbol));
+    Object.assign(cell.dataset, { origin: square, name: letter + (rank + 1), symbol });
+    if (symbol) cell.title = nameOf(run, symbol);
+    const states = {
+      dark: (file + rank) % 2 === 0,
+      fogged: frame.hidden?.includes(square),
+      moved: frame.moved?.includes(square),
+      checked: frame.checked?.includes(square),
+      commanded: frame.commanded?.includes(square),
+      selected: this.#selected === square,
+      movable: this.#moves.some((move) => move.from === square),
+      target: this.#movesTo(square).length > 0,
+      hinted: this.#hint?.from === square || this.#hint?.to.includes(square),
+    };
+    for (const [state, holds] of Object.entries(states)) {
+      cell.classList.toggle(state, Boolean(holds));
+    }
+    const ghost = frame.ghosts?.filter((ghost) => ghost.square === square).sort((a, b) =>
+      a.age - b.age
+    )[0];
+    if (ghost && !symbol) {
+      const mark = make(
+        "div",
+        "ghost",
+        piece(run, ghost.symbol),
+        make("b", "badge", `${ghost.age}`),
+      );
+      mark.classList.toggle("false", ghost.is_false === true);
+      mark.classList.toggle("fresh", ghost.age <= 2);
+      cell.title = `${nameOf(run, ghost.symbol)}, as of ${ghost.age} ${
+        ghost.age === 1 ? "move" : "moves"
+      } ago`;
+      cell.append(mark);
+    }
+    const track = frame.tracks?.find((track) => track.square === square);
+    if (track) {
+      const angle = 45 * track.bearing + (this.#isFlipped ? 180 : 0);
+      const arrow = draw("path", { d: "M39 -4h22L50 16z", transform: `rotate(${angle} 50 50)` });
+      cell.append(
+        draw("svg", { viewBox: "0 0 100 100", class: "track" }, arrow),
+        make("b", "badge", `${track.speed}`),
+      );
+      cell.title = `contact, from the ${BEARINGS[track.bearing]}, speed ${track.speed}`;
+    }
+    if (place % run.files === 0) cell.append(make("i", "rank", `${rank + 1}`));
+    if (place >= run.files * (run.ranks - 1)) cell.append(make("i", "file", letter));
+    return cell;
+  }
+
+  /** @param {Origin | null} target */
+  #movesTo(target) {
+    return this.#moves.filter((move) =>
+      move.from === this.#selected && move.to.some((to) => to === target)
+    );
+  }
+
+  /** @param {Element | null} element */
+  #originAt(element) {
+    const cell = element?.closest("[data-origin]");
+    if (!(cell instanceof HTMLElement) || !this.element.contains(cell)) return null;
+    const { origin = "", symbol = "" } = cell.dataset;
+    return {
+      origin: /^\d+$/.test(origin) ? Number(origin) : origin,
+      symbol,
+      size: cell.clientWidth,
+    };
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    const touched = this.#originAt(event.target instanceof Element ? event.target : null);
+    if (!touched || event.button !== 0 || this.#pick(touched.origin)) return;
+    if (touched.symbol) this.onTouch(touched.symbol);
+    if (!this.#moves.length) return;
+    const wasSelected = this.#selected === touched.origin;
+    const canMove = this.#moves.some((move) => move.from === touched.origin);
+    this.#selected = canMove ? touched.origin : null;
+    this.#paint();
+    if (!canMove) return;
+    event.preventDefault();
+    this.element.setPointerCapture(event.pointerId);
+    const carried = make("div", "carried", piece(this.#run, touched.symbol));
+    carried.style.width = `${1.15 * touched.size}px`;
+    this.element.onpointermove = ({ clientX, clientY }) => {
+      if (Math.hypot(clientX - event.clientX, clientY - event.clientY) > DRAG_PIXELS) {
+        this.element.append(carried);
+        this.element.classList.add("dragging");
+      }
+      Object.assign(carried.style, { left: `${clientX}px`, top: `${clientY}px` });
+    };
+    this.element.onpointerup = this.element.onpointercancel = ({ clientX, clientY, type }) => {
+      this.element.onpointermove = this.element.onpointerup = this.element.onpointercancel = null;
+      carried.remove();
+      this.element.classList.remove("dragging");
+      const target = this.#originAt(document.elementFromPoint(clientX, clientY))?.origin ?? null;
+      if (type === "pointerup" && this.#pick(target)) return;
+      if (wasSelected || target !== touched.origin) this.#selected = null;
+      this.#paint();
+    };
+  }
+
+  /**
+   * Plays the selected piece to a square, asking first if there is more than one way.
+   * @param {Origin | null} target
+   */
+  #pick(target) {
+    const moves = this.#movesTo(target);
+    if (moves.length === 1) this.onMove(moves[0]);
+    if (moves.length > 1) {
+      const choices = moves.map((move) => {
+        const choice = make(
+          "button",
+          { title: nameOf(this.#run, move.becomes) },
+          piece(this.#run, move.becomes),
+          move.san,
+        );
+        // Not a click, which the touch that opened the menu would also be.
+        choice.onpointerdown = choice.onkeydown = (/** @type {Event} */ event) => {
+          if (!(event instanceof KeyboardEvent) || event.key === "Enter") this.onMove(move);
+        };
+        return choice;
+      });
+      const menu = make("div", "choices", make("div", {}, ...choices));
+      menu.onpointerdown = () => menu.remove();
+      this.#grid.append(menu);
+    }
+    return moves.length > 0;
+  }
+}

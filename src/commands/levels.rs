@@ -1,0 +1,51 @@
+use agoge_engine::with_rules;
+use agoge_selfplay::net::Encoder;
+use agoge_verdict::text::{count, percent, percent_range, range, whole};
+use anyhow::Result;
+
+use super::say;
+use crate::options::Machine;
+use crate::{input, interrupt, level};
+
+#[derive(clap::Args)]
+pub struct Args {
+    run: String,
+    /// Measure no higher than this level
+    #[arg(long, value_name = "L")]
+    up_to: Option<std::num::NonZeroUsize>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (run, stop) = (input::run(&args.run)?, interrupt::catch()?);
+    args.machine.start_pool()?;
+    let most = args.up_to.map_or(usize::MAX, usize::from);
+    let ladder =
+        with_rules!(run.variant(), |rules| level::ladder(&run, &Encoder::new(rules), most, &stop))?;
+    if args.json {
+        say!("{}", ladder.to_json());
+        return Ok(());
+    }
+    say!(
+        "Level  Net (games)  Simulations  Temperature  Elo above level 1 (95%)  Against the level below"
+    );
+    for (number, level) in (1..).zip(&ladder.levels) {
+        let (net, simulations) =
+            (count(level.strength.net), count(level.strength.simulations.into()));
+        let (elo, temperature) = (whole(level.elo.value), level.strength.temperature);
+        let measured = level.score.map_or(String::new(), |score| {
+            let (interval, games) = (format!("({})", range(level.elo, whole)), level.games);
+            format!(
+                "{interval:<19}{} ({}) in {games} games",
+                percent(score.value),
+                percent_range(score)
+            )
+        });
+        say!("{}", format!("{number:>5}  {net:>11}  {simulations:>11}  {temperature:>11.1}  {elo:>5} {measured}").trim_end());
+    }
+    Ok(())
+}

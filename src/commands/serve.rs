@@ -1,0 +1,73 @@
+use std::fs;
+use std::net::TcpListener;
+
+use agoge_play::web;
+use agoge_selfplay::run::Run;
+use anyhow::Result;
+
+use super::say;
+use crate::failure::refuse;
+use crate::input;
+use crate::options::Machine;
+use crate::progress::note;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// [default: every run under ./runs]
+    #[arg(value_name = "RUN")]
+    runs: Vec<String>,
+    /// 0 takes any free one
+    #[arg(long, default_value = "8642")]
+    port: u16,
+    /// The address to listen on. With 0.0.0.0, other machines can join
+    #[arg(long, default_value = "127.0.0.1")]
+    host: String,
+    /// A name to answer to, besides localhost and addresses; may be repeated
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+fn runs_here() -> Vec<Run> {
+    let entries = fs::read_dir(Run::HOME).into_iter().flatten().flatten();
+    let mut paths: Vec<_> =
+        entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
+    paths.sort();
+    let opened = paths.iter().map(|path| Run::open(path));
+    opened
+        .filter_map(|run| run.inspect_err(|error| note(format_args!("warning: {error}"))).ok())
+        .collect()
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let named = args.runs.iter().map(|name| input::run(name)).collect::<Result<Vec<_>>>()?;
+    let runs = if named.is_empty() { runs_here() } else { named };
+    if runs.is_empty() {
+        refuse!("there is no run under ./{}: `agoge rate spartan` makes one", Run::HOME);
+    }
+    let listener = match TcpListener::bind((args.host.as_str(), args.port)) {
+        Ok(listener) => listener,
+        Err(error) => refuse!(
+            "cannot listen on {}, port {}: {error}. Try another --port",
+            args.host,
+            args.port
+        ),
+    };
+    args.machine.start_pool()?;
+    let address = listener.local_addr()?;
+    if address.ip().is_unspecified() {
+        say!("http://localhost:{}/", address.port());
+    } else {
+        say!("http://{address}/");
+    }
+    let audience = if address.ip().is_loopback() {
+        "this machine"
+    } else {
+        "anyone who can reach this machine"
+    };
+    note(format_args!("Serving to {audience}, until Ctrl-C."));
+    let hosts = args.allow_host.iter().chain([&args.host]).cloned().collect();
+    let options = web::Options { hosts, searches: args.machine.threads(), seed: args.machine.seed };
+    Ok(web::serve(listener, runs, options)?)
+}
