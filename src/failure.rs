@@ -7,7 +7,6 @@ use agoge_engine::language::RulesError;
 use agoge_engine::notation::NotationError;
 use agoge_selfplay::run::RunError;
 use agoge_selfplay::settings::SettingsError;
-use agoge_trainer::TrainError;
 
 use crate::progress::note;
 
@@ -47,11 +46,7 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
 }
 
 fn is_bad_input(error: &anyhow::Error) -> bool {
-    let about_a_run = match error.downcast_ref() {
-        Some(TrainError::Run(cause)) => Some(cause),
-        _ => error.downcast_ref::<RunError>(),
-    };
-    about_a_run.is_some_and(RunError::is_bad_input)
+    error.downcast_ref().is_some_and(RunError::is_bad_input)
         || error.is::<BadInput>()
         || error.is::<RulesError>()
         || error.is::<NotationError>()

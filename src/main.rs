@@ -5,13 +5,15 @@ mod failure;
 mod input;
 mod interrupt;
 mod level;
+#[cfg_attr(not(feature = "trainer"), path = "libtorch_absent.rs")]
+mod libtorch;
 mod options;
 mod output;
 mod progress;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Learns a chess variant from its rules alone, and says what kind of game it is.
 ///
@@ -46,6 +48,11 @@ enum Command {
     Match(Box<commands::matches::Args>),
     /// Write a database of games
     Export(commands::export::Args),
+    /// Play training games for a run, from any machine that shares its directory
+    Worker(commands::worker::Args),
+    /// Run a trainer and its workers as Slurm jobs
+    #[command(subcommand)]
+    Cluster(Box<commands::cluster::Command>),
     /// Validate rules and show how they were read
     Check(commands::check::Args),
     /// List the built-in variants
@@ -56,6 +63,10 @@ enum Command {
     Perft(commands::perft::Args),
     /// Measure the speed of move generation and search on one thread
     Bench(commands::bench::Args),
+    /// Check the installation, and say how to mend what is wrong
+    Doctor(commands::doctor::Args),
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -71,6 +82,10 @@ fn main() -> ExitCode {
         Command::Match(args) => commands::matches::run(&args),
         Command::Export(args) => commands::export::run(&args),
         Command::Bench(args) => commands::bench::run(&args),
+        Command::Worker(args) => commands::worker::run(&args),
+        Command::Cluster(command) => commands::cluster::run(&command),
+        Command::Doctor(args) => commands::doctor::run(&args),
+        Command::Completions { shell } => commands::completions::run(shell, Cli::command()),
         Command::Check(args) => commands::check::run(&args),
         Command::Variants => commands::variants::run(),
         Command::Inspect(args) => commands::inspect::run(&args),

@@ -25,6 +25,10 @@ pub struct Machine {
 }
 
 impl Machine {
+    pub fn with_threads(threads: u16, seed: u64) -> Self {
+        Self { threads: Some(threads), seed }
+    }
+
     pub fn threads(&self) -> usize {
         self.threads_or(std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
     }
@@ -37,6 +41,24 @@ impl Machine {
     pub fn start_pool(&self) -> Result<()> {
         Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads()).build_global()?)
     }
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DeviceChoice {
+    /// CUDA if there is a GPU, and else the processor
+    Auto,
+    Cpu,
+    /// An error if there is no GPU
+    Cuda,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum NetChoice {
+    /// Small and quick: the one for a processor
+    Sparse,
+    /// AlphaZero's residual network, for open games on a GPU
+    Resnet,
 }
 
 #[derive(clap::Args)]

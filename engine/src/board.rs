@@ -1,7 +1,11 @@
 //! Squares and the size of the board.
 
+use serde::{Deserialize, Serialize};
+
 /// A square, numbered `rank * files + file` with a1 = 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Square(u8);
 
 impl Square {

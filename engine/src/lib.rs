@@ -14,6 +14,7 @@
 mod attacks;
 mod bitboard;
 mod board;
+pub mod command;
 mod counting;
 mod ending;
 pub mod fog;

@@ -15,8 +15,10 @@ impl Sides {
         rules.has_fog().then(|| Self { white: text(Color::White), black: text(Color::Black) })
     }
 
-    /// Each side's board as FEN writes it, with `*` for a hidden square.
+    /// Each side's board as FEN writes it, with `*` for a hidden square. `None` also where no
+    /// one seat sees all that a side does.
     pub fn views<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> Option<Self> {
-        Self::in_fog(rules, |side| position.snapshot(rules, side).board_fen(rules))
+        let board = |side| position.snapshot(rules, side).board_fen(rules);
+        Self::in_fog(rules, board).filter(|_| !rules.definition().has_command())
     }
 }

@@ -1,11 +1,11 @@
 //! Games between players, on all threads of the current rayon pool.
 
 use std::collections::BTreeMap;
-
 use std::ops::{AddAssign, ControlFlow};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use agoge_engine::command::Action;
 use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, Payoff, Reason};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
@@ -63,6 +63,8 @@ pub struct Played<'r, B: Bitboard> {
     pub spent: BySide<Spent>,
     /// For each ply, how its maker thought that White stood, if it had an opinion.
     pub values: Vec<Option<f32>>,
+    /// In a game with officers or contacts: all that the seats did.
+    pub actions: Vec<Action>,
     /// What the loser did, if the game was forfeited.
     pub fault: Option<String>,
 }
@@ -81,7 +83,7 @@ impl<'a, B: Bitboard> Arena<'a, B> {
         let mut rngs = BySide::new(|side| seeded(self.seed, 2 * number + side.index() as u64));
         let mut players = BySide::new(|side| fixture.players[side].player(self.encoder));
         let (mut game, mut spent) = (fixture.opening, BySide::<Spent>::default());
-        let mut values = vec![None; game.moves().len()];
+        let (mut values, mut actions) = (vec![None; game.moves().len()], Vec::new());
         let mut play_out = || {
             for side in Color::BOTH {
                 players[side].prepare(&game, stop).map_err(|withdrawal| (side, withdrawal))?;
@@ -93,6 +95,7 @@ impl<'a, B: Bitboard> Arena<'a, B> {
                 spent[side] +=
                     Spent { simulations: decision.simulations, time: began.elapsed(), moves: 1 };
                 values.push(decision.value.map(|value| side.pick(value, -value)));
+                actions.extend(decision.actions);
                 game.play(decision.mv);
             }
             Ok(game.outcome().unwrap_or(Outcome::UNFINISHED))
@@ -106,7 +109,7 @@ impl<'a, B: Bitboard> Arena<'a, B> {
                 (Outcome::new(side, Payoff::Loss, Reason::Forfeit), Some(cause))
             }
         };
-        (!stop.is_due()).then_some(Played { number, game, outcome, spent, values, fault })
+        (!stop.is_due()).then_some(Played { number, game, outcome, spent, values, actions, fault })
     }
 
     /// Plays a game for each number. What `keep` makes of each is handed to `take` in the numbers'

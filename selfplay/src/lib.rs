@@ -2,6 +2,8 @@
 //! the run directory that stores what they make. Nothing here needs LibTorch.
 
 pub mod arena;
+pub mod command;
+pub mod crew;
 pub mod external;
 pub mod fog;
 mod material;
@@ -15,6 +17,7 @@ pub mod search;
 pub mod settings;
 pub mod speed;
 mod stop;
+pub mod volunteer;
 pub mod worker;
 
 use rand::SeedableRng;
@@ -32,4 +35,14 @@ pub fn seeded(seed: u64, job: u64) -> Rng {
 /// Added to logits, this makes taking the highest the same as drawing from their softmax.
 fn gumbel(rng: &mut Rng) -> f32 {
     -(-rand::RngExt::random_range(rng, f32::MIN_POSITIVE..1.0).ln()).ln()
+}
+
+/// The index of one of some chances that sum to 1.
+fn draw(chances: &[f32], rng: &mut Rng) -> usize {
+    let mut left: f32 = rand::RngExt::random(rng);
+    let drawn = chances.iter().position(|chance| {
+        left -= chance;
+        left < 0.0
+    });
+    drawn.or_else(|| chances.iter().rposition(|&chance| chance > 1e-9)).unwrap_or(0)
 }

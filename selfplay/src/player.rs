@@ -2,9 +2,11 @@
 
 use std::time::Instant;
 
+use agoge_engine::command::Action;
 use agoge_engine::{Bitboard, Game, Move, Position, Rules};
 use rand::seq::{IndexedRandom, SliceRandom};
 
+use crate::command::Team;
 use crate::external::Engine;
 use crate::material::Worth;
 use crate::net::{Encoder, Net, NetEvaluator};
@@ -17,12 +19,14 @@ pub struct Decision {
     pub simulations: u64,
     /// How its maker thinks that it stands, from -1 to 1.
     pub value: Option<f32>,
+    /// In a game with officers or contacts: all that its seats did, the move included.
+    pub actions: Vec<Action>,
 }
 
 impl Decision {
     /// Made with no search.
     pub(crate) fn offhand(mv: Move) -> Self {
-        Self { mv, simulations: 0, value: None }
+        Self { mv, simulations: 0, value: None, actions: Vec::new() }
     }
 }
 
@@ -32,6 +36,7 @@ impl From<SearchResult> for Decision {
             mv: result.best,
             simulations: result.simulations.into(),
             value: Some(result.prospects.value),
+            actions: Vec::new(),
         }
     }
 }
@@ -74,6 +79,8 @@ pub enum Style<'a> {
     /// Follows a script where it can, and is greedy where it cannot.
     Scripted(&'a Script),
     Search(&'a Net, SearchOptions),
+    /// With officers: a net whose general does not read his mail.
+    Unread(&'a Net),
     /// Sees the whole board, so it must not be seated in the fog.
     External(&'a Engine),
 }
@@ -87,6 +94,8 @@ impl<'a> Style<'a> {
             Self::Scripted(script) => {
                 Box::new(Scripted::new(script, encoder.rules(), Self::Greedy.player(encoder)))
             }
+            _ if encoder.rules().definition().has_command() => Box::new(Team::new(self, encoder)),
+            Self::Unread(_) => unreachable!("only a game with officers has mail"),
             _ if encoder.rules().has_fog() => crate::fog::player(self, encoder),
             Self::Random => Box::new(Random),
             // With nothing hidden, there is nothing to believe.
@@ -151,11 +160,9 @@ struct Searching<'a, B: Bitboard> {
 
 impl<B: Bitboard> Player<B> for Searching<'_, B> {
     fn decide(&mut self, game: &Game<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
-        let (began, plies) = (Instant::now(), game.moves().len());
-        let is_wide = plies < self.options.wide_plies;
-        let options = if is_wide { self.options.for_a_wide_opening() } else { self.options };
-        let noise = (is_wide || plies < options.varied_plies).then_some(rng);
-        let result = self.searcher.search(&mut self.evaluator, game, &options, noise);
+        let (began, noise) = (Instant::now(), game.moves().len() < self.options.varied_plies);
+        let result =
+            self.searcher.search(&mut self.evaluator, game, &self.options, noise.then_some(rng));
         if !self.options.effort.charge(began.elapsed()) {
             return Err(Withdrawal::out_of_time());
         }

@@ -1,36 +1,62 @@
 //! A self-play game as it is stored. Nothing here depends on features or on the order of moves.
 
+pub use agoge_engine::command::Action;
 use agoge_engine::notation::fen;
 use agoge_engine::{Bitboard, Color, Game, Move, Outcome, Reason, Rules};
 use serde::{Deserialize, Serialize};
 
 use crate::search::{Prospects, SearchResult};
 
-/// What a seat does on its turn. An enum, so that other kinds of action fit the same format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Action {
-    Move(Move),
-}
-
 /// What the search concluded, in fixed point.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Target {
     value: i16,
     draw: u8,
-    /// Weights out of 255. Actions that round to 0 are left out.
+    /// A search's weights out of 255, less the actions that round to 0; or else
+    /// [advantages](Target::advantages).
     pub policy: Vec<(Action, u8)>,
+}
+
+const MOST_ADVANTAGE: f32 = 2.0;
+
+fn weight(share: f32) -> u8 {
+    (share * 255.0 + 0.5) as u8
 }
 
 impl Target {
     pub fn new(result: &SearchResult) -> Self {
-        let weight = |share: f32| (share * 255.0 + 0.5) as u8;
         let weights = result.policy.iter().map(|&(mv, share)| (Action::Move(mv), weight(share)));
         let mut policy: Vec<_> = weights.filter(|&(_, weight)| weight > 0).collect();
         if policy.is_empty() {
             policy.push((Action::Move(result.best), u8::MAX));
         }
-        let value = (result.prospects.value * f32::from(i16::MAX)) as i16;
-        Self { value, draw: weight(result.prospects.draw), policy }
+        Self::with(result.prospects, policy)
+    }
+
+    fn with(prospects: Prospects, policy: Vec<(Action, u8)>) -> Self {
+        Self {
+            value: (prospects.value * f32::from(i16::MAX)) as i16,
+            draw: weight(prospects.draw),
+            policy,
+        }
+    }
+
+    /// For a seat that does not search: what some of its actions were worth to it.
+    pub fn of_values(prospects: Prospects, values: &[(Action, f32)]) -> Self {
+        let mean = values.iter().map(|(_, value)| value).sum::<f32>() / values.len() as f32;
+        let byte = |lead: f32| {
+            (128.0 + 127.0 * (lead / MOST_ADVANTAGE).abs().sqrt().copysign(lead)).round() as u8
+        };
+        Self::with(
+            prospects,
+            values.iter().map(|&(action, value)| (action, byte(value - mean))).collect(),
+        )
+    }
+
+    /// Each action's value less their mean. Its root is stored, which keeps small ones apart.
+    pub fn advantages(&self) -> impl Iterator<Item = f32> {
+        let root = |&(_, byte): &(Action, u8)| (f32::from(byte) - 128.0) / 127.0;
+        self.policy.iter().map(root).map(|root| MOST_ADVANTAGE * root * root.abs())
     }
 
     pub fn prospects(&self) -> Prospects {
@@ -41,7 +67,7 @@ impl Target {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turn {
-    /// 0 is White and 1 is Black.
+    /// Even for White and odd for Black; past 1 are the officers.
     pub seat: u8,
     pub action: Action,
     /// Absent for a random opening move.
@@ -53,9 +79,15 @@ pub struct GameRecord {
     /// A FEN, unless the game began from the usual position.
     pub start: Option<String>,
     pub turns: Vec<Turn>,
-    /// For each seat: 1 for a win, -1 for a loss, else 0.
+    /// For each seat: 1 for a win, -1 for a loss, else 0; and for an officer, what his ambition adds.
     pub payoffs: Vec<f32>,
     pub reason: Reason,
+}
+
+impl Turn {
+    pub fn side(&self) -> Color {
+        Color::BOTH[usize::from(self.seat % 2)]
+    }
 }
 
 impl GameRecord {
@@ -64,22 +96,26 @@ impl GameRecord {
         Outcome { winner: Color::BOTH.into_iter().find(has_won), reason: self.reason }
     }
 
-    /// How many turns have a target to learn from.
+    /// The turns that were moves, each with its move.
+    pub fn plies(&self) -> impl DoubleEndedIterator<Item = (&Turn, Move)> {
+        self.turns.iter().filter_map(|turn| Some((turn, turn.action.as_move()?)))
+    }
+
+    /// How many plies have a target to learn from.
     pub fn positions(&self) -> u64 {
-        self.turns.iter().filter(|turn| turn.target.is_some()).count() as u64
+        self.plies().filter(|(turn, _)| turn.target.is_some()).count() as u64
     }
 
     pub fn moves(&self) -> impl Iterator<Item = Move> {
-        self.turns.iter().map(|&Turn { action: Action::Move(mv), .. }| mv)
+        self.plies().map(|(_, mv)| mv)
     }
 
-    /// For each ply, how its search found that White stood.
+    /// For each ply, how its maker found that White stood.
     pub fn values(&self) -> Vec<Option<f32>> {
         let value = |turn: &Turn| {
-            let value = turn.target.as_ref()?.prospects().value;
-            Some(if turn.seat == 0 { value } else { -value })
+            Some(turn.target.as_ref()?.prospects().value * turn.side().pick(1.0, -1.0))
         };
-        self.turns.iter().map(value).collect()
+        self.plies().map(|(turn, _)| value(turn)).collect()
     }
 
     /// The game at its start.

@@ -7,17 +7,23 @@ use toml::de::{DeTable, DeValue};
 
 use crate::fog::FogOptions;
 use crate::net::BLOCK;
+use crate::net::residual::Shape;
 use crate::search::{Breadth, Effort, SearchOptions};
 
 const MAX_WIDTH: u32 = 1024;
 const LEAST_LAMBDA: f32 = 0.8;
+const COMMAND_PRESET: &str = include_str!("../../configs/command.toml");
 const FOG_PRESET: &str = include_str!("../../configs/fog.toml");
+const RESNET_PRESET: &str = include_str!("../../configs/resnet.toml");
 
 /// The presets of `configs/`, which `--config` knows by name.
-pub const PRESETS: [(&str, &str); 3] = [
+pub const PRESETS: [(&str, &str); 6] = [
+    ("command", COMMAND_PRESET),
     ("default", include_str!("../../configs/default.toml")),
     ("fog", FOG_PRESET),
+    ("gpu", include_str!("../../configs/gpu.toml")),
     ("quick", include_str!("../../configs/quick.toml")),
+    ("resnet", RESNET_PRESET),
 ];
 
 /// Every fault in a settings file, a line each.
@@ -95,6 +101,12 @@ settings! {
     width: u32 = 128 in 128..=1024,
     /// The width grows as this power of the run's age, in steps of 128.
     width_growth: f32 = 0.23 in 0.0..=1.0,
+    /// Blocks in the residual net. At 0 the net is the sparse one. A run cannot change this.
+    resnet_blocks: u32 = 0 in 0..=40,
+    /// Channels in the residual net. A run cannot change this.
+    resnet_channels: u32 = 32 in 8..=512,
+    /// The most positions that the residual net judges at once in self-play.
+    leaf_batch: u32 = 32 in 1..=2048,
     /// Simulations for each move of a training game while the run is young.
     simulations: u32 = 24 in 2..=10000,
     /// The simulations grow as this power of the run's age.
@@ -168,7 +180,23 @@ fn unknown_key(key: &str, known: &[&str]) -> String {
 impl Settings {
     /// What a new run of these rules starts from.
     pub fn for_new_run(rules: &Definition) -> Result<Self, SettingsError> {
-        Self::default().with_toml("fog", if rules.sight.is_some() { FOG_PRESET } else { "" })
+        let preset = match rules.sight {
+            Some(_) if rules.has_command() => COMMAND_PRESET,
+            Some(_) => FOG_PRESET,
+            None => "",
+        };
+        Self::default().with_toml("the preset", preset)
+    }
+
+    /// These settings, changed to suit a small residual net.
+    pub fn for_a_resnet(&self) -> Result<Self, SettingsError> {
+        self.with_toml("resnet", RESNET_PRESET)
+    }
+
+    /// `None` for the sparse net.
+    pub fn resnet(&self) -> Option<Shape> {
+        (self.resnet_blocks > 0)
+            .then_some(Shape { blocks: self.resnet_blocks, channels: self.resnet_channels })
     }
 
     pub fn allows_width(width: usize) -> bool {

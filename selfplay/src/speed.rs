@@ -1,13 +1,18 @@
 //! How fast one thread generates moves and searches.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use agoge_engine::{Bitboard, BySide, Game, Rules, perft};
 
-use crate::net::{Encoder, Net};
+use crate::crew::{Crew, Plan, ThreadDied};
+use crate::net::residual::{Accelerator, Backend, Judgements, Leaves, Weights};
+use crate::net::{Encoder, Net, StoredNet};
 use crate::player::Style;
 use crate::search::{Effort, SearchOptions};
-use crate::seeded;
+use crate::settings::Settings;
+use crate::{Budget, Stop, seeded};
 
 /// Leaves a second, from the start position, at the first depth that takes a fifth of `time`.
 pub fn perft_rate<B: Bitboard>(rules: &Rules<B>, time: Duration) -> f64 {
@@ -43,4 +48,45 @@ pub fn simulation_rate<B: Bitboard>(encoder: &Encoder<B>, net: &Net, time: Durat
         }
     }
     simulations as f64 / began.elapsed().as_secs_f64()
+}
+
+/// Passes of a residual net a second in batched self-play, once its games are under way.
+pub fn batched_rate<B: Bitboard>(
+    encoder: &Encoder<B>,
+    settings: &Settings,
+    accelerator: &Accelerator,
+    weights: Weights,
+    time: Duration,
+) -> Result<f64, ThreadDied> {
+    struct Counting(Box<dyn Backend>, Arc<AtomicUsize>);
+    impl Backend for Counting {
+        fn judge(&mut self, leaves: &Leaves) -> Judgements {
+            self.1.fetch_add(leaves.move_ends.len(), Ordering::Relaxed);
+            self.0.judge(leaves)
+        }
+    }
+    let (count, make) = (Arc::new(AtomicUsize::new(0)), accelerator.make_backend.clone());
+    let shared = count.clone();
+    let counting = Accelerator {
+        make_backend: Arc::new(move |grid, weights| {
+            Box::new(Counting(make(grid, weights), shared.clone()))
+        }),
+        ..accelerator.clone()
+    };
+    let (budget, stop) = (Budget::Games(u64::MAX), &Stop::default());
+    let plan = Plan { settings, budget, threads: 1, seed: 0, stop, accelerator: Some(counting) };
+    let player = (StoredNet::Residual(weights), settings.simulations);
+    Crew::new(encoder, &plan, 0, player).expect("the weights are made for these rules").work(
+        |games| {
+            let mut watch = |time| {
+                let (began, before) = (Instant::now(), count.load(Ordering::Relaxed));
+                while began.elapsed() < time {
+                    games.one_more();
+                }
+                (count.load(Ordering::Relaxed) - before) as f64 / began.elapsed().as_secs_f64()
+            };
+            watch(time / 4);
+            watch(time)
+        },
+    )
 }

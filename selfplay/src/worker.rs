@@ -6,6 +6,7 @@ use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, Payoff, Position, Rea
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use crate::command::Coach;
 use crate::fog::FogSearcher;
 use crate::net::{Encoder, Net, NetEvaluator};
 use crate::record::{Action, GameRecord, Target, Turn};
@@ -45,6 +46,13 @@ impl<'a, B: Bitboard> Worker<'a, B> {
         let (rules, settings) = (self.encoder.rules(), self.settings);
         let swapped =
             self.swapped_start.filter(|_| rng.random_bool(settings.swapped_starts.into()));
+        let start = swapped.map(|start| fen::write(rules, &start));
+        if rules.definition().has_command() {
+            let mut coach = Coach::new(self.encoder, net, swapped.unwrap_or(*rules.start()));
+            let record = coach.play(settings.max_plies as usize, rng, stop);
+            self.simulations += coach.evaluations;
+            return record.map(|record| GameRecord { start, ..record });
+        }
         let mut game = Game::from_position(rules, swapped.unwrap_or(*rules.start()));
         let mut evaluator =
             NetEvaluator::new(self.encoder, net).for_searches_of(simulations as usize);
@@ -95,7 +103,7 @@ impl<'a, B: Bitboard> Worker<'a, B> {
             game.play(mv);
         };
         Some(GameRecord {
-            start: swapped.map(|start| fen::write(rules, &start)),
+            start,
             turns,
             payoffs: Color::BOTH.map(|side| outcome.payoff(side).value()).to_vec(),
             reason: outcome.reason,

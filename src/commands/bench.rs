@@ -1,14 +1,20 @@
 use std::time::Duration;
 
-use agoge_engine::{Variant, with_rules};
+use agoge_engine::{Bitboard, Variant, with_rules};
+use agoge_selfplay::net::residual::Weights;
 use agoge_selfplay::net::{Encoder, Net, Simd};
 use agoge_selfplay::run::Run;
-use agoge_selfplay::speed::{perft_rate, simulation_rate};
+use agoge_selfplay::seeded;
+use agoge_selfplay::settings::Settings;
+use agoge_selfplay::speed::{batched_rate, perft_rate, simulation_rate};
 use agoge_verdict::text::count;
 use anyhow::Result;
 
 use super::say;
+use crate::failure::refuse;
 use crate::input;
+use crate::libtorch::{self, Device};
+use crate::options::{DeviceChoice, NetChoice};
 
 const TIME_FOR_EACH: Duration = Duration::from_secs(2);
 
@@ -17,18 +23,64 @@ pub struct Args {
     /// A variant, searched with a fresh net; or a run directory, searched with its own
     #[arg(default_value = "spartan")]
     variant: String,
+    /// With `resnet`: a fresh residual net in batched self-play, against a bare LibTorch loop
+    #[arg(long, default_value = "sparse")]
+    net: NetChoice,
+    /// For --net resnet: settings, as `train` takes them
+    #[arg(long, value_name = "FILE")]
+    config: Option<String>,
+    /// For --net resnet: where it runs
+    #[arg(long, default_value = "auto")]
+    device: DeviceChoice,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    if input::names_a_run(&args.variant) {
-        let run = input::run(&args.variant)?;
-        bench(run.variant(), Some(&run), args.json)
-    } else {
-        bench(&input::variant(&args.variant)?, None, args.json)
+    let run = input::names_a_run(&args.variant).then(|| input::run(&args.variant)).transpose()?;
+    let variant =
+        if let Some(run) = &run { run.variant() } else { &input::variant(&args.variant)? };
+    match args.net {
+        NetChoice::Sparse => bench(variant, run.as_ref(), args.json),
+        NetChoice::Resnet => {
+            with_rules!(variant, |rules| bench_batches(args, &Encoder::new(rules)))
+        }
     }
+}
+
+fn bench_batches<B: Bitboard>(args: &Args, encoder: &Encoder<B>) -> Result<()> {
+    libtorch::require()?;
+    let (device, mut settings) = (Device::find(args.device)?, Settings::default().for_a_resnet()?);
+    if let Some(config) = &args.config {
+        let (name, text) = super::train::read_config(config)?;
+        settings = settings.with_toml(name, &text)?;
+    }
+    let parts = (encoder.layout().grid, settings.resnet(), device.accelerator(&settings, 1));
+    let (Some(grid), Some(shape), Some(accelerator)) = parts else {
+        refuse!("the residual net needs an open game, and `resnet_blocks` above 0");
+    };
+    let (weights, start) =
+        (Weights::random(shape, grid, &mut seeded(0, 0)), encoder.rules().start());
+    let leaf = encoder.leaf(start, &start.legal_moves(encoder.rules()));
+    let bare = device.bare_rate(&accelerator, grid, &weights, &leaf, 2 * TIME_FOR_EACH)? as u64;
+    let played = batched_rate(encoder, &settings, &accelerator, weights, 2 * TIME_FOR_EACH)? as u64;
+    let (batch, place) = (accelerator.batch, if device.is_cuda() { "cuda" } else { "cpu" });
+    if args.json {
+        say!(
+            "{}",
+            serde_json::json!({ "device": place, "batch": batch, "bare_evaluations_per_second": bare, "self_play_evaluations_per_second": played })
+        );
+    } else {
+        say!(
+            "{} blocks of {} channels on {place}, in batches of {batch}",
+            shape.blocks,
+            shape.channels
+        );
+        say!("  bare loop  {:>11} evaluations a second", count(bare));
+        say!("  self-play  {:>11} ({:.0}%)", count(played), 100.0 * played as f64 / bare as f64);
+    }
+    Ok(())
 }
 
 fn bench(variant: &Variant, run: Option<&Run>, json: bool) -> Result<()> {

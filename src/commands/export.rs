@@ -118,6 +118,8 @@ fn export<B: Bitboard>(args: &Args, run: &Run, rules: &Rules<B>) -> Result<()> {
     let variant = &run.variant().name;
     if args.views && !rules.has_fog() {
         refuse!("--views is for games in the fog, and `{variant}` has none");
+    } else if args.views && rules.definition().has_command() {
+        refuse!("--views shows what a whole side sees, and in `{variant}` no seat sees that");
     } else if args.level.len() > 2 {
         refuse!("--level takes one level or two");
     }
@@ -130,7 +132,7 @@ fn export<B: Bitboard>(args: &Args, run: &Run, rules: &Rules<B>) -> Result<()> {
         event: if args.training { "Agoge training" } else { "Agoge self-play" },
         variant,
         date: &if args.training { "????.??.??".to_owned() } else { agoge_play::today() },
-        with_evals: !args.no_evals,
+        with_evals: !args.no_evals && (args.training || !rules.definition().has_command()),
         with_views: args.views,
     };
     let cannot_write = || format!("cannot write {}", args.out.display());
@@ -207,9 +209,9 @@ fn play_games<'a, B: Bitboard>(
         opening: Game::new(arena.encoder.rules()),
     };
     let row = |played: Played<B>| {
-        let Played { number, game, outcome, values, .. } = &played;
+        let Played { number, game, outcome, values, actions, .. } = &played;
         let players = BySide(seated(*number).0.map(|(name, _)| name.as_str()));
-        scribe.row(&Entry { number: number + 1, players, game, outcome: *outcome, values })
+        scribe.row(&Entry { number: number + 1, players, game, outcome: *outcome, values, actions })
     };
     arena.play_each(0..games, fixture, row, sink);
 }
@@ -246,6 +248,7 @@ fn read_games<B: Bitboard>(
         for chunk in records[std::mem::take(&mut surplus).min(records.len())..].chunks(CHUNK) {
             let row = |(nth, record): (usize, &GameRecord)| {
                 let (game, values) = (&record.replay(rules)?, &record.values());
+                let actions = &record.turns.iter().map(|turn| turn.action).collect::<Vec<_>>();
                 let (number, outcome) = (written + nth as u64 + 1, record.outcome());
                 Ok(scribe.row(&Entry {
                     number,
@@ -253,6 +256,7 @@ fn read_games<B: Bitboard>(
                     game,
                     outcome,
                     values,
+                    actions,
                 }))
             };
             let rows: Result<Vec<Row>, String> = chunk.par_iter().enumerate().map(row).collect();

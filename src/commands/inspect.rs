@@ -108,7 +108,7 @@ fn show<B: Bitboard>(game: &Game<B>, json: bool) -> Result<()> {
         say!("{}", serde_json::to_string(&seen)?);
     } else {
         say!("{}\n", diagram::write(rules, position, Color::White));
-        for side in Color::BOTH.into_iter().filter(|_| rules.has_fog()) {
+        for side in Color::BOTH.into_iter().filter(|_| seen.views.is_some()) {
             let snapshot = position.snapshot(rules, side);
             say!(
                 "{side} sees\n{}\n{}\n",

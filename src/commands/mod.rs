@@ -2,7 +2,10 @@
 
 pub mod bench;
 pub mod check;
+pub mod cluster;
 pub mod compare;
+pub mod completions;
+pub mod doctor;
 pub mod engine;
 pub mod export;
 pub mod inspect;
@@ -15,6 +18,7 @@ pub mod report;
 pub mod serve;
 pub mod train;
 pub mod variants;
+pub mod worker;
 
 /// `println!`, except that a closed pipe is an error to return and not a panic.
 macro_rules! say {

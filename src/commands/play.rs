@@ -61,6 +61,11 @@ fn play<B: Bitboard>(
     rules: &Rules<B>,
     run: Option<&Run>,
 ) -> Result<()> {
+    if rules.definition().has_command() {
+        refuse!(
+            "`{variant}` has officers or contacts, and is played in the browser: `agoge serve`"
+        );
+    }
     let (encoder, start) = (Encoder::new(rules), input::position(rules, args.fen.as_deref())?);
     if let Some(piece) = run.and(encoder.stranger(&start)) {
         let (symbol, side) = (rules.symbol(piece), piece.color());

@@ -10,7 +10,8 @@ use clap::value_parser;
 
 use super::{say, train};
 use crate::failure::Interrupted;
-use crate::options::{MAX_SIMULATIONS, Machine, parse_duration};
+use crate::libtorch::Device;
+use crate::options::{DeviceChoice, MAX_SIMULATIONS, Machine, NetChoice, parse_duration};
 use crate::progress::Meter;
 use crate::{input, interrupt};
 
@@ -34,30 +35,45 @@ pub struct Args {
     /// Taken so that one command line serves `train` and `report`; measuring has no settings
     #[arg(long, value_name = "FILE")]
     config: Option<String>,
+    /// Taken for the same reason
+    #[arg(long)]
+    net: Option<NetChoice>,
+    /// Where a residual net plays
+    #[arg(long, default_value = "auto")]
+    device: DeviceChoice,
     #[command(flatten)]
     machine: Machine,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let budget = args.games.map_or(Budget::Until(train::deadline(args.time)), Budget::Games);
-    let stop = interrupt::catch()?;
-    let run = match &args.out {
+    let (stop, device) = (interrupt::catch()?, Device::find(args.device)?);
+    let mut run = match &args.out {
         Some(path) => Run::open_for(path, &input::variant(&args.run)?)?,
         None => input::run(&args.run)?,
     };
     let _lock = run.lock()?;
-    report(&run, budget, args.nodes, &args.machine, &stop)
+    report(&mut run, budget, args.nodes, device, &args.machine, &stop)
 }
 
 /// Measures a run that the caller has locked, writes its two files, and prints the answers.
 pub fn report(
-    run: &Run,
+    run: &mut Run,
     budget: Budget,
     simulations: Option<u32>,
+    device: Device,
     machine: &Machine,
     stop: &Stop,
 ) -> Result<()> {
-    machine.start_pool()?;
+    // On a processor, games that each run the net by themselves waste nothing on half-empty batches.
+    if device.is_cuda() {
+        run.accelerator = device.accelerator(&run.settings()?, machine.threads());
+    }
+    let games_at_once =
+        run.accelerator.as_ref().map(|accelerator| accelerator.batch.max(machine.threads()));
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(games_at_once.unwrap_or(machine.threads()))
+        .build_global()?;
     let (verdict, html) = with_rules!(run.variant(), |rules| {
         // The other experiments add an unknown number of games to those that were asked for.
         let meter = Meter::new("Measuring", Some(budget).filter(|b| matches!(b, Budget::Until(_))));

@@ -1,19 +1,20 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use agoge_engine::{language, with_rules};
+use agoge_engine::language;
+use agoge_selfplay::crew::Plan;
 use agoge_selfplay::run::{Run, RunLock};
 use agoge_selfplay::settings::{PRESETS, Settings};
 use agoge_selfplay::{Budget, Stop};
-use agoge_trainer::{Observer, Plan, Progress};
 use agoge_verdict::text::count;
 use anyhow::Result;
 use clap::value_parser;
 
 use super::say;
 use crate::failure::{Interrupted, refuse};
-use crate::options::{MAX_GAMES, Machine, parse_duration};
-use crate::progress::{Meter, note};
+use crate::libtorch::{self, Device};
+use crate::options::{DeviceChoice, MAX_GAMES, Machine, NetChoice, parse_duration};
+use crate::progress::note;
 use crate::{input, interrupt};
 
 const MAX_CONFIG_BYTES: usize = 1 << 20;
@@ -24,16 +25,22 @@ pub struct Args {
     variant: String,
     /// How long to take, such as 90s, 10m or 1h30m. Run again, it adds as much
     #[arg(long, value_parser = parse_duration, default_value = "10m", allow_hyphen_values = true)]
-    time: Duration,
+    pub time: Duration,
     /// Training games to add, instead of --time
     #[arg(long, value_name = "N", conflicts_with = "time", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     pub games: Option<u64>,
     /// The run directory [default: runs/NAME-HASH]
     #[arg(long, value_name = "RUN")]
     out: Option<PathBuf>,
-    /// A TOML file of settings, or a preset: default, fog, quick
+    /// A TOML file of settings, or a preset: default, quick, gpu, resnet, fog, command
     #[arg(long, value_name = "FILE")]
     config: Option<String>,
+    /// The design of net, which a run keeps [default: sparse]
+    #[arg(long)]
+    net: Option<NetChoice>,
+    /// Where LibTorch trains, and where a residual net plays
+    #[arg(long, default_value = "auto")]
+    pub device: DeviceChoice,
     #[command(flatten)]
     pub machine: Machine,
 }
@@ -45,29 +52,23 @@ pub fn deadline(time: Duration) -> Instant {
     Instant::now() + (time - margin)
 }
 
-impl Args {
-    pub fn deadline(&self) -> Instant {
-        deadline(self.time)
-    }
-}
-
 /// A run that this process may train.
 pub struct Held {
     pub run: Run,
-    lock: RunLock,
-    settings: Settings,
+    pub lock: RunLock,
+    pub settings: Settings,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let deadline = args.deadline();
-    let stop = interrupt::catch()?;
-    let held = hold(args)?;
-    say!("{}", train(args, &held, deadline, &stop)?);
+    let budget = args.games.map_or(Budget::Until(deadline(args.time)), Budget::Games);
+    let (stop, device) = (interrupt::catch()?, Device::find(args.device)?);
+    say!("{}", train(&hold(args)?, budget, device, &args.machine, &stop)?);
     Ok(())
 }
 
 /// Checks all the input, and only then makes or locks the run.
 pub fn hold(args: &Args) -> Result<Held> {
+    libtorch::require()?;
     let (variant, usual_path) = if input::names_a_run(&args.variant) {
         (Run::open(Path::new(&args.variant))?.into_variant(), PathBuf::from(&args.variant))
     } else {
@@ -76,18 +77,40 @@ pub fn hold(args: &Args) -> Result<Held> {
         (variant, path)
     };
     let config = args.config.as_deref().map(read_config).transpose()?;
-    let configured = |settings: Settings| match &config {
-        Some((name, text)) => settings.with_toml(name, text),
-        None => Ok(settings),
+    let (name, has_fog) = (variant.name.clone(), variant.definition().sight.is_some());
+    let configured = |mut settings: Settings| {
+        if args.net == Some(NetChoice::Resnet) && settings.resnet().is_none() {
+            settings = settings.for_a_resnet()?;
+        }
+        if let Some((name, text)) = &config {
+            settings = settings.with_toml(name, text)?;
+        }
+        let is_residual = settings.resnet().is_some();
+        if args.net.is_some_and(|net| (net == NetChoice::Resnet) != is_residual) {
+            refuse!(
+                "--net differs from the settings, in which `resnet_blocks` is {}",
+                settings.resnet_blocks
+            );
+        } else if is_residual && has_fog {
+            refuse!("the residual net plays only open games, and `{name}` is played in the fog");
+        }
+        anyhow::Ok(settings)
     };
     configured(Settings::default())?;
     super::check::before_training(&variant, (args.time / 30).min(Duration::from_secs(1)))?;
     let (run, lock) = Run::open_or_create(args.out.as_ref().unwrap_or(&usual_path), variant)?;
-    let settings = configured(run.settings()?)?;
+    let (old, has_begun) = (run.settings()?, !run.checkpoints::<()>().numbers()?.is_empty());
+    let settings = configured(old.clone())?;
+    if has_begun && settings.resnet() != old.resnet() {
+        refuse!(
+            "{} has another design of net: give the new one a run of its own, with --out",
+            run.path().display()
+        );
+    }
     Ok(Held { run, lock, settings })
 }
 
-fn read_config(name: &str) -> Result<(&str, String)> {
+pub fn read_config(name: &str) -> Result<(&str, String)> {
     let path = Path::new(name);
     match PRESETS.iter().find(|(preset, _)| *preset == name) {
         Some((_, text)) if !path.is_file() => Ok((name, (*text).to_owned())),
@@ -99,38 +122,29 @@ fn read_config(name: &str) -> Result<(&str, String)> {
     }
 }
 
-/// Trains until the deadline, or for `--games`, and says in a line what was done.
-pub fn train(args: &Args, held: &Held, deadline: Instant, stop: &Stop) -> Result<String> {
+/// Says in a line what was done.
+pub fn train(
+    held: &Held,
+    budget: Budget,
+    device: Device,
+    machine: &Machine,
+    stop: &Stop,
+) -> Result<String> {
     let Held { run, lock, settings } = held;
-    let (threads, path) = (args.machine.threads(), run.path().display());
-    let budget = args.games.map_or(Budget::Until(deadline), Budget::Games);
+    let (threads, path) = (machine.threads(), run.path().display());
     let verb = if run.shards().numbers()?.is_empty() { "Learning" } else { "Resuming" };
-    note(format_args!("{verb} {} in {path} (threads: {threads})", run.variant().name));
-    let plan = Plan { settings, budget, threads, seed: args.machine.seed, stop };
-    let mut meter = Meter::new("Training", Some(budget));
-    let progress = with_rules!(run.variant(), |rules| agoge_trainer::train(
-        run, lock, rules, &plan, &mut meter
-    ))?;
-    let (added, all) =
-        (count(progress.now.games - progress.before.games), count(progress.now.games));
+    let gpu = if device.is_cuda() { ", and the GPU" } else { "" };
+    note(format_args!("{verb} {} in {path} (threads: {threads}{gpu})", run.variant().name));
+    let accelerator = device.accelerator(settings, threads);
+    let [before, now] = device.train(
+        run,
+        lock,
+        &Plan { settings, budget, threads, seed: machine.seed, stop, accelerator },
+    )?;
+    let (added, all) = (count(now.games - before.games), count(now.games));
     let summary = format!("Played {added} training games; {path} now has {all}.");
     if stop.was_requested() {
         return Err(Interrupted(format!("{summary} The same command goes on from there.")).into());
     }
     Ok(summary)
-}
-
-impl Observer for Meter {
-    fn progress(&mut self, progress: &Progress) {
-        self.update(progress.now.games - progress.before.games, |seconds| {
-            let (steps, rate) =
-                (count(progress.now.steps), progress.simulations as f64 / seconds / 1e3);
-            let (value, policy) = (progress.value_loss, progress.policy_loss);
-            format!("; {rate:.0}k simulations/s, step {steps}, loss {value:.3} + {policy:.3}")
-        });
-    }
-
-    fn warn(&mut self, warning: &str) {
-        Meter::warn(self, warning);
-    }
 }

@@ -1,9 +1,8 @@
 //! What the trainer keeps in a run, and how it picks up from there.
 
 use agoge_engine::{Bitboard, Rules};
-use agoge_selfplay::net::StoredNet;
 use agoge_selfplay::record::GameRecord;
-use agoge_selfplay::run::{Experience, NetFile, Run, RunError};
+use agoge_selfplay::run::{Arrival, Experience, NetFile, Run, RunError};
 use agoge_selfplay::settings::Settings;
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +41,7 @@ impl<'a> Archive<'a> {
         rules: &Rules<B>,
         settings: &Settings,
         learner: &mut Learner<B>,
-        observer: &mut impl Observer,
+        observer: &mut dyn Observer,
     ) -> Result<Self, RunError> {
         let mut archive =
             Self { run, experience: Experience::default(), unsaved: vec![], next_shard: 0 };
@@ -64,7 +63,7 @@ impl<'a> Archive<'a> {
         rules: &Rules<B>,
         settings: &Settings,
         learner: &mut Learner<B>,
-        observer: &mut impl Observer,
+        observer: &mut dyn Observer,
     ) -> Result<(), RunError> {
         let (shards, counted) = (self.run.shards(), self.experience);
         let numbers = shards.numbers()?;
@@ -95,12 +94,10 @@ impl<'a> Archive<'a> {
         learner.stage = settings.stage(self.experience.positions);
         for &number in sound.iter().rev() {
             for record in shards.read(number)? {
-                let game = record
-                    .replay(rules)
-                    .map_err(|cause| RunError::damaged(&shards.path(number), cause))?;
-                learner.window.add(&record, &game, learner.stage.lambda);
+                let remembered =
+                    record.replay(rules).and_then(|game| learner.remember(&record, &game));
+                remembered.map_err(|cause| RunError::damaged(&shards.path(number), cause))?;
             }
-            learner.window.trim(learner.stage.window);
         }
         // Nothing recorded the time that the uncounted games took; the earlier pace stands in.
         self.experience.core_seconds *=
@@ -110,9 +107,21 @@ impl<'a> Archive<'a> {
     }
 
     pub fn add(&mut self, record: GameRecord) {
+        self.count(&record);
+        self.unsaved.push(record);
+    }
+
+    fn count(&mut self, record: &GameRecord) {
         self.experience.games += 1;
         self.experience.positions += record.positions();
-        self.unsaved.push(record);
+    }
+
+    /// Makes a worker's shard the run's next.
+    pub fn adopt(&mut self, arrival: Arrival, records: &[GameRecord]) -> Result<(), RunError> {
+        self.run.inbox().move_to(arrival, &self.run.shards().path(self.next_shard))?;
+        self.next_shard += 1;
+        records.iter().for_each(|record| self.count(record));
+        Ok(())
     }
 
     pub fn unsaved_games(&self) -> usize {
@@ -131,22 +140,25 @@ impl<'a> Archive<'a> {
     /// Saves the games, a checkpoint and the net, and thins out older checkpoints and nets.
     pub fn save_all<B: Bitboard>(&mut self, learner: &Learner<B>) -> Result<(), TrainError> {
         self.save_games()?;
-        let weights = learner.weights()?;
+        let (net, _) = learner.player()?;
         let (experience, checkpoints) = (self.experience, self.run.checkpoints());
         let earlier = checkpoints.numbers()?;
         let checkpoint = Checkpoint {
             experience,
             next_shard: self.next_shard,
-            width: weights.width as u32,
+            width: learner.width() as u32,
             optimiser: learner.optimiser.state(),
         };
+        if !checkpoint.optimiser.is_finite() {
+            return Err(TrainError::Diverged);
+        }
         checkpoints.write(earlier.last().map_or(0, |last| last + 1), &checkpoint)?;
         for &old in earlier.iter().rev().skip(CHECKPOINTS_KEPT - 1) {
             checkpoints.remove(old)?;
         }
         let nets = self.run.nets();
         if !nets.path(experience.games).exists() {
-            nets.write(experience.games, &NetFile { experience, net: StoredNet::from(&weights) })?;
+            nets.write(experience.games, &NetFile { experience, net })?;
         }
         for crowded in crowded_nets(&nets.numbers()?) {
             nets.remove(crowded)?;
@@ -158,7 +170,7 @@ impl<'a> Archive<'a> {
 /// The newest checkpoint that can be read. Only a run that has never had one starts afresh.
 fn newest_checkpoint(
     run: &Run,
-    observer: &mut impl Observer,
+    observer: &mut dyn Observer,
 ) -> Result<Option<Checkpoint>, RunError> {
     let checkpoints = run.checkpoints();
     let mut damaged = Vec::new();

@@ -2,6 +2,8 @@
 
 use tch::Tensor;
 
+use crate::device::beside;
+
 pub struct Bags {
     pub rows: Vec<i32>,
     /// Where each bag starts, and then where the last one ends.
@@ -16,7 +18,7 @@ impl Default for Bags {
 
 /// For each bag, the sum of its rows of `table`, each times its weight if there are any.
 pub fn bag_sums(table: &Tensor, rows: &[i32], offsets: &[i32], weights: Option<&Tensor>) -> Tensor {
-    let (rows, offsets) = (Tensor::from_slice(rows), Tensor::from_slice(offsets));
+    let (rows, offsets) = (beside(table, rows), beside(table, offsets));
     Tensor::internal_embedding_bag_forward_only(
         table, &rows, &offsets, false, 0, false, weights, true, -1,
     )

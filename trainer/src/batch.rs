@@ -2,23 +2,21 @@
 
 use agoge_engine::{Bitboard, Move};
 use agoge_selfplay::net::{Encoder, MoveRows, Simd, Threats};
+use agoge_selfplay::search::Prospects;
 
 use crate::bags::Bags;
+use crate::targets::Targets;
 use crate::window::Sample;
 
-#[derive(Default)]
 pub struct Batch {
     /// For each position, its inputs. In the fog those are for the value alone, and each is
     /// followed by a bag for the mover's view, from which the policy comes.
     pub body: Bags,
     /// For each move of each position, its rows of the move table.
     pub moves: Bags,
-    /// Where each position's moves start, and then where the last one's end.
-    pub move_offsets: Vec<i32>,
     /// For each move, its position.
     pub move_owners: Vec<i32>,
-    /// For each move, its share of the search's policy.
-    pub policy: Vec<f32>,
+    pub targets: Targets,
     /// `[positions, 3]`: win, draw and loss.
     pub outcomes: Vec<f32>,
     inputs: Vec<u32>,
@@ -27,6 +25,26 @@ pub struct Batch {
 }
 
 impl Batch {
+    pub fn new(targets: Targets) -> Self {
+        let (body, moves, move_owners, outcomes, inputs, legal, move_rows) = Default::default();
+        Self { body, moves, move_owners, targets, outcomes, inputs, legal, move_rows }
+    }
+
+    pub fn clear(&mut self) {
+        self.body.clear();
+        self.moves.clear();
+        self.move_owners.clear();
+        self.targets.wanted.clear();
+        self.targets.offsets.truncate(1);
+        self.outcomes.clear();
+    }
+
+    /// Ends a position, once its inputs, its moves and their targets are in.
+    pub fn close(&mut self, target: Prospects) {
+        self.move_owners.resize(self.targets.wanted.len(), self.positions() as i32);
+        self.outcomes.extend(target.chances());
+    }
+
     pub fn positions(&self) -> usize {
         self.outcomes.len() / 3
     }
@@ -36,13 +54,7 @@ impl Batch {
         encoder: &Encoder<B>,
         samples: impl Iterator<Item = Sample<'a, B>>,
     ) {
-        self.body.clear();
-        self.moves.clear();
-        self.move_offsets.clear();
-        self.move_offsets.push(0);
-        self.move_owners.clear();
-        self.policy.clear();
-        self.outcomes.clear();
+        self.clear();
         let mut threats = Threats::default();
         Simd::best().accelerate(
             #[inline(always)]
@@ -75,16 +87,7 @@ impl Batch {
         for rows in &self.move_rows {
             self.moves.add(rows.map(|row| row as i32));
         }
-        let (first_move, end) = (self.policy.len(), self.policy.len() + self.legal.len());
-        self.move_owners.resize(end, self.positions() as i32);
-        self.move_offsets.push(end as i32);
-        self.policy.resize(end, 0.0);
-        let total: f32 = sample.policy.iter().map(|&(_, weight)| f32::from(weight)).sum();
-        for &(mv, weight) in sample.policy {
-            if let Some(nth) = self.legal.iter().position(|&legal| legal == mv) {
-                self.policy[first_move + nth] = f32::from(weight) / total.max(1.0);
-            }
-        }
-        self.outcomes.extend(sample.target.chances());
+        self.targets.add_policy(&self.legal, sample.policy);
+        self.close(sample.target);
     }
 }

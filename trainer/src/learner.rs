@@ -1,75 +1,126 @@
 //! Games in, better weights out.
 
-use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use agoge_engine::{Bitboard, Game};
-use agoge_selfplay::net::{Encoder, Net, Weights};
+use agoge_selfplay::net::{Encoder, StoredNet};
 use agoge_selfplay::record::GameRecord;
 use agoge_selfplay::settings::{Settings, Stage};
 use agoge_selfplay::{Rng, seeded};
+use tch::Tensor;
 
-use crate::TrainError;
-use crate::batch::Batch;
-use crate::model::{Folds, Losses, Model};
+use crate::model::Losses;
 use crate::optimiser::{Optimiser, OptimiserState, Stride};
-use crate::window::Window;
+use crate::residual::Residual;
+use crate::sparse::Sparse;
+use crate::{Device, TrainError};
 
-/// When games come faster than one thread can train, it falls at most this many steps behind,
-/// and positions are used less often than `reuse` asks.
-const MAX_STEPS_OWED: f64 = 64.0;
+/// When games come faster than one thread can train, it falls at most this far behind, and
+/// positions are used less often than `reuse` asks. A worker's shard fits in it.
+const MOST_ARREARS: Duration = Duration::from_secs(15);
+
+/// A design of net, with the window of games that it learns from.
+pub trait Subject<B: Bitboard> {
+    /// The width of a net that is new at this stage.
+    fn width_at(&self, stage: &Stage) -> usize;
+    /// The width of a model.
+    fn width_of(&self, model: &[Tensor]) -> usize;
+    /// `None` if no net is so wide.
+    fn fresh(&self, width: usize, rng: &mut Rng) -> Option<Optimiser>;
+    /// `game` is the record played through.
+    fn remember(
+        &mut self,
+        record: &GameRecord,
+        game: &Game<B>,
+        stage: &Stage,
+    ) -> Result<(), String>;
+    /// For a batch from the window, which must not be empty.
+    fn gradients(
+        &mut self,
+        model: &[Tensor],
+        stage: &Stage,
+        rng: &mut Rng,
+    ) -> (Vec<Tensor>, Losses);
+    /// `None` if a weight is not a number.
+    fn net(&self, model: &[Tensor]) -> Option<StoredNet>;
+}
 
 pub struct Learner<'a, B: Bitboard> {
-    encoder: &'a Encoder<'a, B>,
     settings: &'a Settings,
+    subject: Box<dyn Subject<B> + 'a>,
     pub stage: Stage,
     pub optimiser: Optimiser,
-    pub window: Window<'a, B>,
     /// Smoothed over recent steps.
     pub losses: Losses,
-    folds: Folds,
-    batch: Batch,
+    step_seconds: f64,
     steps_owed: f64,
+    /// Those that the games called for, and that there was no time for.
+    pub steps_forgone: f64,
     seed: u64,
 }
 
 impl<'a, B: Bitboard> Learner<'a, B> {
-    pub fn new(encoder: &'a Encoder<'a, B>, settings: &'a Settings, seed: u64) -> Self {
+    pub fn new(
+        encoder: &'a Encoder<'a, B>,
+        settings: &'a Settings,
+        device: Device,
+        seed: u64,
+    ) -> Self {
         // Every other core is playing games.
         tch::set_num_threads(1);
         keep_large_allocations();
+        let subject: Box<dyn Subject<B>> = match settings.resnet().zip(encoder.layout().grid) {
+            Some((shape, grid)) => Box::new(Residual::new(encoder, settings, shape, grid, device)),
+            None => Box::new(Sparse::new(encoder, settings, device)),
+        };
         let stage = settings.stage(0);
+        let optimiser = subject.fresh(subject.width_at(&stage), &mut seeded(seed, 0));
         Self {
-            encoder,
             settings,
+            optimiser: optimiser.expect("the settings have been checked"),
+            subject,
             stage,
-            optimiser: Optimiser::new(fresh_model(encoder, stage.width, &mut seeded(seed, 0))),
-            window: Window::new(encoder),
             losses: Losses::default(),
-            folds: Folds::new(encoder.layout()),
-            batch: Batch::default(),
+            step_seconds: 0.0,
             steps_owed: 0.0,
+            steps_forgone: 0.0,
             seed,
         }
     }
 
-    /// Says no if the state is not of this width and these rules.
+    pub fn width(&self) -> usize {
+        self.subject.width_of(&self.optimiser.model)
+    }
+
+    /// Says no if the state is not of this width, this design and these rules.
     pub fn restore(&mut self, width: usize, state: &OptimiserState) -> bool {
-        if !Settings::allows_width(width) {
+        let Some(fresh) = self.subject.fresh(width, &mut seeded(self.seed, 0)) else {
             return false;
-        }
-        self.optimiser =
-            Optimiser::new(fresh_model(self.encoder, width, &mut seeded(self.seed, 0)));
+        };
+        self.optimiser = fresh;
         self.optimiser.restore(state)
     }
 
+    /// Takes in an old game, which has had its steps.
+    pub fn remember(&mut self, record: &GameRecord, game: &Game<B>) -> Result<(), String> {
+        self.subject.remember(record, game, &self.stage)
+    }
+
     /// Takes in a new game; `positions` counts all of the run's, this game's included.
-    pub fn add(&mut self, record: &GameRecord, game: &Game<B>, positions: u64) {
+    pub fn add(
+        &mut self,
+        record: &GameRecord,
+        game: &Game<B>,
+        positions: u64,
+    ) -> Result<(), String> {
         self.stage = self.settings.stage(positions);
-        self.window.add(record, game, self.stage.lambda);
-        self.window.trim(self.stage.window);
+        self.remember(record, game)?;
         let earned = record.positions() as f64 * f64::from(self.settings.reuse)
             / f64::from(self.stage.batch);
-        self.steps_owed = (self.steps_owed + earned).min(MAX_STEPS_OWED.max(earned));
+        let most = (MOST_ARREARS.as_secs_f64() / self.step_seconds).max(1.0 + earned);
+        self.steps_forgone += (self.steps_owed + earned - most).max(0.0);
+        self.steps_owed = (self.steps_owed + earned).min(most);
+        Ok(())
     }
 
     pub fn owes_a_step(&self) -> bool {
@@ -77,14 +128,13 @@ impl<'a, B: Bitboard> Learner<'a, B> {
     }
 
     pub fn step(&mut self) -> Result<(), TrainError> {
-        let (settings, stage) = (self.settings, self.stage);
+        let (began, settings, stage) = (Instant::now(), self.settings, self.stage);
         let mut rng: Rng = seeded(self.seed, 1 + self.optimiser.steps);
-        if let more @ 1.. = stage.width.saturating_sub(self.optimiser.model.width()) {
-            self.optimiser.widen(&fresh_model(self.encoder, more, &mut rng).0[0]);
+        let more = self.subject.width_at(&stage).saturating_sub(self.width());
+        if let Some(newcomers) = self.subject.fresh(more, &mut rng) {
+            self.optimiser.widen(&newcomers.model[0]);
         }
-        self.batch.fill(self.encoder, (0..stage.batch).map(|_| self.window.sample(&mut rng)));
-        let (gradients, losses) =
-            self.optimiser.model.gradients(&self.folds, &self.batch, settings.value_weight);
+        let (gradients, losses) = self.subject.gradients(&self.optimiser.model, &stage, &mut rng);
         if !(losses.value + losses.policy).is_finite() {
             return Err(TrainError::Diverged);
         }
@@ -100,23 +150,17 @@ impl<'a, B: Bitboard> Learner<'a, B> {
         let share = if self.losses.value == 0.0 { 1.0 } else { 0.02 };
         self.losses.value += share * (losses.value - self.losses.value);
         self.losses.policy += share * (losses.policy - self.losses.policy);
+        self.step_seconds += 0.05 * (began.elapsed().as_secs_f64() - self.step_seconds);
         Ok(())
     }
 
-    /// The averaged weights, which are the ones that play.
-    pub fn weights(&self) -> Result<Weights, TrainError> {
-        let weights = self.optimiser.average.weights(&self.folds);
-        if weights.is_finite() { Ok(weights) } else { Err(TrainError::Diverged) }
+    /// The averaged weights, which are the ones that play, and their simulations for each move.
+    pub fn player(&self) -> Result<(StoredNet, u32), TrainError> {
+        Ok((
+            self.subject.net(&self.optimiser.average).ok_or(TrainError::Diverged)?,
+            self.stage.simulations,
+        ))
     }
-
-    /// The net for the next games, and its simulations for each move.
-    pub fn player(&self) -> Result<(Arc<Net>, u32), TrainError> {
-        Ok((Arc::new(Net::from(&self.weights()?)), self.stage.simulations))
-    }
-}
-
-fn fresh_model<B: Bitboard>(encoder: &Encoder<B>, width: usize, rng: &mut Rng) -> Model {
-    Model::new(encoder.layout(), &Weights::random(encoder.layout(), width, rng))
 }
 
 /// glibc hands large blocks back to the system, and each step's tensors would be faulted in anew.

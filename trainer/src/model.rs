@@ -5,11 +5,11 @@
 //! over the transposed bags, so those two are taken that way.
 
 use agoge_selfplay::net::{BLOCK, CEILING, HEAD, Layout, RESTING, Table, Weights};
-use agoge_selfplay::search::softmax;
-use tch::{Device, Kind, Tensor};
+use tch::{Kind, Tensor};
 
 use crate::bags::{Bags, bag_sums};
 use crate::batch::Batch;
+use crate::device::{beside, floats};
 
 pub const TENSORS: usize = 6;
 /// The first so many tensors are sparse tables.
@@ -22,12 +22,6 @@ pub struct Model(pub [Tensor; TENSORS]);
 pub struct Losses {
     pub value: f32,
     pub policy: f32,
-}
-
-pub fn floats(tensor: &Tensor) -> Vec<f32> {
-    let mut values = vec![0.0; tensor.numel()];
-    tensor.copy_data(&mut values, tensor.numel());
-    values
 }
 
 /// The way from a table's training rows to those that play, and back for their gradients.
@@ -78,6 +72,11 @@ impl Model {
         ])
     }
 
+    /// Shares the optimiser's tensors.
+    pub fn of(tensors: &[Tensor]) -> Self {
+        Self(std::array::from_fn(|n| tensors[n].shallow_clone()))
+    }
+
     pub fn width(&self) -> usize {
         self.0[0].size()[1] as usize
     }
@@ -86,7 +85,7 @@ impl Model {
     pub fn widen(&mut self, more_body: &Tensor) {
         let [body, _, heads, ..] = &mut self.0;
         let deaf =
-            Tensor::zeros([more_body.size()[1] / 2, 2 * HEAD as i64], (Kind::Float, Device::Cpu));
+            Tensor::zeros([more_body.size()[1] / 2, 2 * HEAD as i64], (Kind::Float, body.device()));
         (*body, *heads) = (Tensor::cat(&[&*body, more_body], 1), Tensor::cat(&[&*heads, &deaf], 0));
     }
 
@@ -132,7 +131,7 @@ impl Model {
         let [left, right] = halves(&units.clamp_(0.0, f64::from(CEILING)));
         let products = (&left * &right).set_requires_grad(true);
         let (outcome_logits, queries) = tracked.heads(batch, &products);
-        let value_loss = value_loss(batch, &outcome_logits);
+        let value_loss = value_loss(&batch.outcomes, &outcome_logits);
         let policy = policy_gradients(batch, &queries.detach(), &moves);
 
         let total =
@@ -154,9 +153,10 @@ impl Model {
     }
 }
 
-fn value_loss(batch: &Batch, logits: &Tensor) -> Tensor {
-    let targets = Tensor::from_slice(&batch.outcomes);
-    logits.log_softmax(1, Kind::Float).view(-1).dot(&targets) / -(batch.positions() as f64)
+/// `outcomes` are each position's chances of a win, a draw and a loss.
+pub fn value_loss(outcomes: &[f32], logits: &Tensor) -> Tensor {
+    let targets = beside(logits, outcomes);
+    logits.log_softmax(1, Kind::Float).view(-1).dot(&targets) / -((outcomes.len() / 3) as f64)
 }
 
 struct PolicyGradients {
@@ -165,35 +165,28 @@ struct PolicyGradients {
     by_moves: Tensor,
 }
 
-/// Cross-entropy over each position's own moves. Their lists are ragged, and padding them for
-/// LibTorch's softmax would cost more than the rest of the policy does.
+/// Each position's list of moves is its own length, and padding them for LibTorch would cost more
+/// than the rest of the policy does. So the loss itself is worked out by its targets.
 fn policy_gradients(batch: &Batch, queries: &Tensor, moves: &Tensor) -> PolicyGradients {
     let vectors = batch.moves.sums(moves);
-    let mut products = queries.index_select(0, &Tensor::from_slice(&batch.move_owners));
+    let mut products = queries.index_select(0, &beside(queries, &batch.move_owners));
     products *= &vectors;
-    let mut by_logit = floats(&products.mv(&Tensor::ones(HEAD as i64, (Kind::Float, Device::Cpu))));
-    for ends in batch.move_offsets.windows(2) {
-        softmax(&mut by_logit[ends[0] as usize..ends[1] as usize]);
-    }
-    let positions = batch.positions() as f32;
-    let loss = Tensor::from_slice(&by_logit).log().dot(&Tensor::from_slice(&batch.policy));
-    for (share, target) in by_logit.iter_mut().zip(&batch.policy) {
-        *share = (*share - target) / positions;
-    }
+    let mut by_logit = floats(&products.mv(&beside(queries, &[1f32; HEAD])));
+    let loss = batch.targets.turn_into_gradients(&mut by_logit);
 
     let every_move: Vec<i32> = (0..by_logit.len() as i32).collect();
     let users = batch.moves.transposed(moves.size()[0] as usize);
     let owners: Vec<i32> = users.rows.iter().map(|&mv| batch.move_owners[mv as usize]).collect();
     let shares: Vec<f32> = users.rows.iter().map(|&mv| by_logit[mv as usize]).collect();
     PolicyGradients {
-        loss: -loss.double_value(&[]) as f32 / positions,
+        loss,
         by_query: bag_sums(
             &vectors,
             &every_move,
-            &batch.move_offsets,
-            Some(&Tensor::from_slice(&by_logit)),
+            &batch.targets.offsets,
+            Some(&beside(queries, &by_logit)),
         ),
-        by_moves: bag_sums(queries, &owners, &users.offsets, Some(&Tensor::from_slice(&shares))),
+        by_moves: bag_sums(queries, &owners, &users.offsets, Some(&beside(queries, &shares))),
     }
 }
 

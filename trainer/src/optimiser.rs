@@ -4,9 +4,10 @@
 //! learns as fast and passes over their weights twice where AdamW would seven times.
 
 use serde::{Deserialize, Serialize};
-use tch::{Device, Kind, Tensor};
+use tch::{Kind, Tensor};
 
-use crate::model::{Model, TABLES, TENSORS, floats};
+use crate::device::{beside, floats};
+use crate::model::Model;
 
 const BETA_1: f64 = 0.9;
 const BETA_2: f64 = 0.999;
@@ -29,12 +30,14 @@ pub struct Stride {
 }
 
 pub struct Optimiser {
-    pub model: Model,
+    pub model: Vec<Tensor>,
     /// The model that plays.
-    pub average: Model,
+    pub average: Vec<Tensor>,
+    /// The first so many tensors are sparse tables.
+    tables: usize,
     /// Empty for a table.
-    means: Model,
-    variances: Model,
+    means: Vec<Tensor>,
+    variances: Vec<Tensor>,
     pub steps: u64,
 }
 
@@ -45,47 +48,55 @@ pub struct OptimiserState {
     steps: u64,
 }
 
+impl OptimiserState {
+    pub fn is_finite(&self) -> bool {
+        self.tensors
+            .iter()
+            .flatten()
+            .all(|values| values.iter().fold(true, |finite, x| finite & x.is_finite()))
+    }
+}
+
 impl Optimiser {
-    pub fn new(model: Model) -> Self {
+    pub fn new(model: Vec<Tensor>, tables: usize) -> Self {
         let zeros = |table_columns: i64| {
-            Model(std::array::from_fn(|n| match n < TABLES {
+            let for_tensor = |(n, tensor): (usize, &Tensor)| match n < tables {
                 true => {
-                    Tensor::zeros([model.0[n].size()[0], table_columns], (Kind::Float, Device::Cpu))
+                    Tensor::zeros([tensor.size()[0], table_columns], (Kind::Float, tensor.device()))
                 }
-                false => model.0[n].zeros_like(),
-            }))
+                false => tensor.zeros_like(),
+            };
+            model.iter().enumerate().map(for_tensor).collect()
         };
-        let (means, variances) = (zeros(0), zeros(1));
-        Self {
-            average: Model(model.0.each_ref().map(Tensor::copy)),
-            model,
-            means,
-            variances,
-            steps: 0,
-        }
+        let (means, variances, average) =
+            (zeros(0), zeros(1), model.iter().map(Tensor::copy).collect());
+        Self { model, average, tables, means, variances, steps: 0 }
     }
 
-    /// Appends units to the body, with these weights.
+    /// Appends units to a sparse net's body, with these weights.
     pub fn widen(&mut self, more_body: &Tensor) {
-        self.model.widen(more_body);
-        self.average.widen(more_body);
+        for tensors in [&mut self.model, &mut self.average] {
+            let mut model = Model::of(tensors);
+            model.widen(more_body);
+            *tensors = model.0.into();
+        }
         // With no variance, the first steps of the new weights in the heads would be huge.
-        for state in [&mut self.means.0[TABLES], &mut self.variances.0[TABLES]] {
+        for state in [&mut self.means[self.tables], &mut self.variances[self.tables]] {
             let usual =
                 state.mean_dim(0, true, Kind::Float).expand([more_body.size()[1] / 2, -1], false);
             *state = Tensor::cat(&[&*state, &usual], 0);
         }
     }
 
-    pub fn step(&mut self, gradients: [Tensor; TENSORS], stride: Stride) {
+    pub fn step(&mut self, gradients: Vec<Tensor>, stride: Stride) {
         self.steps += 1;
         let unbiased = |beta: f64| 1.0 - beta.powf(self.steps as f64);
         // A young run's average is kept short, or it would lag far behind the model.
         let horizon = f64::from(stride.averaging_steps).min(self.steps as f64 / 8.0);
         for (n, gradient) in gradients.into_iter().enumerate() {
-            let (weights, mean) = (&mut self.model.0[n], &mut self.means.0[n]);
-            let variance = &mut self.variances.0[n];
-            if n < TABLES {
+            let (weights, mean) = (&mut self.model[n], &mut self.means[n]);
+            let variance = &mut self.variances[n];
+            if n < self.tables {
                 let squares = gradient.linalg_norm(2.0, 1, true, Kind::Float).square_();
                 let _ = variance.lerp_(&(squares / gradient.size()[1] as f64), 1.0 - BETA_2);
                 let spread = (&*variance / unbiased(BETA_2)).sqrt() + stride.damping + EPSILON;
@@ -104,14 +115,14 @@ impl Optimiser {
             }
             if self.steps.is_multiple_of(AVERAGE_INTERVAL) {
                 let _ =
-                    self.average.0[n].lerp_(weights, (AVERAGE_INTERVAL as f64 / horizon).min(1.0));
+                    self.average[n].lerp_(weights, (AVERAGE_INTERVAL as f64 / horizon).min(1.0));
             }
         }
     }
 
     pub fn state(&self) -> OptimiserState {
         let parts = [&self.model, &self.average, &self.means, &self.variances];
-        let tensors = (0..TENSORS).map(|n| parts.map(|part| floats(&part.0[n]))).collect();
+        let tensors = (0..self.model.len()).map(|n| parts.map(|part| floats(&part[n]))).collect();
         OptimiserState { tensors, steps: self.steps }
     }
 
@@ -119,14 +130,14 @@ impl Optimiser {
     pub fn restore(&mut self, state: &OptimiserState) -> bool {
         let parts = [&mut self.model, &mut self.average, &mut self.means, &mut self.variances];
         let fits = |(n, saved): (usize, &[Vec<f32>; 4])| {
-            saved.iter().zip(&parts).all(|(values, part)| values.len() == part.0[n].numel())
+            saved.iter().zip(&parts).all(|(values, part)| values.len() == part[n].numel())
         };
-        if state.tensors.len() != TENSORS || !state.tensors.iter().enumerate().all(fits) {
+        if state.tensors.len() != parts[0].len() || !state.tensors.iter().enumerate().all(fits) {
             return false;
         }
         for (nth, part) in parts.into_iter().enumerate() {
-            for (tensor, saved) in part.0.iter_mut().zip(&state.tensors) {
-                *tensor = Tensor::from_slice(&saved[nth]).view_as(tensor);
+            for (tensor, saved) in part.iter_mut().zip(&state.tensors) {
+                *tensor = beside(tensor, &saved[nth]).view_as(tensor);
             }
         }
         self.steps = state.steps;
@@ -140,9 +151,11 @@ mod tests {
 
     use super::*;
 
+    const TABLES: usize = 2;
+
     fn fresh() -> Optimiser {
         let weights = |_| Tensor::from_slice(&[0.5f32, -1.0, 2.0]).view([3, 1]);
-        Optimiser::new(Model(std::array::from_fn(weights)))
+        Optimiser::new((0..4).map(weights).collect(), TABLES)
     }
 
     /// Descends the sum of squares.
@@ -150,7 +163,7 @@ mod tests {
         let stride =
             Stride { rate: 0.01, table_rate: 0.01, damping: 0.0, decay: 0.0, averaging_steps: 100 };
         for _ in 0..steps {
-            optimiser.step(optimiser.model.0.each_ref().map(|weights| weights * 2.0), stride);
+            optimiser.step(optimiser.model.iter().map(|weights| weights * 2.0).collect(), stride);
         }
     }
 
@@ -159,13 +172,13 @@ mod tests {
         // With one weight in a row, a table's optimiser is Adam with no momentum.
         for (tensor, beta1) in [(0, 0.0), (TABLES, BETA_1)] {
             let store = VarStore::new(tch::Device::Cpu);
-            let weights = store.root().var_copy("weights", &fresh().model.0[tensor]);
+            let weights = store.root().var_copy("weights", &fresh().model[tensor]);
             let mut reference =
                 AdamW { wd: 0.0, beta1, ..AdamW::default() }.build(&store, 0.01).unwrap();
             (0..50).for_each(|_| reference.backward_step(&weights.square().sum(Kind::Float)));
             let mut optimiser = fresh();
             descend(&mut optimiser, 50);
-            assert!(optimiser.model.0[tensor].allclose(&weights, 1e-4, 1e-5, false));
+            assert!(optimiser.model[tensor].allclose(&weights, 1e-4, 1e-5, false));
         }
     }
 
@@ -177,6 +190,6 @@ mod tests {
         descend(&mut original, 45);
         descend(&mut restored, 45);
         assert_eq!(restored.state().tensors, original.state().tensors);
-        assert_ne!(floats(&restored.average.0[0]), floats(&restored.model.0[0]));
+        assert_ne!(floats(&restored.average[0]), floats(&restored.model[0]));
     }
 }

@@ -1,50 +1,46 @@
 //! One stretch of training. Every thread plays games; one of them also trains, whenever the new
 //! games call for it, so that no core waits.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, PoisonError, RwLock};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use agoge_engine::{Bitboard, Rules};
-use agoge_selfplay::net::{Encoder, Net};
+use agoge_selfplay::crew::{Crew, Games, Plan};
+use agoge_selfplay::net::Encoder;
 use agoge_selfplay::record::GameRecord;
-use agoge_selfplay::run::{Experience, Run, RunError, RunLock};
-use agoge_selfplay::settings::Settings;
-use agoge_selfplay::worker::Worker;
-use agoge_selfplay::{Budget, Stop, seeded};
-use crossbeam::channel::{self, Receiver};
+use agoge_selfplay::run::{Arrival, Experience, Run, RunError, RunLock};
+use agoge_selfplay::volunteer::{MAX_SHARD_GAMES, SHARD_INTERVAL};
 
-use crate::TrainError;
 use crate::archive::Archive;
 use crate::learner::Learner;
+use crate::{Device, TrainError};
 
-/// The most play that `kill -9` can cost, and the most training.
-const SHARD_INTERVAL: Duration = Duration::from_secs(10);
+/// The most training that `kill -9` can cost.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
-/// Both intervals start at this and grow, so that even a short run has a history.
+/// The intervals start at this and grow, so that even a short run has a history.
 const FIRST_INTERVAL: Duration = Duration::from_secs(1);
-/// Bounds the memory of unsaved games when they are very quick.
-const MAX_SHARD_GAMES: usize = 20_000;
+const INBOX_INTERVAL: Duration = Duration::from_millis(250);
 const MAX_STEPS_BETWEEN_NETS: u64 = 128;
-const GAMES_IN_TRANSIT: usize = 1024;
-
-pub struct Plan<'a> {
-    pub settings: &'a Settings,
-    pub budget: Budget,
-    pub threads: usize,
-    pub seed: u64,
-    pub stop: &'a Stop,
-}
+/// The trainer is the bottleneck when it has forgone this share of the steps that were due.
+const BOTTLENECK_SHARE: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
     pub before: Experience,
     pub now: Experience,
-    /// In this stretch.
+    /// In this stretch, and in this process.
     pub simulations: u64,
+    /// Of the steps that this stretch's games called for.
+    pub share_trained: f64,
+    /// Of the stretch's time, on the thread that trains.
+    pub share_busy: f64,
     pub value_loss: f32,
     pub policy_loss: f32,
+}
+
+impl Progress {
+    pub fn is_bottleneck(&self) -> bool {
+        self.share_trained < 1.0 - BOTTLENECK_SHARE
+    }
 }
 
 pub trait Observer {
@@ -53,110 +49,81 @@ pub trait Observer {
     fn warn(&mut self, warning: &str);
 }
 
-/// What the threads share.
-struct Pool<'a, B: Bitboard> {
-    encoder: &'a Encoder<'a, B>,
-    plan: &'a Plan<'a>,
-    stop: Stop,
-    /// The net that plays, and its simulations for each move.
-    player: RwLock<(Arc<Net>, u32)>,
-    /// Games are numbered through the whole run, so that resuming with a seed repeats none.
-    next_game: AtomicU64,
-    last_game: u64,
-    simulations: AtomicU64,
-}
-
-impl<B: Bitboard> Pool<'_, B> {
-    /// Gives `None` once the budget is spent.
-    fn play(&self, worker: &mut Worker<B>) -> Option<GameRecord> {
-        let number = self.next_game.fetch_add(1, Ordering::Relaxed);
-        if number >= self.last_game {
-            return None;
-        }
-        let (net, simulations) = self.player.read().unwrap_or_else(PoisonError::into_inner).clone();
-        let before = worker.simulations();
-        let record =
-            worker.play(&net, simulations, &mut seeded(!self.plan.seed, number), &self.stop);
-        self.simulations.fetch_add(worker.simulations() - before, Ordering::Relaxed);
-        record
-    }
-
-    fn worker(&self) -> Worker<'_, B> {
-        Worker::new(self.encoder, self.plan.settings)
-    }
-}
-
 /// Trains until the budget is spent or a stop is requested, saves, and reports where it got.
 pub fn train<B: Bitboard>(
     run: &Run,
     _lock: &RunLock,
     rules: &Rules<B>,
     plan: &Plan,
-    observer: &mut impl Observer,
+    device: Device,
+    observer: &mut dyn Observer,
 ) -> Result<Progress, TrainError> {
     let encoder = Encoder::new(rules);
-    let mut learner = Learner::new(&encoder, plan.settings, plan.seed);
+    let mut learner = Learner::new(&encoder, plan.settings, device, plan.seed);
     let archive = Archive::resume(run, rules, plan.settings, &mut learner, observer)?;
     let before = archive.experience;
-    let (deadline, last_game) = match plan.budget {
-        Budget::Until(deadline) => (Some(deadline), u64::MAX / 2),
-        Budget::Games(games) => (None, before.games + games),
+    // Games are numbered through the whole run, so that resuming with a seed repeats none.
+    let crew = Crew::new(&encoder, plan, before.games, learner.player()?).expect(FITS);
+    let mut trainer = Trainer {
+        run,
+        rules,
+        threads: plan.threads,
+        learner,
+        archive,
+        before,
+        began: Instant::now(),
+        busy: Duration::ZERO,
+        others_seconds: 0.0,
+        is_bottleneck: false,
     };
-    let pool = Pool {
-        encoder: &encoder,
-        plan,
-        stop: plan.stop.at(deadline),
-        player: RwLock::new(learner.player()?),
-        next_game: AtomicU64::new(before.games),
-        last_game,
-        simulations: AtomicU64::new(0),
-    };
-    let mut trainer = Trainer { pool: &pool, learner, archive, before, began: Instant::now() };
-    let (sender, receiver) = channel::bounded(GAMES_IN_TRANSIT);
-    let outcome = thread::scope(|scope| {
-        for _ in 1..plan.threads {
-            let (sender, pool) = (sender.clone(), &pool);
-            scope.spawn(move || {
-                let mut worker = pool.worker();
-                while pool.play(&mut worker).is_some_and(|record| sender.send(record).is_ok()) {}
-            });
-        }
-        drop(sender);
-        trainer.work(receiver, observer)
-    });
-    if let Err(error) = outcome {
+    let worked = crew.work(|games| trainer.work(&crew, games, observer));
+    if let Err(error) = worked.unwrap_or_else(|death| Err(death.into())) {
         // The games are sound even if the weights are not.
         let _ = trainer.archive.save_games();
         return Err(error);
     }
-    let progress = trainer.progress();
+    let progress = trainer.progress(&crew);
     trainer.archive.save_all(&trainer.learner)?;
     Ok(progress)
 }
 
+const FITS: &str = "the learner's net is made for these rules";
+
 struct Trainer<'a, B: Bitboard> {
-    pool: &'a Pool<'a, B>,
+    run: &'a Run,
+    rules: &'a Rules<B>,
+    threads: usize,
     learner: Learner<'a, B>,
     archive: Archive<'a>,
     before: Experience,
     began: Instant,
+    /// With training, and with taking games in.
+    busy: Duration,
+    /// The core-seconds behind the shards from other processes.
+    others_seconds: f64,
+    is_bottleneck: bool,
 }
 
 impl<B: Bitboard> Trainer<'_, B> {
-    /// Returning drops `games`, which tells the workers to stop.
     fn work(
         &mut self,
-        games: Receiver<GameRecord>,
-        observer: &mut impl Observer,
+        crew: &Crew<B>,
+        games: &mut Games<B>,
+        observer: &mut dyn Observer,
     ) -> Result<(), TrainError> {
-        let (pool, mut worker) = (self.pool, self.pool.worker());
-        let (mut shard_due, mut checkpoint_due) = (FIRST_INTERVAL, FIRST_INTERVAL);
+        let (mut shard_due, mut checkpoint_due, mut inbox_due) =
+            (FIRST_INTERVAL, FIRST_INTERVAL, Duration::ZERO);
         let mut published = self.learner.optimiser.steps;
         loop {
-            games.try_iter().take(GAMES_IN_TRANSIT).try_for_each(|record| self.take_in(record))?;
-            observer.progress(&self.progress());
+            games.finished().try_for_each(|record| self.take_in(record))?;
+            self.report(crew, observer);
             let elapsed = self.began.elapsed();
-            if elapsed >= checkpoint_due && !pool.stop.is_due() {
+            if elapsed >= inbox_due && !games.are_over() {
+                self.empty_the_inbox(crew, observer)?;
+                // However many workers there are, half of the time is left for training.
+                let now = self.began.elapsed();
+                inbox_due = now + (now - elapsed).max(INBOX_INTERVAL);
+            } else if elapsed >= checkpoint_due && !crew.is_stopping() {
                 self.archive.save_all(&self.learner)?;
                 checkpoint_due =
                     self.began.elapsed() + (elapsed / 8).clamp(FIRST_INTERVAL, CHECKPOINT_INTERVAL);
@@ -164,38 +131,102 @@ impl<B: Bitboard> Trainer<'_, B> {
                 self.archive.save_games()?;
                 shard_due = elapsed + elapsed.min(SHARD_INTERVAL);
             }
-            if self.learner.owes_a_step() && !pool.stop.is_due() {
+            if self.learner.owes_a_step() && !crew.is_stopping() {
+                let began = Instant::now();
                 self.learner.step()?;
                 let steps = self.learner.optimiser.steps;
                 if steps - published >= (steps / 16).clamp(8, MAX_STEPS_BETWEEN_NETS) {
-                    let player = self.learner.player()?;
-                    *pool.player.write().unwrap_or_else(PoisonError::into_inner) = player;
+                    crew.publish(self.learner.player()?).expect(FITS);
                     published = steps;
                 }
-            } else if let Some(record) = pool.play(&mut worker).or_else(|| games.recv().ok()) {
-                self.take_in(record)?;
-            } else {
+                self.busy += began.elapsed();
+            } else if games.are_over() {
                 return Ok(());
+            } else if let Some(record) = games.one_more() {
+                self.take_in(record)?;
             }
         }
     }
 
     fn take_in(&mut self, record: GameRecord) -> Result<(), RunError> {
-        let mut game = record.opening(self.pool.encoder.rules()).map_err(RunError::Refused)?;
+        let began = Instant::now();
+        let mut game = record.opening(self.rules).map_err(RunError::Refused)?;
         record.moves().for_each(|mv| game.play(mv));
-        self.learner.add(&record, &game, self.archive.experience.positions + record.positions());
+        let positions = self.archive.experience.positions + record.positions();
+        self.learner.add(&record, &game, positions).map_err(RunError::Refused)?;
         self.archive.add(record);
+        self.busy += began.elapsed();
         Ok(())
     }
 
-    fn progress(&mut self) -> Progress {
-        let spent = self.began.elapsed().as_secs_f64() * self.pool.plan.threads as f64;
+    /// Of what is there now. A long queue is left half done, for the saving that falls due meanwhile.
+    fn empty_the_inbox(
+        &mut self,
+        crew: &Crew<B>,
+        observer: &mut dyn Observer,
+    ) -> Result<(), RunError> {
+        let (inbox, began) = (self.run.inbox(), Instant::now());
+        let has_time = |_: &Arrival| !crew.is_stopping() && began.elapsed() < SHARD_INTERVAL;
+        for arrival in inbox.arrivals().into_iter().take_while(has_time) {
+            match self.adopt(arrival) {
+                Err(error @ RunError::Damaged { .. }) => {
+                    observer.warn(&format!(
+                        "{error}; set aside as {}",
+                        inbox.set_aside(arrival)?.display()
+                    ));
+                }
+                games => crew.count_as_played(games?),
+            }
+        }
+        self.busy += began.elapsed();
+        Ok(())
+    }
+
+    /// Says how many games it had.
+    fn adopt(&mut self, arrival: Arrival) -> Result<u64, RunError> {
+        let inbox = self.run.inbox();
+        let (records, mut positions) = (inbox.read(arrival)?, self.archive.experience.positions);
+        for record in &records {
+            positions += record.positions();
+            let added = record
+                .replay(self.rules)
+                .and_then(|game| self.learner.add(record, &game, positions));
+            added.map_err(|cause| RunError::damaged(&inbox.path(arrival), cause))?;
+        }
+        self.archive.adopt(arrival, &records)?;
+        self.others_seconds += arrival.core_milliseconds as f64 / 1e3;
+        Ok(records.len() as u64)
+    }
+
+    fn report(&mut self, crew: &Crew<B>, observer: &mut dyn Observer) {
+        let progress = self.progress(crew);
+        observer.progress(&progress);
+        // A queue that grew while no trainer ran says nothing of this one's pace.
+        let is_settled = self.began.elapsed() > 3 * SHARD_INTERVAL && progress.share_busy > 0.9;
+        if is_settled
+            && progress.is_bottleneck()
+            && !std::mem::replace(&mut self.is_bottleneck, true)
+        {
+            observer.warn(&format!(
+                "the trainer is the bottleneck: it has time for {:.0}% of the steps that the games call for. \
+                 Use fewer workers, or more `simulations` for each move",
+                100.0 * progress.share_trained
+            ));
+        }
+    }
+
+    fn progress(&mut self, crew: &Crew<B>) -> Progress {
+        let elapsed = self.began.elapsed();
+        let spent = elapsed.as_secs_f64() * self.threads as f64 + self.others_seconds;
         self.archive.experience.core_seconds = self.before.core_seconds + spent;
         self.archive.experience.steps = self.learner.optimiser.steps;
+        let steps = (self.learner.optimiser.steps - self.before.steps + 1) as f64;
         Progress {
             before: self.before,
             now: self.archive.experience,
-            simulations: self.pool.simulations.load(Ordering::Relaxed),
+            simulations: crew.simulations(),
+            share_trained: steps / (steps + self.learner.steps_forgone),
+            share_busy: self.busy.div_duration_f64(elapsed),
             value_loss: self.learner.losses.value,
             policy_loss: self.learner.losses.policy,
         }

@@ -7,7 +7,7 @@ use agoge_engine::{Bitboard, BySide, Color, Game, Move, Position};
 use agoge_selfplay::Rng;
 use agoge_selfplay::fog::Memory;
 use agoge_selfplay::net::{Encoder, Recollection};
-use agoge_selfplay::record::{Action, GameRecord};
+use agoge_selfplay::record::GameRecord;
 use agoge_selfplay::search::Prospects;
 use rand::RngExt;
 
@@ -58,16 +58,15 @@ impl<'r, B: Bitboard> Window<'r, B> {
 
     /// Adds the searched part of a game; `game` is the record played through.
     pub fn add(&mut self, record: &GameRecord, game: &Game<B>, lambda: f32) {
-        let Some(opening) = record.turns.iter().position(|turn| turn.target.is_some()) else {
+        let Some(opening) = record.plies().position(|(turn, _)| turn.target.is_some()) else {
             return;
         };
         let (mut policies, (memories, memory_ends)) = (Vec::new(), self.memories(game, opening));
-        let turns =
-            record.turns.iter().zip(lambda_returns(record, lambda)).enumerate().skip(opening);
-        let plies = turns.map(|(ply, (turn, target))| {
+        let turns = record.plies().zip(lambda_returns(record, lambda)).enumerate().skip(opening);
+        let plies = turns.map(|(ply, ((turn, mv), target))| {
             let policy = turn.target.iter().flat_map(|target| &target.policy);
-            policies.extend(policy.map(|&(Action::Move(mv), weight)| (mv, weight)));
-            let Action::Move(mv) = turn.action;
+            policies
+                .extend(policy.filter_map(|&(action, weight)| Some((action.as_move()?, weight))));
             Ply {
                 mv,
                 target,
@@ -145,15 +144,15 @@ impl<'r, B: Bitboard> Window<'r, B> {
     }
 }
 
-/// For each turn, a blend of the later searches and the result, from its own seat's side.
+/// For each ply, a blend of the later searches and the result, from its own seat's side.
 /// An unfinished game has no result, so its last search stands in for one.
-fn lambda_returns(record: &GameRecord, lambda: f32) -> Vec<Prospects> {
+pub fn lambda_returns(record: &GameRecord, lambda: f32) -> Vec<Prospects> {
     let outcome = record.outcome();
     let result =
         Prospects { value: outcome.payoff(Color::White).value(), draw: outcome.is_draw().into() };
     let mut for_white = (!outcome.is_unfinished()).then_some(result);
-    let returns = record.turns.iter().rev().map(|turn| {
-        let sign = if turn.seat == 0 { 1.0 } else { -1.0 };
+    let returns = record.plies().rev().map(|(turn, _)| {
+        let sign = turn.side().pick(1.0, -1.0);
         if let Some(searched) = turn.target.as_ref().map(|target| target.prospects()) {
             let now = Prospects { value: sign * searched.value, ..searched };
             let later = for_white.unwrap_or(now);

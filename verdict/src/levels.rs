@@ -115,6 +115,10 @@ impl Ladder {
         let grown =
             SEARCHES.map(|(simulations, temperature)| Strength { net, simulations, temperature });
         let mut untried: Vec<Strength> = young.chain(grown).collect();
+        if run.variant().definition().has_command() {
+            // Nobody searches in such a game.
+            untried.retain(|strength| strength.simulations == 1);
+        }
         untried.dedup();
         let first =
             Level { strength: untried.remove(0), elo: Estimate::exact(0.0), score: None, games: 0 };

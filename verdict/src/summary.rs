@@ -1,7 +1,7 @@
 //! The four answers in plain words, for the terminal and the top of the report.
 
 use crate::Verdict;
-use crate::experiments::Cause;
+use crate::experiments::{Cause, Command};
 use crate::flags::{FEWEST_GAMES, Flag, WORKING_SCORE};
 use crate::statistics::Estimate;
 use crate::text::{self, core_time, count, percent};
@@ -39,8 +39,10 @@ impl Figure {
     }
 }
 
-pub fn answers(verdict: &Verdict) -> [Answer; 4] {
-    [depth(verdict), strategies(verdict), draws(verdict), first_move(verdict)]
+/// The four, and for a game with officers a fifth.
+pub fn answers(verdict: &Verdict) -> Vec<Answer> {
+    let four = [depth(verdict), strategies(verdict), draws(verdict), first_move(verdict)];
+    four.into_iter().chain(verdict.command.as_ref().map(|found| command(verdict, found))).collect()
 }
 
 fn has(verdict: &Verdict, flag: Flag) -> bool {
@@ -115,8 +117,7 @@ fn strategies(verdict: &Verdict) -> Answer {
         None => (TOO_LITTLE_TIME.to_owned(), format!("The scripts played too few games.{proof}")),
         Some(best) => {
             let detail = match best.score.value {
-                0.0 => "Mirroring, capturing, shuffling and a fixed opening lost every game."
-                    .to_owned(),
+                0.0 => "Every script lost every game.".to_owned(),
                 ..WORKING_SCORE => format!("The best try was {}, for {}.", best.words, best.side),
                 _ => format!(
                     "{} did well by {}, but that is not clearly the script's doing.",
@@ -262,6 +263,43 @@ fn first_move(verdict: &Verdict) -> Answer {
     }
 }
 
+fn command(verdict: &Verdict, command: &Command) -> Answer {
+    let (worth, lies) = (command.mail_worth, command.false_claims.value);
+    let mail = match worth.low > 0.0 {
+        true => format!("The mail is worth {:.1} points", 100.0 * worth.value),
+        false => "The mail has no clear worth".to_owned(),
+    };
+    let truth =
+        if lies > 0.0 { format!(", and {} of it is false", percent(lies)) } else { String::new() };
+    let moves = command
+        .officers
+        .iter()
+        .map(|officer| format!("{} {}", officer.name, percent(officer.moves.value)));
+    let share = |label, estimate| Figure::new(label, estimate, percent, "");
+    let claims = [
+        share("False claims", command.false_claims),
+        share("Invented claims", command.invented_claims),
+    ];
+    let figures = [
+        Figure::new("Reading the mail", worth, text::points, " points"),
+        share("Own pieces misplaced", command.own_pieces_misplaced),
+        share("Enemies misplaced", command.enemy_pieces_misplaced),
+        share("Largest command", command.largest_command),
+    ];
+    Answer {
+        question: "What does the chain of command do?",
+        headline: mail + &truth,
+        detail: format!(
+            "A piece is misplaced if the general's map does not have it where it stands. The largest command starts with {} of the material. Shares of the moves: {}.",
+            percent(command.largest_command_at_start),
+            moves.collect::<Vec<_>>().join(", "),
+        ),
+        figures: figures.into_iter().chain(claims.into_iter().filter(|_| lies > 0.0)).collect(),
+        evidence: evidence(verdict, worth.margin(), SHARE_MARGINS),
+        is_flagged: false,
+    }
+}
+
 /// What was trained and what was measured.
 pub fn provenance(verdict: &Verdict) -> String {
     let games = &verdict.games;
@@ -269,11 +307,14 @@ pub fn provenance(verdict: &Verdict) -> String {
         0 => String::new(),
         swapped => format!(", and {} with the other side starting", count(swapped)),
     };
+    let search = match verdict.players_search {
+        true => format!("at {} simulations a move", count(verdict.budget.simulations.into())),
+        false => "with no search".to_owned(),
+    };
     format!(
-        "Learned from {} games in {}. Measured at {} simulations a move, over {} games ({} distinct){swapped}.",
+        "Learned from {} games in {}. Measured {search}, over {} games ({} distinct){swapped}.",
         count(games.training),
         core_time(verdict.budget.core_seconds),
-        count(verdict.budget.simulations.into()),
         count(games.measured),
         count(games.distinct),
     )

@@ -7,7 +7,7 @@ use agoge_engine::{Bitboard, Game, Outcome};
 use agoge_selfplay::arena::Tally;
 use serde::{Deserialize, Serialize};
 
-use crate::experiments::{Depth, Draws, Ending, Forced, Habits, Length, Strategy};
+use crate::experiments::{Command, Depth, Draws, Ending, Forced, Habits, Length, Strategy};
 use crate::flags::{Finding, Flag};
 use crate::statistics::Estimate;
 
@@ -17,6 +17,9 @@ pub struct Verdict {
     pub variant: String,
     pub rules_hash: String,
     pub fog: bool,
+    /// With officers or contacts, no seat does.
+    #[serde(skip)]
+    pub players_search: bool,
     pub games: Games,
     pub budget: Spent,
     pub flags: Vec<Flag>,
@@ -34,6 +37,9 @@ pub struct Verdict {
     pub strategies: Vec<Strategy>,
     pub draws: Draws,
     pub piece_values: BTreeMap<String, Estimate>,
+    /// Only for a game with officers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<Command>,
     pub length: Length,
     pub endings: Vec<Ending>,
     #[serde(flatten)]

@@ -17,7 +17,7 @@ impl<B: Bitboard> Position<B> {
     }
 
     #[inline(always)]
-    pub(super) fn sight_from(&self, rules: &Rules<B>, rule: Sight, from: Square) -> B {
+    pub(crate) fn sight_from(&self, rules: &Rules<B>, rule: Sight, from: Square) -> B {
         let (quiet, attacks) = self.scope(rules, self.piece(from), from);
         match rule {
             Sight::Fog => rules.lines.neighbours(from) | quiet | attacks,

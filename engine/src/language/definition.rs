@@ -1,6 +1,7 @@
 //! A variant as its keys describe it, before any table is built.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use super::{Region, Slot};
 use crate::{Board, BySide, Color, Payoff};
@@ -32,6 +33,13 @@ pub enum Sight {
     Fog,
     /// Only the squares that it can move to.
     Dark,
+}
+
+/// An officer, and the files on which his pieces start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Officer {
+    pub name: String,
+    pub files: RangeInclusive<u8>,
 }
 
 macro_rules! definition {
@@ -158,11 +166,27 @@ definition! {
     connect_value: Payoff = Payoff::Win,
 
     sight: Option<Sight> = None,
+    contacts: bool = false,
+    officers: Vec<Officer> = Vec::new(),
+    report_delay: u16 = 1,
+    notebook: u16 = 8,
+    claims: bool = false,
+    advancement: bool = false,
+    ambition_hundredths: u16 = 0,
 }
 
 impl Definition {
     pub fn board(&self) -> Board {
         Board { files: self.last_file + 1, ranks: self.last_rank + 1 }
+    }
+
+    /// Whether a side is played through a [`Headquarters`](crate::command::Headquarters).
+    pub fn has_command(&self) -> bool {
+        self.contacts || !self.officers.is_empty()
+    }
+
+    pub fn ambition(&self) -> f32 {
+        f32::from(self.ambition_hundredths) / 100.0
     }
 
     /// The slot that holds a letter, in either case.

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use super::values::{
-    Counting, File, GameResult, Material, NamedPieces, Number, OnePiece, OptionalResult,
-    PieceLimits, PiecePairs, Pieces, PiecesInOrder, Rank, SightRule, Squares, Switch, Syntax, Text,
-    rank,
+    Counting, File, GameResult, Hundredths, Material, NamedPieces, Number, Officers, OnePiece,
+    OptionalResult, PieceLimits, PiecePairs, Pieces, PiecesInOrder, Rank, SightRule, Squares,
+    Switch, Syntax, Text, rank,
 };
 use super::{Definition, Region, Slot};
 use crate::{BySide, Color};
@@ -195,6 +195,13 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         key!("connectDiagonal", Switch, connect_diagonal),
         key!("connectValue", GameResult, connect_value),
         key!("sight", SightRule, sight),
+        key!("contacts", Switch, contacts),
+        key!("officers", Officers, officers),
+        key!("reportDelay", Number, report_delay),
+        key!("notebook", Number, notebook),
+        key!("claims", Switch, claims),
+        key!("advancement", Switch, advancement),
+        key!("ambition", Hundredths, ambition_hundredths),
     ])
 });
 

@@ -20,7 +20,7 @@ mod text;
 mod values;
 
 pub use catalogue::{built_in, built_in_names, built_in_summary};
-pub use definition::{CountingRule, Definition, MaterialCounting, PieceDefinition, Sight};
+pub use definition::{CountingRule, Definition, MaterialCounting, Officer, PieceDefinition, Sight};
 pub use fault::{RulesError, nearest};
 pub use keys::known_keys;
 pub use load::{MAX_FILE_BYTES, RulesFile};

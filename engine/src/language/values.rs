@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{CountingRule, Definition, MaterialCounting, Region, Sight, Slot};
+use super::{CountingRule, Definition, MaterialCounting, Officer, Region, Sight, Slot};
 use crate::{Board, Color, Payoff};
 
 /// A way of writing values of one type. `pieces` resolves letters.
@@ -89,12 +89,50 @@ plain!(Squares: Region, str::parse, Region::to_string);
 plain!(Number: u16, number, u16::to_string);
 plain!(Rank: u8, rank, |rank: &u8| (rank + 1).to_string());
 plain!(File: u8, file, |&file| Board::file_letter(file).to_string());
+plain!(Hundredths: u16, hundredths, |&count| (f32::from(count) / 100.0).to_string());
+plain!(Officers: Vec<Officer>, officers, |officers: &[Officer]| {
+    let letter = |&file: &u8| Board::file_letter(file);
+    let word = |Officer { name, files }: &Officer| format!("{name}:{}-{}", letter(files.start()), letter(files.end()));
+    if officers.is_empty() { "-".to_owned() } else { officers.iter().map(word).collect::<Vec<_>>().join(" ") }
+});
 
 const MAX_NUMBER: u16 = 10_000;
 
 fn number(text: &str) -> Result<u16, String> {
     let number = text.parse().ok().filter(|&number| number <= MAX_NUMBER);
     number.ok_or_else(|| format!("`{text}` is not a whole number from 0 to {MAX_NUMBER}"))
+}
+
+fn hundredths(text: &str) -> Result<u16, String> {
+    let count = text.parse::<f64>().ok().map(|number| 100.0 * number);
+    let is_exact =
+        |count: &f64| (0.0..=1000.0).contains(count) && (count - count.round()).abs() < 1e-6;
+    let count = count.filter(is_exact).map(|count| count.round() as u16);
+    count.ok_or_else(|| format!("`{text}` is not a number from 0 to 10, with at most two decimals"))
+}
+
+/// `Left:a-c Centre:d-e Right:f-h`, or `-` for none.
+fn officers(text: &str) -> Result<Vec<Officer>, String> {
+    const MOST_LETTERS: usize = 20;
+    let mut officers: Vec<Officer> = Vec::new();
+    for word in text.split([' ', '\t', ',']).filter(|word| !word.is_empty() && text != "-") {
+        let is_a_name = |name: &str| {
+            (1..=MOST_LETTERS).contains(&name.chars().count())
+                && name.chars().all(char::is_alphanumeric)
+        };
+        let Some((name, files)) = word.split_once(':').filter(|(name, _)| is_a_name(name)) else {
+            return Err(format!(
+                "`{word}` is not a name of up to {MOST_LETTERS} letters and its files, such as Left:a-c"
+            ));
+        };
+        let (first, last) = files.split_once('-').unwrap_or((files, files));
+        let is_same = |other: &str| other.to_lowercase() == name.to_lowercase();
+        if is_same("general") || officers.iter().any(|officer| is_same(&officer.name)) {
+            return Err(format!("the name `{name}` is taken"));
+        }
+        officers.push(Officer { name: name.to_owned(), files: file(first)?..=file(last)? });
+    }
+    Ok(officers)
 }
 
 pub fn rank(text: &str) -> Result<u8, String> {

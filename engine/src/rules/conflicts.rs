@@ -16,6 +16,7 @@ impl Conflict {
     }
 }
 
+const MAX_OFFICERS: usize = 6;
 const USE_COMMONER: &str = "use `commoner` with extinctionPieceTypes and extinctionPseudoRoyal";
 
 pub fn among_keys(def: &Definition) -> Vec<Conflict> {
@@ -61,6 +62,38 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
         "sight",
         "a fog does not combine with pieceDrops or capturesToHand",
     );
+    let (officers, usual) = (&def.officers, Definition::default());
+    refuse(def.contacts && def.sight.is_none(), "contacts", "contacts need a fog: set `sight`");
+    refuse(
+        !officers.is_empty() && def.sight.is_none(),
+        "officers",
+        "officers need a fog: set `sight`",
+    );
+    refuse(
+        officers.len() > MAX_OFFICERS,
+        "officers",
+        &format!("there are at most {MAX_OFFICERS} officers"),
+    );
+    let mut files: Vec<u8> = officers.iter().flat_map(|officer| officer.files.clone()).collect();
+    files.sort_unstable();
+    let is_shared_out = files.into_iter().eq(0..=def.last_file)
+        && officers.iter().all(|officer| !officer.files.is_empty());
+    refuse(
+        !officers.is_empty() && !is_shared_out,
+        "officers",
+        "each file of the board must belong to just one officer, and each officer must have one",
+    );
+    refuse(def.report_delay > 8, "reportDelay", "the delay is from 0 to 8 turns");
+    refuse(!(1..=32).contains(&def.notebook), "notebook", "a notebook holds from 1 to 32 items");
+    for (key, is_set) in [
+        ("reportDelay", def.report_delay != usual.report_delay),
+        ("notebook", def.notebook != usual.notebook),
+        ("claims", def.claims),
+        ("advancement", def.advancement),
+        ("ambition", def.ambition_hundredths > 0),
+    ] {
+        refuse(is_set && officers.is_empty(), key, "it has no meaning without `officers`");
+    }
     let not_with_royals = "it does not combine with a king or with extinctionPseudoRoyal";
     refuse(royal && !def.blast_immune_types.is_empty(), "blastImmuneTypes", not_with_royals);
     refuse(royal && !def.mutually_immune_types.is_empty(), "mutuallyImmuneTypes", not_with_royals);

@@ -47,6 +47,8 @@ pub struct Rules<B: Bitboard> {
     pub(crate) ends_suddenly: bool,
     /// Whether a rule makes some moves compulsory, or adds a pass.
     pub(crate) ranks_moves: bool,
+    /// By [`Piece::index`]; only in the fog.
+    pub(crate) points: Vec<u8>,
     pieces: [PieceInfo<B>; Piece::LIMIT],
     /// A key for each piece on each square.
     zobrist: Vec<u64>,
@@ -78,6 +80,7 @@ impl<B: Bitboard> Rules<B> {
         if rules.def.sight.is_some() {
             rules.lives = BySide::new(|side| rules.royalty.lives(&rules.start, side));
             rules.journeys = Journeys::new(&rules);
+            rules.points = rules.count_points();
         } else {
             rules.dead = DeadMaterial::find(&rules);
         }
@@ -112,6 +115,7 @@ impl<B: Bitboard> Rules<B> {
                 || def.connect_n > 0
                 || flag_region.0.iter().any(|region| region.any()),
             ranks_moves: def.must_capture || def.must_drop || passes,
+            points: Vec::new(),
             dead: DeadMaterial::default(),
             armies: BySide::default(),
             journeys: Journeys::default(),

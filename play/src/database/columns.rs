@@ -24,6 +24,7 @@ const SCHEMA: &str = "message game {
     required binary reason (STRING);
     required group moves (LIST) { repeated group list { optional binary element (STRING); } }
     required group evals (LIST) { repeated group list { optional float element; } }
+    required group staff (LIST) { repeated group list { optional binary element (STRING); } }
 }";
 
 type Output = Box<dyn Write + Send>;
@@ -87,6 +88,11 @@ impl Columns {
         let moves = games.iter().map(|game| game.moves.iter().map(|mv| Some(mv.as_str().into())));
         write_lists::<ByteArrayType>(&mut group, moves)?;
         write_lists::<FloatType>(&mut group, games.iter().map(|game| game.evals.iter().copied()))?;
+        let as_json = |ply| serde_json::to_vec(ply).ok().map(ByteArray::from);
+        write_lists::<ByteArrayType>(
+            &mut group,
+            games.iter().map(|game| game.staff.iter().map(as_json)),
+        )?;
         group.close().map(drop)
     }
 }

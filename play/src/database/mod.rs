@@ -2,6 +2,7 @@
 
 mod columns;
 mod row;
+mod staff_work;
 mod writer;
 
 pub use row::{Entry, Row, Scribe};

@@ -1,11 +1,13 @@
 //! One game in each format.
 
+use agoge_engine::command::Action;
 use agoge_engine::notation::{fen, pgn, uci};
 use agoge_engine::{Bitboard, BySide, Game, Outcome};
 use agoge_selfplay::search::centipawns;
 use serde::Serialize;
 
 use super::Format;
+use super::staff_work::{self, StaffWork};
 use crate::sides::Sides;
 
 /// A game to be written.
@@ -17,6 +19,8 @@ pub struct Entry<'a, B: Bitboard> {
     pub outcome: Outcome,
     /// For each ply, how its maker thought that White stood.
     pub values: &'a [Option<f32>],
+    /// In a game with officers: all that the seats did.
+    pub actions: &'a [Action],
 }
 
 /// A line of JSONL, or a row of Parquet.
@@ -34,6 +38,8 @@ pub struct Fields {
     pub reason: &'static str,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub views: Vec<Sides>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub staff: Vec<StaffWork>,
 }
 
 pub enum Row {
@@ -74,13 +80,19 @@ impl Scribe<'_> {
     fn pgn<B: Bitboard>(&self, entry: &Entry<B>) -> String {
         let (Self { event, date, variant, .. }, BySide([white, black])) = (self, entry.players);
         let header = pgn::Header { event, date, round: entry.number, white, black, variant };
+        let staff = staff_work::of(entry.game, entry.actions);
         pgn::write_with_comments(&header, entry.game, entry.outcome, |ply, position| {
             let pawns = self.value(entry, ply).map(|value| centipawns(value) as f32 / 100.0);
             let views = self.with_views.then(|| Sides::views(entry.game.rules(), position));
             let views = views.flatten().into_iter().flat_map(|Sides { white, black }| {
                 [format!("White sees {white}"), format!("Black sees {black}")]
             });
-            pawns.map(|pawns| format!("[%eval {pawns:.2}]")).into_iter().chain(views).collect()
+            pawns
+                .map(|pawns| format!("[%eval {pawns:.2}]"))
+                .into_iter()
+                .chain(views)
+                .chain(staff.get(ply).into_iter().flat_map(StaffWork::comments))
+                .collect()
         })
     }
 
@@ -99,6 +111,7 @@ impl Scribe<'_> {
             evals: (0..game.moves().len()).filter(|_| self.with_evals).map(rounded).collect(),
             result: entry.outcome.result(),
             reason: entry.outcome.reason.key(),
+            staff: staff_work::of(game, entry.actions),
             views: views.filter_map(|position| Sides::views(rules, &position)).collect(),
         }
     }

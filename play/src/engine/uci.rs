@@ -133,7 +133,9 @@ impl Session<'_, '_> {
             ["startpos"] => None,
             ["fen", fields @ ..] => Some(fields.join(" ")),
             _ => {
-                return Err("a position is `startpos` or `fen FEN`, and then `moves ...`".to_owned());
+                return Err(
+                    "a position is `startpos` or `fen FEN`, and then `moves ...`".to_owned()
+                );
             }
         };
         self.brains[self.chosen].set_game(fen.as_deref(), moves)

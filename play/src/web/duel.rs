@@ -2,7 +2,7 @@
 
 use agoge_engine::fog::{Referee, View};
 use agoge_engine::notation::san;
-use agoge_engine::{Bitboard, BySide, Color, Game, Move, Position, Rules};
+use agoge_engine::{Bitboard, BySide, Color, Game, Move, Outcome, Position, Rules};
 use agoge_selfplay::fog::Memory;
 use agoge_selfplay::net::Encoder;
 use agoge_selfplay::player::{Player, Style};
@@ -11,7 +11,7 @@ use agoge_selfplay::{Rng, seeded};
 use serde_json::{Value, json};
 
 use super::picture::{Frame, Ghost, LegalMove, Moment, SeatView, find_move};
-use super::table::{Action, IS_OVER, NOT_YOUR_TURN, Sitting, Table, Terms};
+use super::table::{Action, IS_OVER, NOT_YOUR_TURN, Table, Terms, outcome, resignation};
 
 /// Plays a side, or advises the person who does. In the fog it has only that side's view.
 struct Mind<'a, B: Bitboard> {
@@ -22,7 +22,8 @@ struct Mind<'a, B: Bitboard> {
 }
 
 pub struct Duel<'a, B: Bitboard> {
-    sitting: Sitting<'a, B>,
+    game: Game<'a, B>,
+    resignation: Option<Outcome>,
     terms: Terms,
     minds: BySide<Mind<'a, B>>,
 }
@@ -39,33 +40,33 @@ impl<'a, B: Bitboard> Duel<'a, B> {
             rng: seeded(terms.seed, side.index() as u64),
             advice: None,
         });
-        Self {
-            sitting: Sitting { game: Game::new(encoder.rules()), resignation: None },
-            terms,
-            minds,
-        }
+        Self { game: Game::new(encoder.rules()), resignation: None, terms, minds }
     }
 
     fn rules(&self) -> &'a Rules<B> {
-        self.sitting.game.rules()
+        self.game.rules()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.resignation.or_else(|| outcome(&self.game))
     }
 
     fn check_turn(&self, side: Color) -> Result<(), &'static str> {
-        match self.sitting.outcome() {
+        match self.outcome() {
             Some(_) => Err(IS_OVER),
-            None if self.sitting.game.position().side_to_move() != side => Err(NOT_YOUR_TURN),
+            None if self.game.position().side_to_move() != side => Err(NOT_YOUR_TURN),
             None => Ok(()),
         }
     }
 
     fn fogged_view(&self, side: Color) -> View<B> {
-        let game = &self.sitting.game;
+        let game = &self.game;
         Referee::new(self.rules(), *game.start(), side).report(game).clone()
     }
 
     /// The board as a side knows it, and its moves if it is to move.
     fn options(&self, side: Color) -> (Position<B>, Vec<Move>) {
-        let game = &self.sitting.game;
+        let game = &self.game;
         let (board, moves) = if self.rules().has_fog() {
             let view = self.fogged_view(side);
             (*view.now().visible(), view.moves().to_vec())
@@ -77,7 +78,7 @@ impl<'a, B: Bitboard> Duel<'a, B> {
 
     /// The ply of the side's last move, if it may be taken back.
     fn undoable(&self, side: Color) -> Option<usize> {
-        let game = &self.sitting.game;
+        let game = &self.game;
         let own = (usize::from(game.start().side_to_move() != side)..game.moves().len()).step_by(2);
         own.last().filter(|_| !self.rules().has_fog() && !self.terms.people[(!side).index()])
     }
@@ -87,7 +88,7 @@ impl<'a, B: Bitboard> Duel<'a, B> {
             return Err("This game is played without hints.");
         }
         self.check_turn(side)?;
-        let (board, game, mind) = (self.options(side).0, &self.sitting.game, &mut self.minds[side]);
+        let (board, game, mind) = (self.options(side).0, &self.game, &mut self.minds[side]);
         if let Some((_, advice)) =
             mind.advice.as_ref().filter(|(old, _)| *old == game.fingerprint())
         {
@@ -124,6 +125,7 @@ fn fogged_history<B: Bitboard>(rules: &Rules<B>, view: &View<B>) -> Vec<Moment> 
             square: square.index(),
             symbol: rules.symbol(agoge_engine::Piece::new(them, kind)),
             age: plies.div_ceil(2),
+            is_false: false,
         });
         let frame = Frame { ghosts: ghosts.collect(), ..Frame::fogged(rules, snapshot) };
         let named = mv.map(|mv| san::write(rules, view.snapshot(ply - 1).visible(), mv));
@@ -138,10 +140,10 @@ fn fogged_history<B: Bitboard>(rules: &Rules<B>, view: &View<B>) -> Vec<Moment> 
 
 impl<B: Bitboard> Table for Duel<'_, B> {
     fn view(&mut self, seat: usize) -> SeatView {
-        let (rules, side, outcome) = (self.rules(), Color::BOTH[seat], self.sitting.outcome());
+        let (rules, side, outcome) = (self.rules(), Color::BOTH[seat], self.outcome());
         let (mut captions, mut history) = (vec![String::new()], Vec::new());
         if !rules.has_fog() || outcome.is_some() {
-            history = true_history(&self.sitting.game);
+            history = true_history(&self.game);
         }
         if rules.has_fog() && outcome.is_none() {
             history = fogged_history(rules, &self.fogged_view(side));
@@ -167,6 +169,7 @@ impl<B: Bitboard> Table for Duel<'_, B> {
             ending: outcome.map(Into::into),
             may_undo: self.undoable(side).is_some(),
             may_ask_advice: self.terms.allows_advice,
+            desk: None,
         }
     }
 
@@ -176,30 +179,31 @@ impl<B: Bitboard> Table for Duel<'_, B> {
             Action::Move { uci } => {
                 self.check_turn(side)?;
                 let (board, moves) = self.options(side);
-                self.sitting.game.play(find_move(self.rules(), &board, &moves, &uci)?);
+                self.game.play(find_move(self.rules(), &board, &moves, &uci)?);
             }
             Action::Undo => {
                 let ply = self.undoable(side).ok_or("There is no move that you may take back.")?;
-                self.sitting = Sitting { game: self.sitting.game.rewound(ply), resignation: None };
+                (self.game, self.resignation) = (self.game.rewound(ply), None);
             }
-            Action::Resign => self.sitting.resign(side)?,
+            Action::Resign => self.resignation = Some(resignation(side, self.outcome())?),
             Action::Advice => return self.advise(side),
-            Action::Pgn => return self.sitting.pgn(&self.terms),
+            Action::Pgn => return self.terms.pgn(&self.game, self.outcome()),
+            _ => return Err("This game has no officers."),
         }
         Ok(json!({}))
     }
 
     fn awaits_a_machine(&self) -> bool {
-        let mover = self.sitting.game.position().side_to_move();
-        self.sitting.outcome().is_none() && !self.terms.people[mover.index()]
+        let mover = self.game.position().side_to_move();
+        self.outcome().is_none() && !self.terms.people[mover.index()]
     }
 
     fn run_machine(&mut self) {
-        let mover = self.sitting.game.position().side_to_move();
+        let mover = self.game.position().side_to_move();
         let mind = &mut self.minds[mover];
-        match mind.player.decide(&self.sitting.game, &mut mind.rng) {
-            Ok(decision) => self.sitting.game.play(decision.mv),
-            Err(_) => drop(self.sitting.resign(mover)),
+        match mind.player.decide(&self.game, &mut mind.rng) {
+            Ok(decision) => self.game.play(decision.mv),
+            Err(_) => self.resignation = resignation(mover, None).ok(),
         }
     }
 }

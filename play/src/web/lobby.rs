@@ -13,6 +13,7 @@ use agoge_verdict::levels::Strength;
 use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
 
+use super::command::Command;
 use super::duel::Duel;
 use super::library::Shelved;
 use super::table::{self, Action, Table, Terms};
@@ -198,7 +199,11 @@ impl Host {
             Ok(nets) => {
                 let [machine, adviser] =
                     [0, 1].map(|n| Style::Search(&nets[n], strengths[n].options()));
-                self.host(&mut Duel::new(&encoder, machine, adviser, terms));
+                if rules.definition().has_command() {
+                    self.host(&mut Command::new(&encoder, machine, adviser, terms));
+                } else {
+                    self.host(&mut Duel::new(&encoder, machine, adviser, terms));
+                }
             }
             Err(error) => self.announce(Err(error)),
         }

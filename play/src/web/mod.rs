@@ -3,6 +3,8 @@
 //! The `lobby` gives each game a thread, on which a `table` keeps the truth and publishes a view
 //! for each seat. The `routes` hand out those views, and can reach nothing else of a game.
 
+mod command;
+mod desk;
 mod duel;
 mod figures;
 mod guard;

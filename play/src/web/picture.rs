@@ -21,6 +21,11 @@ pub struct Frame {
     pub hands: Vec<(String, u8)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ghosts: Vec<Ghost>,
+    /// An officer's own pieces.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub commanded: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tracks: Vec<serde_json::Value>,
 }
 
 /// A piece as it was last known.
@@ -30,6 +35,9 @@ pub struct Ghost {
     pub symbol: String,
     /// In moves.
     pub age: usize,
+    /// After the game: a piece that was only claimed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_false: bool,
 }
 
 pub fn indices<B: Bitboard>(squares: B) -> Vec<usize> {
@@ -108,7 +116,7 @@ pub fn find_move<B: Bitboard>(
 }
 
 /// The game after one ply, or at its start.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Moment {
     /// The move's name, or `?` if it was not seen.
     pub san: String,
@@ -138,7 +146,7 @@ impl From<Outcome> for Ending {
 
 #[derive(Default, Serialize)]
 pub struct SeatView {
-    /// What the seat is asked for: a `move`, or nothing.
+    /// What the seat is asked for: a `move`, an `order`, a `report` or nothing.
     pub asked: Option<&'static str>,
     pub moves: Vec<LegalMove>,
     /// Whether Black made the first move.
@@ -148,4 +156,7 @@ pub struct SeatView {
     pub ending: Option<Ending>,
     pub may_undo: bool,
     pub may_ask_advice: bool,
+    /// In a game with officers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub desk: Option<super::desk::Desk>,
 }

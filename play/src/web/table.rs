@@ -1,7 +1,7 @@
 //! What every kind of game offers the lobby.
 
 use agoge_engine::notation::pgn;
-use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, Variant};
+use agoge_engine::{Bitboard, Color, Game, Outcome, Reason, Variant};
 use agoge_selfplay::arena::MAX_PLIES;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -15,13 +15,19 @@ pub struct Seat {
     pub is_black: bool,
 }
 
-/// Everything that names a seat by number means its place in this list.
-pub fn seats(_variant: &Variant) -> Vec<Seat> {
-    let seat = |side: Color| {
-        let label = side.to_string();
-        Seat { id: label.to_lowercase(), label, is_black: side == Color::Black }
+/// In the order of their numbers: White's and Black's in turn, the generals first.
+pub fn seats(variant: &Variant) -> Vec<Seat> {
+    let officers = variant.definition().officers.iter().map(|officer| format!(" {}", officer.name));
+    let first = if variant.definition().officers.is_empty() { "" } else { " general" };
+    let seat = |side: Color, post: &str| {
+        let label = format!("{side}{post}");
+        Seat { id: label.to_lowercase().replace(' ', "-"), label, is_black: side == Color::Black }
     };
-    Color::BOTH.map(seat).into()
+    [first.to_owned()]
+        .into_iter()
+        .chain(officers)
+        .flat_map(|post| Color::BOTH.map(|side| seat(side, &post)))
+        .collect()
 }
 
 #[derive(Deserialize)]
@@ -31,6 +37,19 @@ pub enum Action {
         #[serde(rename = "move")]
         uci: String,
     },
+    /// The general's. Officers count from 0.
+    Order {
+        officer: u8,
+    },
+    /// An officer's: an item of his notebook, from 0; a claim; or nothing.
+    Report {
+        item: usize,
+    },
+    Claim {
+        square: String,
+        piece: String,
+    },
+    Silence,
     Undo,
     Resign,
     /// A hint, and an evaluation.
@@ -68,37 +87,32 @@ pub trait Table {
 pub const IS_OVER: &str = "The game is over.";
 pub const NOT_YOUR_TURN: &str = "It is not your turn.";
 
-/// A game, and how it ended if the rules did not end it.
-pub struct Sitting<'r, B: Bitboard> {
-    pub game: Game<'r, B>,
-    pub resignation: Option<Outcome>,
+/// By the rules, or by the length cap.
+pub fn outcome<B: Bitboard>(game: &Game<B>) -> Option<Outcome> {
+    game.outcome().or((game.moves().len() >= MAX_PLIES).then_some(Outcome::UNFINISHED))
 }
 
-impl<B: Bitboard> Sitting<'_, B> {
-    pub fn outcome(&self) -> Option<Outcome> {
-        let cap = (self.game.moves().len() >= MAX_PLIES).then_some(Outcome::UNFINISHED);
-        self.resignation.or_else(|| self.game.outcome()).or(cap)
-    }
+pub fn resignation(side: Color, so_far: Option<Outcome>) -> Result<Outcome, &'static str> {
+    so_far
+        .map_or(Ok(Outcome { winner: Some(!side), reason: Reason::Resignation }), |_| Err(IS_OVER))
+}
 
-    pub fn resign(&mut self, side: Color) -> Result<(), &'static str> {
-        if self.outcome().is_some() {
-            return Err(IS_OVER);
-        }
-        let reason = agoge_engine::Reason::Resignation;
-        self.resignation = Some(Outcome { winner: Some(!side), reason });
-        Ok(())
-    }
-
-    pub fn pgn(&self, terms: &Terms) -> Result<Value, &'static str> {
-        if self.game.rules().has_fog() && self.outcome().is_none() {
+impl Terms {
+    pub fn pgn<B: Bitboard>(
+        &self,
+        game: &Game<B>,
+        outcome: Option<Outcome>,
+    ) -> Result<Value, &'static str> {
+        if game.rules().has_fog() && outcome.is_none() {
             return Err("A game in the fog can be saved once it is over.");
         }
-        let BySide([white, black]) = BySide::new(|side| {
-            let seats = terms.people.chunks(terms.people.len() / 2).nth(side.index());
-            if seats.is_some_and(|seats| seats.contains(&true)) { "Human" } else { &terms.machine }
+        let [white, black] = Color::BOTH.map(|side| {
+            let has_a_person =
+                self.people.iter().skip(side.index()).step_by(2).any(|&is_taken| is_taken);
+            if has_a_person { "Human" } else { &self.machine }
         });
-        let (date, variant) = (&crate::today(), &terms.variant);
+        let (date, variant) = (&crate::today(), &self.variant);
         let header = pgn::Header { event: "Casual game", date, round: 1, white, black, variant };
-        Ok(pgn::write(&header, &self.game, self.outcome().unwrap_or(Outcome::UNFINISHED)).into())
+        Ok(pgn::write(&header, game, outcome.unwrap_or(Outcome::UNFINISHED)).into())
     }
 }

@@ -160,7 +160,7 @@ impl<B: Bitboard> Player<B> for Seated<'_> {
         if !self.effort.charge(began.elapsed()) {
             return Err(Withdrawal::out_of_time());
         }
-        Ok(Decision { mv, simulations: reply.nodes, value: None })
+        Ok(Decision { simulations: reply.nodes, ..Decision::offhand(mv) })
     }
 }
 

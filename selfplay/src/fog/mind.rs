@@ -1,11 +1,10 @@
 //! What a player in the fog imagines on one particle: the enemy's moves, and how a move turns out.
 
 use agoge_engine::{Bitboard, Move, Position, Rules};
-use rand::RngExt;
 
 use super::{EnemyModel, FogOptions};
 use crate::Rng;
-use crate::net::{Encoder, Net, NetEvaluator};
+use crate::net::{Encoder, Net, SparseEvaluator};
 use crate::search::{Evaluator, softmax};
 
 /// The share of its moves that the enemy is assumed to make at random, so that none is ruled out.
@@ -14,7 +13,7 @@ const ENEMY_CAPRICE: f32 = 0.15;
 /// The net, as both sides' way of moving and as the judge of positions.
 pub struct Mind<'a, B: Bitboard> {
     pub rules: &'a Rules<B>,
-    pub evaluator: NetEvaluator<'a, B>,
+    pub evaluator: SparseEvaluator<'a, B>,
     moves: Vec<Move>,
     /// A stack, shared by the plies of an exchange.
     captures: Vec<Move>,
@@ -31,7 +30,7 @@ impl<B: Bitboard> EnemyModel<B> for Mind<'_, B> {
 
 impl<'a, B: Bitboard> Mind<'a, B> {
     pub fn new(encoder: &'a Encoder<'a, B>, net: &'a Net) -> Self {
-        let (rules, evaluator) = (encoder.rules(), NetEvaluator::new(encoder, net));
+        let (rules, evaluator) = (encoder.rules(), SparseEvaluator::new(encoder, net.sparse()));
         Self { rules, evaluator, moves: vec![], captures: vec![], chances: vec![] }
     }
 
@@ -100,12 +99,7 @@ impl<'a, B: Bitboard> Mind<'a, B> {
             (std::mem::take(&mut self.moves), std::mem::take(&mut self.chances));
         position.fill_legal_moves(self.rules, &mut moves);
         self.policy(position, &moves, &mut chances);
-        let mut left: f32 = rng.random();
-        let drawn = chances.iter().position(|chance| {
-            left -= chance;
-            left < 0.0
-        });
-        let mv = moves[drawn.unwrap_or(0)];
+        let mv = moves[crate::draw(&chances, rng)];
         (self.moves, self.chances) = (moves, chances);
         mv
     }

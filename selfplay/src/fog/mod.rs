@@ -63,7 +63,7 @@ pub(crate) fn player<'a, B: Bitboard>(
         Style::Greedy | Style::Scripted(_) => seat(rules, baselines::Counter::on_the_view(rules)),
         Style::Belief => seat(rules, baselines::Counter::with_belief(rules)),
         Style::Search(net, options) => seat(rules, FogSearcher::new(encoder, net, options)),
-        Style::External(_) => unreachable!("no protocol has a fog, so no engine is seated in one"),
+        Style::External(_) | Style::Unread(_) => unreachable!("neither is seated in a plain fog"),
     }
 }
 

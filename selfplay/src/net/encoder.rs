@@ -4,9 +4,11 @@
 
 use agoge_engine::{Bitboard, Color, Piece, Position, Rules};
 
+use super::command_features::CommandIndex;
 use super::fog_features::FogIndex;
 use super::move_features::MoveIndex;
 use super::piece_features::PieceIndex;
+use super::residual::PlaneIndex;
 use super::state_features::StateIndex;
 use super::threats::Order;
 use super::view::Views;
@@ -22,19 +24,25 @@ pub struct Encoder<'r, B: Bitboard> {
     pub(super) state: StateIndex,
     pub(super) moves: MoveIndex<B>,
     pub(super) fog: FogIndex,
+    pub(super) command: CommandIndex,
+    pub(super) planes: PlaneIndex,
     layout: Layout,
 }
 
 impl<'r, B: Bitboard> Encoder<'r, B> {
     pub fn new(rules: &'r Rules<B>) -> Self {
         let (views, mut layout) = (Views::new(rules), Layout::default());
+        let planes = PlaneIndex::new(rules, &views);
+        layout.grid = (!rules.has_fog()).then_some(planes.grid);
         Self {
             rules,
+            planes,
             order: Order::new(rules),
             pieces: PieceIndex::new(rules, views.slots, &mut layout.inputs),
             state: StateIndex::new(rules, &views, &mut layout.inputs),
             fog: FogIndex::new(rules, views.armies, &mut layout.inputs),
             moves: MoveIndex::new(rules, views.armies, &mut layout.moves),
+            command: CommandIndex::new(rules, views.slots, &mut layout),
             views,
             layout,
         }

@@ -1,4 +1,6 @@
-//! The shape of a net's two tables, which follows from the rules.
+//! The shape of a net's inputs and outputs, which follows from the rules.
+
+use super::residual::Grid;
 
 /// The rows of one table. In training, a row is the sum of its own weights and of some that it
 /// shares with rows like it. Those learn from every such row, and so much sooner.
@@ -46,6 +48,8 @@ impl Table {
 pub struct Layout {
     pub inputs: Table,
     pub moves: Table,
+    /// For the residual net, which plays only in the open.
+    pub grid: Option<Grid>,
 }
 
 #[cfg(test)]

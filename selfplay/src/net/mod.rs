@@ -1,28 +1,36 @@
-//! The sparse policy/value net. `docs/learning.md` has a diagram.
+//! The policy/value nets. `docs/learning.md` has diagrams.
 //!
-//! An [`Encoder`] turns positions and moves into row numbers. [`Weights`] are what the trainer
-//! learns; a [`Net`] is those weights in 16-bit integers, which a [`NetEvaluator`] runs.
+//! For the sparse net, an [`Encoder`] turns positions and moves into row numbers. [`Weights`] are
+//! what the trainer learns, and a [`SparseNet`] is those weights in 16-bit integers. The other
+//! design is the [`residual`] net. A [`Net`] is either, and a [`NetEvaluator`] runs it.
 
+mod any;
+mod command_features;
 mod encoder;
-mod evaluator;
 mod fog_features;
 mod kernels;
 mod layout;
 mod move_features;
 mod piece_features;
 mod quantised;
+pub mod residual;
+mod sparse_evaluator;
 mod state_features;
+mod stored;
 mod threats;
 mod view;
 mod weights;
 
+pub use any::{Net, NetEvaluator};
+pub use command_features::Question;
 pub use encoder::Encoder;
-pub use evaluator::NetEvaluator;
 pub use fog_features::Recollection;
 pub use kernels::Simd;
 pub use layout::{Layout, Table};
 pub use move_features::MoveRows;
-pub use quantised::{Net, StoredNet};
+pub use quantised::SparseNet;
+pub use sparse_evaluator::SparseEvaluator;
+pub use stored::StoredNet;
 pub use threats::Threats;
 pub use weights::Weights;
 

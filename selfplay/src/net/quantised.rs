@@ -2,18 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::encoder::FEATURE_SET;
 use super::kernels::{BODY_SCALE, BodyBlock, HeadRow, MoveRow, PRODUCT_SCALE};
 use super::{BLOCK, CEILING, HEAD, Layout, Weights};
-
-const ARCHITECTURE: &str = "paired-1";
 
 /// One unit of a query and of a move's vector. With the two limits below, no logit can overflow.
 pub(super) const MOVE_SCALE: f32 = 256.0;
 pub(super) const QUERY_LIMIT: f32 = 8191.0;
 const MOVE_LIMIT: f32 = 2000.0;
 
-pub struct Net {
+pub struct SparseNet {
     pub(super) body: Vec<BodyBlock>,
     pub(super) heads: Vec<HeadRow>,
     /// What one unit of the heads' integer sums is worth.
@@ -27,9 +24,7 @@ pub struct Net {
 
 /// A net as its file holds it: [`Weights`], with the two large tables in integers.
 #[derive(Serialize, Deserialize)]
-pub struct StoredNet {
-    architecture: String,
-    features: String,
+pub struct StoredSparse {
     width: u32,
     body: Vec<i16>,
     heads: Vec<f32>,
@@ -46,11 +41,9 @@ fn quantise(weights: &[f32], scale: f32, limit: f32) -> Vec<i16> {
         .collect()
 }
 
-impl From<&Weights> for StoredNet {
+impl From<&Weights> for StoredSparse {
     fn from(weights: &Weights) -> Self {
         Self {
-            architecture: ARCHITECTURE.to_owned(),
-            features: FEATURE_SET.to_owned(),
             width: weights.width as u32,
             body: quantise(&weights.body, BODY_SCALE, i16::MAX.into()),
             heads: weights.heads.clone(),
@@ -62,15 +55,9 @@ impl From<&Weights> for StoredNet {
     }
 }
 
-impl StoredNet {
-    /// Checks that the net is of a known design and fits the rules.
-    pub fn unpack(&self, layout: &Layout) -> Result<Net, String> {
-        if (self.architecture.as_str(), self.features.as_str()) != (ARCHITECTURE, FEATURE_SET) {
-            let (architecture, features) = (&self.architecture, &self.features);
-            return Err(format!(
-                "this Agoge has no net {architecture:?} with features {features:?}"
-            ));
-        }
+impl StoredSparse {
+    /// `None` if it does not fit the rules.
+    pub(super) fn unpack(&self, layout: &Layout) -> Option<SparseNet> {
         let width = self.width as usize;
         let sizes = [
             (self.body.len(), layout.inputs.rows() * width),
@@ -80,15 +67,13 @@ impl StoredNet {
             (self.outcome_bias.len(), 3),
             (self.moves.len(), layout.moves.rows() * HEAD),
         ];
-        if width == 0 || !width.is_multiple_of(BLOCK) || sizes.iter().any(|(a, b)| a != b) {
-            return Err("its tables do not fit the rules".to_owned());
-        }
-        Ok(self.tables())
+        let fits = width > 0 && width.is_multiple_of(BLOCK) && sizes.iter().all(|(a, b)| a == b);
+        fits.then(|| self.tables())
     }
 
-    fn tables(&self) -> Net {
+    fn tables(&self) -> SparseNet {
         let (heads, heads_unit) = self.integer_heads();
-        Net {
+        SparseNet {
             body: self.body.as_chunks().0.iter().copied().map(BodyBlock).collect(),
             heads,
             heads_unit,
@@ -117,20 +102,15 @@ impl StoredNet {
     }
 }
 
-impl From<&Weights> for Net {
+impl From<&Weights> for SparseNet {
     fn from(weights: &Weights) -> Self {
-        StoredNet::from(weights).tables()
+        StoredSparse::from(weights).tables()
     }
 }
 
-impl Net {
+impl SparseNet {
     /// Units in the body.
     pub fn width(&self) -> usize {
         4 * self.heads.len()
-    }
-
-    /// The fresh net that `untrained` plays with.
-    pub fn untrained(layout: &Layout, seed: u64) -> Self {
-        Self::from(&Weights::random(layout, BLOCK, &mut crate::seeded(seed, 0)))
     }
 }

@@ -53,8 +53,7 @@ impl<B: Bitboard> Views<B> {
                 let seen = facing(us, if is_mirrored { board.mirror(square) } else { square });
                 view.squares[square.index()] = seen.index() as u8;
             }
-            let pieces = |side| rules.army(side).iter().map(move |kind| Piece::new(side, kind));
-            for (slot, piece) in pieces(us).chain(pieces(!us)).enumerate() {
+            for (slot, piece) in rules.pieces_of(us).chain(rules.pieces_of(!us)).enumerate() {
                 view.slots[piece.index()] = (army * pieces_in_view + slot) as u32;
             }
             view
@@ -70,6 +69,11 @@ impl<B: Bitboard> Views<B> {
             armies,
             slots: armies * pieces_in_view,
         }
+    }
+
+    /// As the side faces the board, and then mirrored.
+    pub fn both(&self, side: Color) -> &[View; 2] {
+        &self.views[side]
     }
 
     /// The board is mirrored to keep the side's king on the left.

@@ -3,7 +3,7 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -54,6 +54,16 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), RunError> {
     write().map_err(RunError::io(path))
 }
 
+/// Renames a damaged file so that it is kept, but no longer read. Gives its new name.
+pub(super) fn set_aside(path: &Path) -> Result<PathBuf, RunError> {
+    let name = |nth: u32| {
+        PathBuf::from([path.as_os_str(), format!(".damaged-{nth}").as_ref()].join("".as_ref()))
+    };
+    let aside = (1..).map(name).find(|aside| !aside.exists()).unwrap_or_default();
+    fs::rename(path, &aside).map_err(RunError::io(path))?;
+    Ok(aside)
+}
+
 pub(super) fn write(
     path: &Path,
     kind: FileKind,
@@ -88,20 +98,27 @@ pub(super) fn read<T: DeserializeOwned>(
     rules: u64,
 ) -> Result<T, RunError> {
     let damaged = |cause: &str| RunError::damaged(path, cause);
-    if fs::metadata(path).map_err(RunError::io(path))?.len() > MAX_BYTES as u64 {
-        return Err(damaged("it is too large to be a file of Agoge's"));
+    let mut file = File::open(path).map_err(RunError::io(path))?;
+    let (length, mut header) =
+        (file.metadata().map_err(RunError::io(path))?.len(), [0; HEADER_BYTES]);
+    if length < HEADER_BYTES as u64 {
+        return Err(damaged("it is cut short"));
     }
-    let bytes = fs::read(path).map_err(RunError::io(path))?;
-    let (header, payload) =
-        bytes.split_at_checked(HEADER_BYTES).ok_or_else(|| damaged("it is cut short"))?;
+    file.read_exact(&mut header).map_err(RunError::io(path))?;
     let number = |at: usize, size: usize| {
         header[at..at + size].iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
     };
     if !header.starts_with(kind.magic()) {
         return Err(damaged("it does not begin as a file of its kind does"));
-    } else if number(20, 8) != payload.len() as u64 {
+    } else if number(20, 8) != length - HEADER_BYTES as u64 {
         return Err(damaged("it is not as long as it says"));
-    } else if number(28, 4) != u64::from(checksum(&header[..28], payload)) {
+    } else if length > MAX_BYTES as u64 {
+        return Err(damaged("it is too large to be a file of Agoge's"));
+    }
+    let mut payload = Vec::new();
+    file.read_to_end(&mut payload).map_err(RunError::io(path))?;
+    // The checksum comes first, or a flipped bit could pass for a newer format.
+    if number(28, 4) != u64::from(checksum(&header[..28], &payload)) {
         return Err(damaged("its checksum is wrong"));
     } else if number(8, 4) > u64::from(FORMAT) {
         return Err(RunError::newer(path, number(8, 4) as u32));
@@ -110,12 +127,12 @@ pub(super) fn read<T: DeserializeOwned>(
     }
     let mut unpacked = Vec::new();
     if kind.is_compressed() {
-        zstd::Decoder::new(payload)
+        zstd::Decoder::new(&payload[..])
             .and_then(|decoder| decoder.take(MAX_BYTES as u64).read_to_end(&mut unpacked))
             .map_err(|error| RunError::damaged(path, error))?;
     }
     let config = bincode::config::standard().with_limit::<MAX_BYTES>();
-    let plain = if kind.is_compressed() { &unpacked } else { payload };
+    let plain = if kind.is_compressed() { &unpacked } else { &payload };
     let decoded = bincode::serde::decode_from_slice(plain, config);
     decoded.map(|(value, _)| value).map_err(|error| RunError::damaged(path, error))
 }

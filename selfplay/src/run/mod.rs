@@ -2,6 +2,7 @@
 
 mod error;
 mod file;
+mod inbox;
 mod shelf;
 
 use std::fs::{self, File, TryLockError};
@@ -13,9 +14,11 @@ use agoge_engine::language::{RulesFile, decode};
 pub use error::RunError;
 pub use file::write_atomically;
 use file::{FileKind, TEMPORARY_PREFIX};
+pub use inbox::{Arrival, Inbox};
 use serde::{Deserialize, Serialize};
 pub use shelf::Shelf;
 
+use crate::net::residual::Accelerator;
 use crate::net::{Layout, Net, StoredNet};
 use crate::record::GameRecord;
 use crate::settings::Settings;
@@ -47,6 +50,8 @@ pub struct Run {
     path: PathBuf,
     variant: Variant,
     hash: u64,
+    /// Runs the residual nets that are loaded.
+    pub accelerator: Option<Accelerator>,
 }
 
 /// The sole right to write to a run. The system takes it back when the process ends, however.
@@ -92,7 +97,7 @@ impl Run {
                 "the rules have been changed. Give changed rules a file and a run of their own";
             return Err(RunError::damaged(&rules_path, cause));
         }
-        Ok(Self { path: path.to_owned(), variant, hash })
+        Ok(Self { path: path.to_owned(), variant, hash, accelerator: None })
     }
 
     /// Opens a run that must be of these rules.
@@ -134,7 +139,7 @@ impl Run {
         fs::create_dir_all(path).map_err(|error| {
             RunError::Refused(format!("cannot create {}: {error}", path.display()))
         })?;
-        let run = Self { path: path.to_owned(), hash: variant.hash(), variant };
+        let run = Self { path: path.to_owned(), hash: variant.hash(), variant, accelerator: None };
         let lock = run.lock()?;
         if !is_vacant(path) {
             return Err(RunError::Refused(format!(
@@ -173,6 +178,7 @@ impl Run {
                 let _ = fs::remove_file(entry.path());
             }
         }
+        self.inbox().remove_stale_files();
     }
 
     pub fn path(&self) -> &Path {
@@ -218,6 +224,11 @@ impl Run {
         Shelf::new(self.path.join("games"), "shard", FileKind::Shard, self.hash)
     }
 
+    /// Where workers in other processes leave their games.
+    pub fn inbox(&self) -> Inbox {
+        Inbox::new(&self.path, self.hash)
+    }
+
     /// The trainer decides what a checkpoint holds.
     pub fn checkpoints<T>(&self) -> Shelf<T> {
         Shelf::new(self.path.join("checkpoints"), "checkpoint", FileKind::Checkpoint, self.hash)
@@ -226,7 +237,7 @@ impl Run {
     pub fn load_net(&self, number: u64, layout: &Layout) -> Result<(Net, Experience), RunError> {
         let file = self.nets().read(number)?;
         let damaged = |cause| RunError::damaged(&self.nets().path(number), cause);
-        Ok((file.net.unpack(layout).map_err(damaged)?, file.experience))
+        Ok((file.net.unpack(layout, self.accelerator.as_ref()).map_err(damaged)?, file.experience))
     }
 
     pub fn newest_net_number(&self) -> Result<u64, RunError> {

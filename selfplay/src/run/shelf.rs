@@ -52,13 +52,8 @@ impl<T> Shelf<T> {
         fs::remove_file(self.path(number)).map_err(RunError::io(&self.path(number)))
     }
 
-    /// Renames a damaged file so that it is kept, but no longer read. Gives its new name.
     pub fn set_aside(&self, number: u64) -> Result<PathBuf, RunError> {
-        let path = self.path(number);
-        let name = |nth: u32| path.with_extension(format!("{}.damaged-{nth}", self.extension));
-        let aside = (1..).map(name).find(|aside| !aside.exists()).unwrap_or_default();
-        fs::rename(&path, &aside).map_err(RunError::io(&path))?;
-        Ok(aside)
+        file::set_aside(&self.path(number))
     }
 }
 

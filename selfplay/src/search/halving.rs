@@ -10,7 +10,7 @@ use super::{Evaluator, softmax};
 use crate::{Rng, gumbel};
 
 /// The paper's c_visit: values weigh as if the most visited move had this many more visits.
-pub(super) const VISIT_BASE: f32 = 50.0;
+const VISIT_BASE: f32 = 50.0;
 /// Simulations between looks at the clock.
 const CLOCK_INTERVAL: u32 = 256;
 

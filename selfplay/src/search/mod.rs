@@ -21,11 +21,6 @@ pub use softmax::softmax;
 
 use crate::fog::FogOptions;
 
-const WIDE_TEMPERATURE: f32 = 2.0;
-/// In a wide opening, a move that is worth this much less is played e times less often.
-const WIDE_TOLERANCE: f32 = 0.03;
-const WIDE_CANDIDATES: usize = 16;
-
 /// How a position stands for the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Prospects {
@@ -62,8 +57,6 @@ pub struct SearchOptions {
     pub threads: usize,
     /// For so many plies a player picks among its near-best moves, so that no two games need be alike.
     pub varied_plies: usize,
-    /// For so many plies it searches as [`SearchOptions::for_a_wide_opening`] does.
-    pub wide_plies: usize,
     /// Scales the noise by which halving varies its moves.
     pub temperature: f32,
     /// Fewer simulations than this are shared out by halving, and more by PUCT.
@@ -107,7 +100,6 @@ impl SearchOptions {
             effort,
             threads: 1,
             varied_plies: 30,
-            wide_plies: 0,
             temperature: 1.0,
             halving_below: 100,
             candidates: 12,
@@ -116,29 +108,16 @@ impl SearchOptions {
             fog: FogOptions::FOR_PLAY,
         }
     }
-
-    /// Draws the move by its value, and hardly by the policy. Left to its policy, each net settles
-    /// on a few pet openings, and a score then says more about those than about the game.
-    pub fn for_a_wide_opening(self) -> Self {
-        let Effort::Simulations(budget) = self.effort else { return self };
-        let knob =
-            |n: &str, d: f32| std::env::var(n).ok().and_then(|v| v.parse().ok()).unwrap_or(d);
-        let (temperature, tolerance) = (knob("WT", WIDE_TEMPERATURE), knob("WTOL", WIDE_TOLERANCE));
-        let weight = temperature / tolerance;
-        Self {
-            temperature,
-            halving_below: u32::MAX,
-            candidates: WIDE_CANDIDATES,
-            value_scale: weight / (halving::VISIT_BASE + budget as f32 / 4.0),
-            ..self
-        }
-    }
 }
 
 /// The simulations that serve for these rules where `open` would in an open game. In the fog they
-/// are spread over many positions, so it takes more.
+/// are spread over many positions, so it takes more; with officers or contacts, nobody searches.
 pub fn usual_simulations<B: Bitboard>(rules: &Rules<B>, open: u32) -> u32 {
-    if rules.has_fog() { 5 * open } else { open }
+    match rules.has_fog() {
+        true if rules.definition().has_command() => 1,
+        true => 5 * open,
+        false => open,
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -144,10 +144,14 @@ pub fn common_variant<'a>(
         let (path, other) = (run.path().display(), &run.variant().name);
         refuse!("{path} has learned other rules (`{other}`) than those of this match (`{name}`)");
     }
-    if !has_fog
-        && entrants.iter().any(|entrant| matches!(entrant, Entrant::Baseline(Style::Belief)))
-    {
+    let believes =
+        entrants.iter().any(|entrant| matches!(entrant, Entrant::Baseline(Style::Belief)));
+    if believes && !has_fog {
         refuse!("`belief` plays only in the fog, and `{name}` has none");
+    } else if believes && variant.definition().has_command() {
+        refuse!(
+            "`belief` does not play with officers or contacts: the baselines of `{name}` are `random` and `greedy`"
+        );
     }
     if has_fog && entrants.iter().any(Entrant::is_external) {
         refuse!(

@@ -1,8 +1,8 @@
 //! In plain words, the rules that add moves or forbid them.
 
-use agoge_engine::language::{Sight, Slot};
+use agoge_engine::language::{Officer, Sight, Slot};
 use agoge_engine::notation::fen;
-use agoge_engine::{Bitboard, Color, Rules};
+use agoge_engine::{Bitboard, Board, Color, Rules};
 
 use super::words::{self, Sentences};
 
@@ -10,6 +10,7 @@ pub fn describe<B: Bitboard>(rules: &Rules<B>) -> Vec<String> {
     let mut said = Sentences::default();
     said.add(format!("{} moves first.", rules.start().side_to_move()));
     check(rules, &mut said);
+    command(rules, &mut said);
     castling(rules, &mut said);
     en_passant(rules, &mut said);
     captures(rules, &mut said);
@@ -24,6 +25,40 @@ pub fn describe<B: Bitboard>(rules: &Rules<B>) -> Vec<String> {
         }
     }
     said.0
+}
+
+fn command<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
+    let def = rules.definition();
+    said.add_if(
+        def.contacts,
+        "An enemy shows only as a contact. One that has just moved has a bearing and a speed.",
+    );
+    if def.officers.is_empty() {
+        return;
+    }
+    let letter = |&file: &u8| Board::file_letter(file);
+    let posts = def.officers.iter().map(|Officer { name, files }| {
+        format!("{name} ({}-{})", letter(files.start()), letter(files.end()))
+    });
+    said.add(format!(
+        "Each piece belongs to the officer on whose files it starts: {}.",
+        words::list(posts, "and")
+    ));
+    said.add("An officer sees by his own pieces alone. The general sees nothing: each turn he names the officer who moves.");
+    said.add(format!(
+        "After the move, each officer may send one of the last {} items in his notebook. The general reads it on his next turn{}.",
+        def.notebook,
+        if def.report_delay == 0 { String::new() } else { format!(" but {}", def.report_delay) },
+    ));
+    said.add_if(def.claims, "Instead, an officer may claim to have taken any piece but a king, on any square that he holds. Nobody checks it.");
+    said.add_if(def.advancement, "A reported capture wins its sender another officer's best piece that is worth no more than the one named.");
+    said.add_if(
+        def.ambition_hundredths > 0,
+        format!(
+            "An officer is paid the result, plus {} times his average share of the army.",
+            def.ambition()
+        ),
+    );
 }
 
 fn check<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {

@@ -4,11 +4,10 @@ use std::time::{Duration, Instant};
 
 use agoge_engine::{Bitboard, Game, Position, Rules};
 use agoge_selfplay::arena::Tally;
-use agoge_selfplay::player::Style;
 use agoge_selfplay::run::RunError;
-use agoge_selfplay::search::{Effort, SearchOptions, usual_simulations};
+use agoge_selfplay::search::usual_simulations;
 
-use super::court::{Court, Session, against_itself};
+use super::court::{Court, Session, against_itself, searching};
 use super::series::{Count, Series, Trial};
 use crate::statistics::{Estimate, panel};
 use crate::verdict::Drift;
@@ -16,7 +15,6 @@ use crate::verdict::Drift;
 /// The search is the least one, doubled up to so many times: few, so that like budgets give the same.
 const DOUBLINGS: u32 = 8;
 const LEVEL_WITHOUT_A_CLOCK: u32 = 400;
-const WIDE_PLIES: usize = 12;
 const PILOT_GAMES: u64 = 12;
 const PILOT_SHARE: f64 = 0.05;
 /// More time buys both more games and a deeper search, each as its square root.
@@ -49,8 +47,9 @@ impl Balance {
             pilot_seconds * f64::from(level / least) * GAMES_FOR_A_SECOND * core_seconds.sqrt()
                 <= core_seconds
         };
+        let doublings = if court.rules.definition().has_command() { 0 } else { DOUBLINGS };
         let level =
-            chosen.or((0..=DOUBLINGS).map(|n| least << n).rfind(is_affordable)).unwrap_or(least);
+            chosen.or((0..=doublings).map(|n| least << n).rfind(is_affordable)).unwrap_or(least);
         match Self::play(court, &starts, level, session()) {
             _ if court.experiment.stop.was_requested() => Ok(None),
             None if chosen.is_some() => Err(RunError::Refused(format!(
@@ -90,14 +89,10 @@ impl Balance {
         let place = |number: u64| {
             (number as usize % starts.len(), number as usize / starts.len() % court.panel.len())
         };
-        let usual = SearchOptions::for_play(Effort::Simulations(level));
-        let wide_plies =
-            std::env::var("WP").ok().and_then(|v| v.parse().ok()).unwrap_or(WIDE_PLIES);
-        let options = SearchOptions { wide_plies, ..usual };
         let fixture = |number| {
             let (start, net) = place(number);
             against_itself(
-                Style::Search(&court.panel[net].0, options),
+                searching(&court.panel[net].0, level),
                 Game::from_position(court.rules, starts[start]),
             )
         };

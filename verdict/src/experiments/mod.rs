@@ -1,6 +1,7 @@
 //! The experiments behind a verdict, and how a budget is shared among them.
 
 mod balance;
+mod command;
 mod court;
 mod depth;
 mod draws;
@@ -15,6 +16,7 @@ use agoge_selfplay::net::Encoder;
 use agoge_selfplay::run::{FORMAT, Run, RunError};
 use agoge_selfplay::{Budget, Stop};
 use balance::Balance;
+pub use command::Command;
 use court::Court;
 pub use depth::{Depth, Rung};
 pub use draws::{Cause, Draws};
@@ -33,6 +35,7 @@ mod share {
     pub const BALANCE: f64 = 0.52;
     /// A proof is worth more of a try when one side wins nearly all the games.
     pub const PROOF: (f64, f64) = (0.06, 0.4);
+    pub const COMMAND: f64 = 0.4;
     pub const DEPTH: f64 = 0.55;
     pub const STRATEGIES: f64 = 0.5;
     pub const DRAWS: f64 = 0.4;
@@ -69,6 +72,7 @@ pub fn measure<B: Bitboard>(
         favourite,
         if favourite.is_some() { share::PROOF.1 } else { share::PROOF.0 },
     );
+    let command = command::examine(&court, share::COMMAND);
     let depth = depth::climb(&court, level, share::DEPTH)?;
     let strategies = strategies::try_all(&court, usual, level, share::STRATEGIES);
     let is_proved_drawn = forced.as_ref().is_some_and(|forced| forced.winner.is_none());
@@ -85,6 +89,7 @@ pub fn measure<B: Bitboard>(
         variant: run.variant().name.clone(),
         rules_hash: format!("{:016x}", run.variant().hash()),
         fog: rules.has_fog(),
+        players_search: !rules.definition().has_command(),
         games: Games {
             training: experience.games,
             measured: usual.tally.games(),
@@ -109,6 +114,7 @@ pub fn measure<B: Bitboard>(
         strategies,
         draws,
         piece_values,
+        command,
         length: usual.length(),
         endings: usual.endings(),
         habits: Habits::observe(rules, usual),

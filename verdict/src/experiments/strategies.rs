@@ -65,12 +65,14 @@ pub fn try_all<B: Bitboard>(
             .flatten()
             .map(Script::Lines)
     });
+    // No one seat of a chain of command sees enough to mirror.
+    let mirror = |script| (!rules.definition().has_command()).then_some(Style::Scripted(script));
     let mut entries = Vec::new();
     for side in Color::BOTH {
         let tried = [
             (RANDOM, "moving at random", Some(Style::Random)),
-            ("mirror-reflection", "mirroring (by reflection)", Some(Style::Scripted(&reflection))),
-            ("mirror-rotation", "mirroring (by rotation)", Some(Style::Scripted(&rotation))),
+            ("mirror-reflection", "mirroring (by reflection)", mirror(&reflection)),
+            ("mirror-rotation", "mirroring (by rotation)", mirror(&rotation)),
             ("always-capture", "always capturing", Some(Style::Greedy)),
             ("shuffle", "shuffling one piece", Some(Style::Scripted(&Script::Shuffle))),
             ("fixed-opening", "one fixed opening", Some(Style::Scripted(&openings[side]))),

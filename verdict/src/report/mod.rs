@@ -18,7 +18,7 @@ use crate::{Answer, Verdict, answers, caveat, provenance};
 #[template(path = "report.html")]
 struct Report<'a> {
     verdict: &'a Verdict,
-    answers: [Answer; 4],
+    answers: Vec<Answer>,
     provenance: String,
     caveat: String,
     rules: Description,

@@ -1,22 +1,23 @@
-//! Runs a net on positions.
+//! Runs a sparse net on positions.
 
 use agoge_engine::fog::Snapshot;
 use agoge_engine::{Bitboard, Move, Position};
 
 use super::kernels::{MoveRow, Products};
 use super::quantised::{MOVE_SCALE, QUERY_LIMIT};
-use super::{BLOCK, Encoder, HEAD, MoveRows, Net, Recollection, Simd, Threats};
+use super::{BLOCK, Encoder, HEAD, MoveRows, Recollection, Simd, SparseNet, Threats};
 use crate::search::{Evaluator, Prospects, softmax};
 
 /// Enough for a short search and the one before it, and small enough to stay in the cache.
 const FEWEST_REMEMBERED: usize = 1 << 9;
 const MOST_REMEMBERED: usize = 1 << 15;
 const SURVEYS: usize = 64;
+const LOGIT_UNIT: f32 = 1.0 / (MOVE_SCALE * MOVE_SCALE);
 
 #[derive(Clone)]
-pub struct NetEvaluator<'a, B: Bitboard> {
+pub struct SparseEvaluator<'a, B: Bitboard> {
     encoder: &'a Encoder<'a, B>,
-    net: &'a Net,
+    net: &'a SparseNet,
     simd: Simd,
     /// Of the latest positions, each with its key.
     surveys: Vec<(u64, Threats<B>)>,
@@ -29,9 +30,9 @@ pub struct NetEvaluator<'a, B: Bitboard> {
     queries: Vec<MoveRow>,
 }
 
-impl<'a, B: Bitboard> NetEvaluator<'a, B> {
+impl<'a, B: Bitboard> SparseEvaluator<'a, B> {
     /// The net must have been made for the encoder's layout.
-    pub fn new(encoder: &'a Encoder<'a, B>, net: &'a Net) -> Self {
+    pub fn new(encoder: &'a Encoder<'a, B>, net: &'a SparseNet) -> Self {
         let evaluator = Self {
             encoder,
             net,
@@ -74,6 +75,23 @@ impl<'a, B: Bitboard> NetEvaluator<'a, B> {
         self.run_policy(snapshot.visible(), 0, &query, moves, logits);
     }
 
+    /// For a seat in a game with officers: what the net makes of any list of inputs.
+    pub fn value_of(&mut self, inputs: &[u32]) -> f32 {
+        inputs.clone_into(&mut self.inputs);
+        self.simd.accelerate(
+            #[inline(always)]
+            || self.run_net().0.value,
+        )
+    }
+
+    /// The same, for actions given by their rows.
+    pub fn logits_of(&mut self, inputs: &[u32], actions: &[MoveRows]) -> Vec<f32> {
+        inputs.clone_into(&mut self.inputs);
+        let ((_, query), mut logits) = (self.run_net(), vec![0.0; actions.len()]);
+        self.simd.logits(&self.net.moves, &query, actions, LOGIT_UNIT, &mut logits);
+        logits
+    }
+
     #[inline(always)]
     fn run_net(&mut self) -> (Prospects, MoveRow) {
         let net = self.net;
@@ -106,8 +124,7 @@ impl<'a, B: Bitboard> NetEvaluator<'a, B> {
     ) {
         self.encoder.move_rows(position, &self.surveys[survey].1, moves, &mut self.move_rows);
         logits.resize(moves.len(), 0.0);
-        let unit = 1.0 / (MOVE_SCALE * MOVE_SCALE);
-        self.simd.logits(&self.net.moves, query, &self.move_rows, unit, logits);
+        self.simd.logits(&self.net.moves, query, &self.move_rows, LOGIT_UNIT, logits);
     }
 
     /// Evaluates the position, unless it is remembered, and says where it now is.
@@ -130,7 +147,7 @@ impl<'a, B: Bitboard> NetEvaluator<'a, B> {
     }
 }
 
-impl<B: Bitboard> Evaluator<B> for NetEvaluator<'_, B> {
+impl<B: Bitboard> Evaluator<B> for SparseEvaluator<'_, B> {
     #[inline]
     fn prospects(&mut self, position: &Position<B>) -> Prospects {
         let slot = self.recall(position, self.encoder.key(position));

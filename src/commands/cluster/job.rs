@@ -1,0 +1,114 @@
+//! What runs inside a Slurm job.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use agoge_selfplay::run::Run;
+use agoge_selfplay::{Budget, Stop};
+use anyhow::Result;
+
+use super::order::{Jobs, Order, Stage};
+use super::slurm;
+use crate::commands::{rate, report, train, worker};
+use crate::failure::Interrupted;
+use crate::interrupt;
+use crate::libtorch::Device;
+use crate::options::{DeviceChoice, Machine};
+use crate::progress::note;
+
+/// How often a worker asks whether its trainer is still in the queue.
+const WATCH_INTERVAL: Duration = Duration::from_secs(60);
+/// How long the trainer waits for cancelled workers to hand in their last games.
+const LAST_CALL: Duration = Duration::from_secs(120);
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Role {
+    Trainer,
+    Worker,
+}
+
+pub fn run(role: Role, run: Run) -> Result<()> {
+    let (stop, order) = (interrupt::catch()?, Order::read(&run)?);
+    let done = match role {
+        Role::Trainer => train_and_measure(run, order, &stop),
+        Role::Worker => work(&run, &order, &stop),
+    };
+    if stop.was_requested()
+        && done.as_ref().is_err_and(anyhow::Error::is::<Interrupted>)
+        && slurm::requeue_if_warned()?
+    {
+        note("The job has been requeued.");
+    }
+    done
+}
+
+/// Until it is stopped, or its trainer has left the queue.
+fn work(run: &Run, order: &Order, stop: &Stop) -> Result<()> {
+    let is_residual = run.settings()?.resnet().is_some();
+    let device = Device::find(if is_residual { order.device } else { DeviceChoice::Cpu })?;
+    let (stop, path) = (stop.branch(), run.path().to_owned());
+    let orphaned = stop.clone();
+    thread::spawn(move || {
+        let has_no_trainer = || {
+            let jobs = Jobs::read(&Run::open(&path).ok()?).ok()??;
+            slurm::queue(&[jobs.trainer]).ok().map(|queue| queue.is_empty())
+        };
+        while !orphaned.was_requested() {
+            thread::sleep(WATCH_INTERVAL);
+            if has_no_trainer() == Some(true) {
+                orphaned.request();
+            }
+        }
+    });
+    let machine = Machine::with_threads(order.worker_threads, order.seed);
+    worker::work(run, Budget::Games(u64::MAX), device, &machine, &stop)
+}
+
+fn seconds(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.min(1e9)).unwrap_or_default()
+}
+
+fn train_and_measure(run: Run, mut order: Order, stop: &Stop) -> Result<()> {
+    let (device, machine) =
+        (Device::find(order.device)?, Machine::with_threads(order.threads, order.seed));
+    let mut held = train::Held { lock: run.lock()?, settings: run.settings()?, run };
+    if order.stage == Stage::Training {
+        let (began, so_far) = (Instant::now(), held.run.nets().numbers()?.pop().unwrap_or(0));
+        let budget = match order.games {
+            Some((first, more)) => Budget::Games(first.saturating_add(more).saturating_sub(so_far)),
+            None => Budget::Until(began + seconds(order.training_seconds_left)),
+        };
+        let trained = train::train(&held, budget, device, &machine, stop);
+        order.training_seconds_left -= began.elapsed().as_secs_f64();
+        order.write(&held.run)?;
+        note(trained?);
+        dismiss_workers(&held.run, stop)?;
+        while !held.run.inbox().arrivals().is_empty() {
+            note(train::train(&held, Budget::Games(0), device, &machine, stop)?);
+        }
+        if stop.was_requested() {
+            return Err(Interrupted("The training is saved.".to_owned()).into());
+        }
+        order.stage = Stage::Measuring;
+        order.write(&held.run)?;
+    }
+    let by_time = Budget::Until(Instant::now() + seconds(order.measuring_seconds));
+    let budget = order.games.map_or(by_time, |(_, games)| rate::measured_games(games));
+    report::report(&mut held.run, budget, None, device, &machine, stop)?;
+    order.stage = Stage::Done;
+    order.write(&held.run)
+}
+
+fn dismiss_workers(run: &Run, stop: &Stop) -> Result<()> {
+    let Some(Jobs { workers, .. }) = Jobs::read(run)? else { return Ok(()) };
+    let (stop, are_left) = (stop.at(Some(Instant::now() + LAST_CALL)), || {
+        slurm::queue(&[workers]).map(|queue| !queue.is_empty())
+    });
+    if are_left()? {
+        slurm::cancel(&[workers])?;
+    }
+    while are_left()? && !stop.is_due() {
+        thread::sleep(Duration::from_secs(1));
+    }
+    Ok(())
+}

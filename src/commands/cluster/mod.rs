@@ -1,0 +1,200 @@
+//! A run as Slurm jobs: one trainer, and an array of workers. `docs/cluster.md` has the design.
+
+mod job;
+mod order;
+mod slurm;
+
+use std::path::Path;
+
+use agoge_selfplay::run::{Run, write_atomically};
+use agoge_verdict::text::count;
+use anyhow::{Context, Result};
+use clap::value_parser;
+use order::{Jobs, Order};
+
+use super::{say, train};
+use crate::failure::refuse;
+use crate::input;
+use crate::options::{DeviceChoice, MAX_THREADS};
+
+/// One for training, and one for its own games.
+const TRAINER_THREADS: usize = 2;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Submit what `rate` does. --threads are the trainer's [default: 2]
+    Submit(Submit),
+    /// Show a run's jobs, and how far it has got
+    Status {
+        run: String,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Cancel a run's jobs. They save first
+    Cancel { run: String },
+    /// What a submitted job runs
+    #[command(hide = true)]
+    Job { role: job::Role, run: std::path::PathBuf },
+}
+
+#[derive(clap::Args)]
+pub struct Submit {
+    #[command(flatten)]
+    training: train::Args,
+    /// Jobs that only play games
+    #[arg(long, value_name = "N", default_value = "4", value_parser = value_parser!(u16).range(1..=1000))]
+    workers: u16,
+    /// Cores for each of them
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u16).range(1..=MAX_THREADS.into()))]
+    worker_threads: u16,
+    /// An argument for each sbatch, such as --sbatch=--partition=short; may be repeated
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
+    /// The same, for the trainer's alone
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    trainer_sbatch: Vec<String>,
+    /// Make the run and its job scripts, and print the two sbatch commands instead of running them
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(command: &Command) -> Result<()> {
+    match command {
+        Command::Submit(args) => submit(args),
+        Command::Status { run, json } => status(&input::run(run)?, *json),
+        Command::Cancel { run } => cancel(&input::run(run)?),
+        Command::Job { role, run } => job::run(*role, Run::open(run)?),
+    }
+}
+
+/// Writes a job's script, and gives the arguments that submit it.
+fn prepare(
+    folder: &Path,
+    role: &str,
+    threads: u16,
+    has_gpu: bool,
+    own: Vec<String>,
+) -> Result<Vec<String>> {
+    let program = std::env::current_exe().context("cannot find this program's own path")?;
+    let (Some(program), Some(folder_name)) = (program.to_str(), folder.to_str()) else {
+        refuse!("Slurm needs the paths of the run and of this program to be in UTF-8");
+    };
+    // The job starts in `folder`, so that no path has to get through Slurm's own patterns.
+    let script = format!("#!/bin/sh\nexec {} cluster job {role} ..\n", shlex::try_quote(program)?);
+    write_atomically(&folder.join(format!("{role}.sh")), script.as_bytes())?;
+    let usual =
+        ["--parsable", "--requeue", "--open-mode=append", "--signal=B:TERM@60"].map(str::to_owned);
+    let sized = [
+        format!("--job-name=agoge-{role}"),
+        format!("--cpus-per-task={threads}"),
+        format!("--chdir={folder_name}"),
+    ];
+    let (gpu, script) =
+        (has_gpu.then(|| "--gres=gpu:1".to_owned()), format!("{folder_name}/{role}.sh"));
+    Ok(usual.into_iter().chain(sized).chain(gpu).chain(own).chain([script]).collect())
+}
+
+fn submit(args: &Submit) -> Result<()> {
+    if !args.dry_run {
+        slurm::check_is_there()?;
+    }
+    let train::Held { run, lock, settings } = train::hold(&args.training)?;
+    let path = run.path().display();
+    if let Some(jobs) = Jobs::read(&run)?.filter(|_| !args.dry_run)
+        && !slurm::queue(&jobs.both())?.is_empty()
+    {
+        refuse!("{path} has jobs in the queue already: `agoge cluster cancel` ends them");
+    }
+    run.write_settings(&settings)?;
+    let threads = args.training.machine.threads_or(TRAINER_THREADS) as u16;
+    Order::new(&run, &args.training, threads, args.worker_threads)?.write(&run)?;
+    let (folder, has_gpu) =
+        (order::folder(&run).canonicalize()?, args.training.device == DeviceChoice::Cuda);
+    let own =
+        [&["--output=trainer.log".to_owned()], &args.sbatch[..], &args.trainer_sbatch].concat();
+    let trainer = prepare(&folder, "trainer", threads, has_gpu, own)?;
+    let own = [
+        &["--output=worker-%a.log".to_owned(), format!("--array=1-{}", args.workers)],
+        &args.sbatch[..],
+    ]
+    .concat();
+    let workers = prepare(
+        &folder,
+        "worker",
+        args.worker_threads,
+        has_gpu && settings.resnet().is_some(),
+        own,
+    )?;
+    drop(lock);
+    if args.dry_run {
+        for arguments in [trainer, workers] {
+            say!("sbatch {}", shlex::try_join(arguments.iter().map(String::as_str))?);
+        }
+        return Ok(());
+    }
+    let trainer = slurm::submit(&trainer)?;
+    let jobs = slurm::submit(&workers).map(|workers| Jobs { trainer, workers });
+    let jobs = jobs
+        .and_then(|jobs| jobs.write(&run).map(|()| jobs))
+        .inspect_err(|_| drop(slurm::cancel(&[trainer])))?;
+    say!(
+        "Submitted the trainer as job {}, and {} workers as job {}.",
+        jobs.trainer,
+        args.workers,
+        jobs.workers
+    );
+    say!("Follow them with: agoge cluster status {}", shlex::try_quote(&path.to_string())?);
+    Ok(())
+}
+
+fn jobs_of(run: &Run) -> Result<Jobs> {
+    let Some(jobs) = Jobs::read(run)? else {
+        refuse!("{} has never been submitted", run.path().display())
+    };
+    Ok(jobs)
+}
+
+fn status(run: &Run, as_json: bool) -> Result<()> {
+    let queue = slurm::queue(&jobs_of(run)?.both())?;
+    let (stage, games) = (Order::read(run)?.stage, run.newest_net_number().unwrap_or(0));
+    let (waiting, logs) = (run.inbox().arrivals().len(), order::folder(run));
+    if as_json {
+        say!(
+            "{}",
+            serde_json::json!({ "jobs": queue, "stage": stage, "games": games, "shards_waiting": waiting })
+        );
+        return Ok(());
+    }
+    for slurm::Job { id, name, state, time, place } in &queue {
+        say!("{name:<14} {id:<12} {state:<11} {time:>10}  {place}");
+    }
+    let standing = match stage {
+        order::Stage::Done => "The verdict is written.",
+        _ if queue.is_empty() => "Its jobs ended before the verdict; submit it again to go on.",
+        order::Stage::Training => "It is training.",
+        order::Stage::Measuring => "It is being measured.",
+    };
+    say!(
+        "{standing} The newest net has learned from {} games, and {waiting} shards wait.",
+        count(games)
+    );
+    let log = std::fs::read_to_string(logs.join("trainer.log")).unwrap_or_default();
+    if let Some(trouble) =
+        log.lines().rfind(|line| line.starts_with("warning:") || line.starts_with("error:"))
+    {
+        say!("The trainer's last {trouble}");
+    }
+    say!("Logs: {}", logs.display());
+    Ok(())
+}
+
+fn cancel(run: &Run) -> Result<()> {
+    let jobs = jobs_of(run)?.both();
+    let queued = slurm::queue(&jobs)?.len();
+    if queued > 0 {
+        slurm::cancel(&jobs)?;
+    }
+    say!("Cancelled {queued} jobs.");
+    Ok(())
+}

@@ -1,0 +1,106 @@
+//! What the jobs are to do, kept in the run so that a requeued trainer does only what is left.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use agoge_selfplay::run::{FORMAT, Run, RunError, write_atomically};
+use anyhow::Result;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::commands::{rate, train};
+use crate::failure::refuse;
+use crate::options::DeviceChoice;
+
+const ORDER_FILE: &str = "order.json";
+const JOBS_FILE: &str = "jobs.json";
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Training,
+    Measuring,
+    Done,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    format: u32,
+    pub stage: Stage,
+    /// The run's games when it was submitted, and how many to add; if these count, and not the time.
+    pub games: Option<(u64, u64)>,
+    pub training_seconds_left: f64,
+    pub measuring_seconds: f64,
+    pub threads: u16,
+    pub worker_threads: u16,
+    pub device: DeviceChoice,
+    pub seed: u64,
+}
+
+/// Slurm's numbers for them.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Jobs {
+    pub trainer: u64,
+    pub workers: u64,
+}
+
+pub fn folder(run: &Run) -> PathBuf {
+    run.path().join("cluster")
+}
+
+fn read<T: DeserializeOwned>(run: &Run, name: &str) -> Result<Option<T>, RunError> {
+    let path = folder(run).join(name);
+    match std::fs::read(&path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        bytes => serde_json::from_slice(&bytes.map_err(RunError::io(&path))?)
+            .map_err(|error| RunError::damaged(&path, error)),
+    }
+}
+
+fn write(run: &Run, name: &str, contents: &impl Serialize) -> Result<()> {
+    std::fs::create_dir_all(folder(run)).map_err(RunError::io(&folder(run)))?;
+    Ok(write_atomically(&folder(run).join(name), &serde_json::to_vec_pretty(contents)?)?)
+}
+
+impl Order {
+    pub fn new(run: &Run, args: &train::Args, threads: u16, worker_threads: u16) -> Result<Self> {
+        let (so_far, seconds) = (run.nets().numbers()?.pop().unwrap_or(0), args.time.as_secs_f64());
+        Ok(Self {
+            format: FORMAT,
+            stage: Stage::Training,
+            games: args.games.map(|games| (so_far, games)),
+            training_seconds_left: seconds * rate::TRAINING_SHARE,
+            measuring_seconds: seconds * (1.0 - rate::TRAINING_SHARE),
+            threads,
+            worker_threads,
+            device: args.device,
+            seed: args.machine.seed,
+        })
+    }
+
+    pub fn read(run: &Run) -> Result<Self> {
+        let Some(order) = read::<Self>(run, ORDER_FILE)?.filter(|order| order.format <= FORMAT)
+        else {
+            refuse!("{} has no {ORDER_FILE} that this Agoge can read", folder(run).display());
+        };
+        Ok(order)
+    }
+
+    pub fn write(&self, run: &Run) -> Result<()> {
+        write(run, ORDER_FILE, self)
+    }
+}
+
+impl Jobs {
+    pub fn read(run: &Run) -> Result<Option<Self>> {
+        Ok(read(run, JOBS_FILE)?)
+    }
+
+    pub fn write(&self, run: &Run) -> Result<()> {
+        write(run, JOBS_FILE, self)
+    }
+
+    pub fn both(self) -> [u64; 2] {
+        [self.trainer, self.workers]
+    }
+}
