@@ -1,7 +1,7 @@
 //! Move generation, inference and search, on one thread.
 
 use agoge_engine::{Game, Position, language::built_in, perft, with_rules};
-use agoge_selfplay::net::{Encoder, Net, NetEvaluator, Simd};
+use agoge_selfplay::net::{Encoder, Net, NetEvaluator, Simd, SparseEvaluator};
 use agoge_selfplay::search::{Effort, Evaluator, SearchOptions, Searcher};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 
@@ -24,7 +24,7 @@ fn speed(criterion: &mut Criterion) {
             let positions: Vec<_> = after(*rules.start()).flat_map(after).flat_map(after).collect();
             group.throughput(Throughput::Elements(positions.len() as u64));
             for simd in Simd::available() {
-                let mut evaluator = NetEvaluator::new(&encoder, &net).with_simd(simd);
+                let mut evaluator = SparseEvaluator::new(&encoder, net.sparse()).with_simd(simd);
                 group.bench_function(format!("value-{}", simd.name()), |bencher| {
                     bencher.iter(|| {
                         positions

@@ -1,7 +1,8 @@
 """Print the directory of a LibTorch that tch can link, fetching it first if needed.
 
 LibTorch is cut out of PyTorch's own wheel, so a Python package mirror is all the network
-access that set-up needs. Progress goes to standard error.
+access that set-up needs. With AGOGE_CUDA=1, the CUDA libraries come too. Progress goes to
+standard error.
 """
 
 from __future__ import annotations
@@ -180,6 +181,37 @@ def install(home: Path) -> None:
     shutil.rmtree(workspace)
 
 
+def install_with_cuda(home: Path) -> None:
+    """PyTorch's libraries find NVIDIA's where pip puts them, so pip's layout is kept."""
+    system, machine = platform.system(), platform.machine()
+    target = TARGETS.get((system, machine))
+    if target is None or system != "Linux":
+        raise SetupError(f"there is no CUDA for {system} {machine}: unset AGOGE_CUDA")
+    say(f"Fetching LibTorch {TORCH_VERSION} with CUDA into {home} (once; 3 GB, and 8 GB free)")
+    workspace = home.parent / "download"
+    wheel, staging = download(target.wheels[-1], target, workspace), workspace / "unpacked"
+    shutil.rmtree(staging, ignore_errors=True)
+    tags = [f"manylinux_2_{minor}" for minor in range(5, 29)] + ["manylinux2014", "manylinux2010"]
+    command = [
+        *pip_command(workspace),
+        *("install", "--no-cache-dir", "--no-compile", "--disable-pip-version-check"),
+        *("--only-binary=:all:", "--python-version", WHEEL_PYTHON, "--ignore-requires-python"),
+        *(f"--platform={tag}_{machine}" for tag in tags),
+        *("--target", str(staging), str(wheel)),
+    ]
+    environment = {**os.environ, "TMPDIR": str(wheel.parent / "partial")}
+    if subprocess.run(command, stdout=sys.stderr, env=environment, check=False).returncode != 0:
+        raise SetupError("could not fetch the CUDA libraries. Check the network and the disk")
+    kept = workspace / "kept"
+    shutil.rmtree(kept, ignore_errors=True)
+    (kept / "torch").mkdir(parents=True)
+    for part in ("torch/lib", "torch/include", "nvidia"):
+        (staging / part).rename(kept / part)
+    shutil.rmtree(home, ignore_errors=True)
+    kept.rename(home)
+    shutil.rmtree(workspace)
+
+
 def is_libtorch(folder: Path) -> bool:
     return any((folder / "lib").glob("libtorch_cpu.*")) and (folder / "include").is_dir()
 
@@ -192,14 +224,16 @@ def locate() -> Path:
                 "correct it, or unset it to have LibTorch fetched"
             )
         return Path(chosen).absolute()
-    home = cache_root() / f"libtorch-{TORCH_VERSION}"
-    if not is_libtorch(home):
+    wants_cuda = os.environ.get("AGOGE_CUDA", "") not in ("", "0")
+    home = cache_root() / f"libtorch-{TORCH_VERSION}{'-cuda' if wants_cuda else ''}"
+    libtorch = home / "torch" if wants_cuda else home
+    if not is_libtorch(libtorch):
         home.parent.mkdir(parents=True, exist_ok=True)
         with (home.parent / "lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if not is_libtorch(home):
-                install(home)
-    return home
+            if not is_libtorch(libtorch):
+                (install_with_cuda if wants_cuda else install)(home)
+    return libtorch
 
 
 def main() -> int:

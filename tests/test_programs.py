@@ -1,124 +1,159 @@
-"""Agoge with other programs: its report in Chromium, and matches against real engines."""
+"""Agoge with other chess programs: as referee, as engine, as a writer of databases, in a terminal."""
 
+import io
 import json
 import os
-import shutil
+import pty
+import re
+import signal
 import subprocess
-import tempfile
 import unittest
-from pathlib import Path
 
-from selenium import webdriver
+import chess
+import chess.engine
+import chess.pgn
+import pyarrow.parquet
+import pyffish
+import zstandard
+from harness import AGOGE, agoge, is_installed, output_of, temporary_folder, train, wait_for
 
-AGOGE = Path(os.environ["AGOGE"]).resolve()
-NAME = "<img src=x onerror=alert(1)>&amp"
-RULES = f"""[{NAME}]
-maxRank = 3
-maxFile = 3
-customPiece1 = p:mfWcfF
-flagRegionWhite = *3
-flagRegionBlack = *1
-stalemateValue = loss
-startFen = ppp/3/PPP w
+CUSTOM = """[outpost:chess]
+maxFile = 6
+maxRank = 6
+customPiece1 = x:WfF
+customPiece2 = y:mRcpR
+startFen = rxykxn/pppppp/6/6/PPPPPP/RXYKXN w - - 0 1
+promotionRegionWhite = *6
+promotionPieceTypes = rn
+doubleStep = false
+castling = false
 """
+XBOARD = "xvfb-run -a xboard -noGUI -xponder -popupExitMessage false -saveSettingsOnExit false"
 
 
-def is_installed(*programs):
-    path = os.environ["PATH"] + ":/usr/games"
-    return all(shutil.which(program, path=path) for program in programs)
-
-
-def agoge(folder, arguments):
-    command = [AGOGE, *arguments.split(), "--seed", "1"]
-    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
-
-
-def start_chromium(folder):
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    flags = ["headless", "disable-gpu", "disable-background-networking", "disable-component-update"]
-    flags += [f"user-data-dir={folder}/chromium"] + ["no-sandbox"] * (os.geteuid() == 0)
-    for flag in flags:
-        options.add_argument(f"--{flag}")
-    return webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver")))
-
-
-@unittest.skipUnless(is_installed("chromium", "chromedriver"), "no browser")
-class Report(unittest.TestCase):
+class Programs(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.folder = Path(folder.name)
-        (cls.folder / "game.ini").write_text(RULES)
-        agoge(cls.folder, "rate game.ini --games 1000 --out run --threads 1")
-        cls.browser = start_chromium(cls.folder)
-        cls.addClassCleanup(cls.browser.quit)
+        cls.folder = temporary_folder(cls)
+        (cls.folder / "outpost.ini").write_text(CUSTOM)
+        train(cls.folder, "chess", "spartan", "outpost.ini")
 
-    def open(self, width, height, scheme="light"):
-        screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-        media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
-        self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
-        self.browser.get((self.folder / "run/report.html").as_uri())
+    def export(self, variant, name, more=""):
+        agoge(self.folder, f"export {variant}-run --games 20 --nodes 8 --out {name} --force {more}")
+        return self.folder / name
 
-    def find(self, selector):
-        return self.browser.find_elements("css selector", selector)
+    def xboard(self, *arguments):
+        """Gives the games that XBoard saved."""
+        saved = self.folder / "xboard.pgn"
+        saved.unlink(missing_ok=True)
+        home = {**os.environ, "HOME": str(self.folder)}
+        command = [*XBOARD.split(), "-sgf", saved, *arguments]
+        output_of(command, cwd=self.folder, env=home, timeout=300)
+        return saved.read_text()
 
-    def test_the_four_answers_are_on_the_first_screen(self):
-        self.open(1280, 800)
-        answers = self.find(".answers article")
-        self.assertEqual(len(answers), 4)
-        for answer in answers:
-            self.assertIn("Evidence:", answer.text)
-            self.assertLess(answer.rect["y"] + answer.rect["height"], 800)
-        self.assertIn("Black wins by force", answers[1].text)
-
-    def test_a_name_with_markup_stays_text_and_nothing_is_fetched(self):
-        self.open(1280, 800)
-        self.assertEqual(self.find("h1")[0].text, NAME)
-        self.assertEqual(self.find("img, link, iframe, script[src]"), [])
-        self.assertEqual(self.browser.get_log("browser"), [])
-
-    def test_it_fits_a_phone_in_light_and_dark(self):
-        backgrounds = set()
-        for scheme in ["light", "dark"]:
-            self.open(360, 740, scheme)
-            page = self.find("html")[0]
-            self.assertLessEqual(page.get_property("scrollWidth"), 360)
-            backgrounds.add(self.find("body")[0].value_of_css_property("background-color"))
-        self.assertEqual(len(backgrounds), 2)
-
-    def test_a_flags_game_can_be_stepped_through(self):
-        self.open(1280, 800)
-        link = self.find(".findings a")[-1]
-        game = link.get_dom_attribute("href")
-        link.click()
-
-        def board():
-            discs = (
-                square.find_elements("tag name", "b") for square in self.find(f"{game} .board div")
-            )
-            return "".join(
-                ".Pp"[len(d) and 1 + ("black" in d[0].get_attribute("class"))] for d in discs
-            )
-
-        _, back, forward, end = self.find(f"{game} .steps button")
-        self.assertEqual(board(), "ppp...PPP")
-        forward.click()
-        self.assertEqual((board()[3:6].count("P"), len(self.find(f"{game} .marked"))), (1, 2))
-        back.click()
-        self.assertEqual(board(), "ppp...PPP")
-        end.click()
-        self.assertEqual(self.find(f"{game} .current"), self.find(f"{game} .moves button")[-1:])
-
-
-@unittest.skipUnless(is_installed("fairymax", "sjaakii"), "no engines")
-class Engines(unittest.TestCase):
+    @unittest.skipUnless(is_installed("fairymax", "sjaakii"), "no engines")
     def test_fairy_max_and_sjaak_play_spartan_chess_to_the_end(self):
         for engine in ["fairymax", "sjaakii"]:
             match = f"match xboard:{engine} --against random --variant spartan --movetime 10"
             result = json.loads(agoge(".", f"{match} --games 2 --json"))
             self.assertEqual((result["forfeits"], result["losses"]), (0, 0))
             self.assertGreater(result["nodes"], 0)
+
+    @unittest.skipUnless(is_installed("xboard", "xvfb-run", "sjaakii"), "no XBoard")
+    def test_xboard_referees_spartan_chess_and_a_custom_variant(self):
+        engine = f'"{AGOGE}" engine spartan-run outpost-run'
+        for variant, opponent in [("spartan", "sjaakii"), ("outpost", engine)]:
+            terms = f"-variant {variant} -mg 2 -matchPause 10 -tc 5 -depth 3 -xanimate -testLegality true"
+            games = self.xboard(*terms.split(), "-fcp", engine, "-scp", opponent)
+            self.assertEqual(len(re.findall(r'\[Result "(1-0|0-1|1/2-1/2)"', games)), 2, games)
+            self.assertIn(f'[Variant "{variant}"]', games)
+            self.assertNotRegex(games, "(?i)forfeit|illegal|false|on time|exited")
+
+    @unittest.skipUnless(is_installed("xboard", "xvfb-run"), "no XBoard")
+    def test_xboard_loads_exported_spartan_games(self):
+        engine = f'"{AGOGE}" engine spartan-run'
+        games = self.export("spartan", "spartan.pgn").read_text().split("[Event ")[1:]
+        game = next(game for game in games if "checkmate" in game or "duple mate" in game)
+        (self.folder / "one.pgn").write_text(f"[Event {game}")
+        terms = "-variant spartan -lgf one.pgn -mg 1 -tc 5 -depth 1 -xanimate"
+        loaded = self.xboard(*terms.split(), "-fcp", engine, "-scp", engine)
+
+        def moves(text):
+            return re.sub(r"(?s)\{.*?\}|\[.*?\]|\d+\.+|[+#]", " ", text).split()
+
+        self.assertEqual(moves(loaded), moves(f"[Event {game}"))
+
+    def test_python_chess_drives_it_through_games_over_uci(self):
+        command = [str(AGOGE), "engine", "chess-run"]
+        with chess.engine.SimpleEngine.popen_uci(command, cwd=self.folder, timeout=60) as engine:
+            engine.configure({"UCI_ShowWDL": True, "Variety": True})
+            clock = chess.engine.Limit(white_clock=0.1, black_clock=0.1, remaining_moves=40)
+            for limit in [chess.engine.Limit(nodes=100), clock]:
+                board = chess.Board()
+                while not board.is_game_over(claim_draw=True):
+                    board.push(engine.play(board, limit, game=id(limit)).move)
+            lines = engine.analyse(chess.Board(), chess.engine.Limit(nodes=3000), multipv=3)
+            self.assertEqual(len({line["pv"][0] for line in lines}), 3)
+            self.assertEqual(lines[0]["wdl"].white().total(), 1000)
+            with engine.analysis(chess.Board()) as endless:
+                self.assertGreater(endless.get()["nodes"], 0)
+                endless.stop()
+                self.assertIn(endless.wait().move, chess.Board().legal_moves)
+
+    def test_python_chess_reads_games_with_their_evaluations_and_books(self):
+        packed = zstandard.open(self.export("chess", "chess.pgn.zst"), "rt")
+        with packed:
+            text = io.StringIO(packed.read())
+        games = list(iter(lambda: chess.pgn.read_game(text), None))
+        self.assertEqual([game.errors for game in games], [[]] * 20)
+        self.assertTrue(all(node.eval() for game in games for node in game.mainline()))
+        book = self.export("chess", "chess.epd").read_text().splitlines()
+        self.assertEqual({chess.Board.from_epd(line)[0].fullmove_number for line in book}, {7})
+
+    @unittest.skipUnless(is_installed("pgn-extract"), "no pgn-extract")
+    def test_pgn_extract_finds_no_fault(self):
+        command = ["pgn-extract", "--quiet", "-s", self.export("chess", "chess.pgn")]
+        done = subprocess.run(command, capture_output=True, text=True, check=True)
+        self.assertEqual((done.stdout.count("[Event "), done.stderr), (20, ""))
+
+    def test_parquet_holds_what_jsonl_does_and_pyffish_replays_it(self):
+        rows = pyarrow.parquet.read_table(self.export("spartan", "games.parquet")).to_pylist()
+        lines = self.export("spartan", "games.jsonl").read_text().splitlines()
+        self.assertEqual(len(rows), 20)
+        for row, line in zip(rows, lines, strict=True):
+            row["evals"] = [round(value, 3) for value in row["evals"]]
+            self.assertEqual(row, {**json.loads(line), "staff": []})
+            self.assertTrue(pyffish.get_fen("spartan", row["start"], row["moves"]))
+
+    def test_an_interrupted_export_is_whole(self):
+        path = self.folder / "cut.parquet"
+        arguments = f"export spartan-run --games 100000000 --nodes 1 --out {path.name}"
+        with subprocess.Popen([AGOGE, *arguments.split()], cwd=self.folder, stderr=subprocess.DEVNULL) as export:
+            wait_for(lambda: path.exists() and path.stat().st_size > 1000)
+            export.send_signal(signal.SIGINT)
+        numbers = pyarrow.parquet.read_table(path)["game"].to_pylist()
+        self.assertEqual((export.returncode, numbers), (130, list(range(1, len(numbers) + 1))))
+
+    def in_a_terminal(self, keys, **variables):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables}
+        ends = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+        command = [AGOGE, "play", "chess-run", "--level", "1"]
+        with subprocess.Popen(command, cwd=self.folder, env=environment, **ends):
+            os.close(theirs)
+            screen = b""
+            for number, line in enumerate([*keys, "quit"], 1):
+                while f"move {number}> ".encode() not in screen:
+                    screen += os.read(ours, 4096)
+                os.write(ours, line.encode() + b"\r")
+            while b"[PlyCount" not in screen:
+                screen += os.read(ours, 4096)
+        return screen.decode()
+
+    def test_a_terminal_gets_colour_and_line_editing_unless_told_not_to(self):
+        # Tab completes Nf3; then the cursor goes back over `3` to put in the `h`.
+        screen = self.in_a_terminal(["Nf\t", "3\x1b[Dh"])
+        self.assertIn("48;5;", screen)
+        self.assertIn('[PlyCount "4"]', screen)
+        self.assertNotIn("48;5;", self.in_a_terminal([], NO_COLOR="1"))

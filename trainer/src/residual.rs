@@ -217,3 +217,79 @@ impl<B: Bitboard> Subject<B> for Residual<'_, B> {
         is_finite.then_some(StoredNet::Residual(Weights { shape: self.shape, tensors }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use agoge_engine::{Position, Rules, language::built_in, with_rules};
+    use agoge_selfplay::net::NetEvaluator;
+    use agoge_selfplay::search::Evaluator;
+    use agoge_selfplay::seeded;
+    use rand::RngExt;
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+
+    fn random_positions<B: Bitboard>(rules: &Rules<B>, rng: &mut Rng) -> Vec<Position<B>> {
+        let next = |position: &Position<B>| {
+            Some(position.after(rules, *position.legal_moves(rules).choose(rng)?))
+        };
+        std::iter::successors(Some(*rules.start()), next).take(120).step_by(10).collect()
+    }
+
+    /// Also with a GPU's half precision, where there is one.
+    fn assert_batches_agree_with_plain_rust<B: Bitboard>(rules: &Rules<B>) {
+        let (encoder, mut rng) = (Encoder::new(rules), seeded(4, 0));
+        let mut weights = Weights::random(
+            Shape { blocks: 2, channels: 12 },
+            encoder.layout().grid.unwrap(),
+            &mut rng,
+        );
+        weights
+            .tensors
+            .iter_mut()
+            .flatten()
+            .for_each(|weight| *weight += rng.random_range(-0.05..0.05));
+        let net = |accelerator: Option<Accelerator>| {
+            StoredNet::Residual(weights.clone())
+                .unpack(encoder.layout(), accelerator.as_ref())
+                .unwrap()
+        };
+        let (plain, positions) = (net(None), random_positions(rules, &mut rng));
+        for device in [Device::CPU].into_iter().chain(Device::cuda()) {
+            let (batched, tolerance) =
+                (net(Some(accelerator(device, 5, 1))), if device.is_cuda() { 0.03 } else { 1e-4 });
+            let compare = |position: &Position<B>| {
+                let moves = position.legal_moves(rules);
+                let [fast, slow] = [&batched, &plain].map(|net| {
+                    let (mut evaluator, mut outputs) =
+                        (NetEvaluator::new(&encoder, net), Vec::new());
+                    evaluator.logits(position, &moves, &mut outputs);
+                    outputs.extend(evaluator.prospects(position).chances());
+                    outputs
+                });
+                assert!(
+                    fast.len() == moves.len() + 3
+                        && fast.iter().zip(&slow).all(|(a, b)| (a - b).abs() < tolerance)
+                );
+                let mut cells = encoder.leaf(position, &moves).moves;
+                cells.sort_unstable();
+                assert!(
+                    cells.windows(2).all(|pair| pair[0] != pair[1]),
+                    "two moves share their outputs"
+                );
+            };
+            std::thread::scope(|scope| {
+                positions.iter().for_each(|position| drop(scope.spawn(|| compare(position))))
+            });
+        }
+    }
+
+    #[test]
+    fn batches_agree_with_plain_rust() {
+        for name in ["spartan", "capahouse", "minishogi", "3check"] {
+            with_rules!(built_in(name).unwrap(), |rules| assert_batches_agree_with_plain_rust(
+                rules
+            ));
+        }
+    }
+}

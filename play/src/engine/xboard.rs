@@ -192,7 +192,7 @@ impl Session<'_, '_> {
         }
         let shows_thinking = self.shows_thinking || is_analysing;
         let report =
-            |thoughts: &Thoughts| shows_thinking.then(|| report(thoughts, ranks)).unwrap_or(());
+            |thoughts: &Thoughts| { if shows_thinking { report(thoughts, ranks); } };
         let heed = |line: &str| match line.split_whitespace().next().unwrap_or_default() {
             "?" if !is_analysing => Urgency::Finish,
             "ping" if is_analysing => {

@@ -241,7 +241,8 @@ impl Host {
             object["view"] = json!(view);
             outlet.send_if_modified(|published| {
                 object["version"] = published.version.into();
-                let has_changed = *published.json != object.to_string();
+                let as_before = object.to_string();
+ let has_changed = *published.json != as_before;
                 if has_changed {
                     let version = published.version + 1;
                     object["version"] = version.into();

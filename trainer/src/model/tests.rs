@@ -1,11 +1,12 @@
 //! The fast paths against LibTorch's plain ones.
 
 use agoge_engine::{Bitboard, Position, Rules, language::built_in, with_rules};
-use agoge_selfplay::net::{Encoder, Net, NetEvaluator, Simd};
+use agoge_selfplay::net::{Encoder, Net, Simd, SparseEvaluator, SparseNet};
 use agoge_selfplay::search::Evaluator;
 use agoge_selfplay::{Stop, seeded, settings::Settings, worker::Worker};
 
 use super::*;
+use crate::targets::Targets;
 use crate::window::Window;
 
 /// Positions from real games, and a model with every weight well away from zero.
@@ -20,7 +21,7 @@ fn specimen<B: Bitboard>(encoder: &Encoder<B>, width: usize) -> (Model, Batch, V
     }
     let samples: Vec<_> = (0..200).map(|_| window.sample(&mut rng)).collect();
     let positions = samples.iter().map(|sample| sample.position).collect();
-    let mut batch = Batch::default();
+    let mut batch = Batch::new(Targets::new(false));
     batch.fill(encoder, samples.into_iter());
     let model = Model::new(layout, &Weights::random(layout, width, &mut rng));
     let disturbed = model.0.map(|tensor| {
@@ -45,7 +46,7 @@ fn plain_forward(model: &Model, folds: &Folds, batch: &Batch) -> (Tensor, Vec<Te
     let products: Vec<_> = halves.chunks(2).map(|pair| &pair[0] * &pair[1]).collect();
     let (outcome_logits, queries) = model.heads(batch, &Tensor::cat(&products, 1));
     let vectors = sums(&table(1), &batch.moves);
-    let logits = (0..).zip(batch.move_offsets.windows(2)).map(|(position, ends)| {
+    let logits = (0..).zip(batch.targets.offsets.windows(2)).map(|(position, ends)| {
         vectors.slice(0, i64::from(ends[0]), i64::from(ends[1]), 1).mv(&queries.get(position))
     });
     let logits = logits.collect();
@@ -59,9 +60,9 @@ fn assert_inference_agrees<B: Bitboard>(rules: &Rules<B>, width: usize) {
     let (outcome_logits, move_logits) = plain_forward(&model, &folds, &batch);
     let outcomes = floats(&outcome_logits.softmax(1, Kind::Float));
     assert!(outcomes.iter().any(|&share| share > 0.6), "the specimen must have opinions");
-    let net = Net::from(&model.weights(&folds));
-    let evaluator = |simd| NetEvaluator::new(&encoder, &net).with_simd(simd);
-    let (mut best, mut errors) = (NetEvaluator::new(&encoder, &net), Vec::new());
+    let net = SparseNet::from(&model.weights(&folds));
+    let evaluator = |simd| SparseEvaluator::new(&encoder, &net).with_simd(simd);
+    let (mut best, mut errors) = (SparseEvaluator::new(&encoder, &net), Vec::new());
     for ((position, outcome), expected) in positions.iter().zip(outcomes.chunks(3)).zip(move_logits)
     {
         let prospects = best.prospects(position);
@@ -102,9 +103,10 @@ fn gradients_agree_with_autograd() {
         let (outcome_logits, move_logits) = plain_forward(&tracked, &folds, &batch);
         let log_shares: Vec<_> =
             move_logits.iter().map(|row| row.log_softmax(0, Kind::Float)).collect();
-        let policy = -Tensor::cat(&log_shares, 0).dot(&Tensor::from_slice(&batch.policy)) / 200.0;
+        let policy =
+            -Tensor::cat(&log_shares, 0).dot(&Tensor::from_slice(&batch.targets.wanted)) / 200.0;
         assert!((policy.double_value(&[]) as f32 - losses.policy).abs() < 1e-4);
-        (value_loss(&batch, &outcome_logits) * 4.0 + policy).backward();
+        (value_loss(&batch.outcomes, &outcome_logits) * 4.0 + policy).backward();
         for (found, tensor) in gradients.iter().zip(&tracked.0) {
             assert!(tensor.grad().abs().max().double_value(&[]) > 1e-3);
             assert!(found.allclose(&tensor.grad(), 1e-3, 1e-5, false));

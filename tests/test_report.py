@@ -1,0 +1,84 @@
+"""The report, in Chromium."""
+
+import unittest
+
+from harness import agoge, is_installed, start_chromium, temporary_folder
+
+NAME = "<img src=x onerror=alert(1)>&amp"
+RULES = f"""[{NAME}]
+maxRank = 3
+maxFile = 3
+customPiece1 = p:mfWcfF
+flagRegionWhite = *3
+flagRegionBlack = *1
+stalemateValue = loss
+startFen = ppp/3/PPP w
+"""
+
+
+@unittest.skipUnless(is_installed("chromium", "chromedriver"), "no browser")
+class Report(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = temporary_folder(cls)
+        (cls.folder / "game.ini").write_text(RULES)
+        agoge(cls.folder, "rate game.ini --games 1000 --out run --threads 1")
+        cls.browser = start_chromium(cls.folder)
+        cls.addClassCleanup(cls.browser.quit)
+
+    def open(self, width, height, scheme="light"):
+        screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
+        self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
+        self.browser.get((self.folder / "run/report.html").as_uri())
+
+    def find(self, selector):
+        return self.browser.find_elements("css selector", selector)
+
+    def test_the_four_answers_are_on_the_first_screen(self):
+        self.open(1280, 800)
+        answers = self.find(".answers article")
+        self.assertEqual(len(answers), 4)
+        for answer in answers:
+            self.assertIn("Evidence:", answer.text)
+            self.assertLess(answer.rect["y"] + answer.rect["height"], 800)
+        self.assertIn("Black wins by force", answers[1].text)
+
+    def test_a_name_with_markup_stays_text_and_nothing_is_fetched(self):
+        self.open(1280, 800)
+        self.assertEqual(self.find("h1")[0].text, NAME)
+        self.assertEqual(self.find("img, link, iframe, script[src]"), [])
+        self.assertEqual(self.browser.get_log("browser"), [])
+
+    def test_it_fits_a_phone_in_light_and_dark(self):
+        backgrounds = set()
+        for scheme in ["light", "dark"]:
+            self.open(360, 740, scheme)
+            page = self.find("html")[0]
+            self.assertLessEqual(page.get_property("scrollWidth"), 360)
+            backgrounds.add(self.find("body")[0].value_of_css_property("background-color"))
+        self.assertEqual(len(backgrounds), 2)
+
+    def test_a_flags_game_can_be_stepped_through(self):
+        self.open(1280, 800)
+        link = self.find(".findings a")[-1]
+        game = link.get_dom_attribute("href")
+        link.click()
+
+        def board():
+            discs = (
+                square.find_elements("tag name", "b") for square in self.find(f"{game} .board div")
+            )
+            return "".join(
+                ".Pp"[len(d) and 1 + ("black" in d[0].get_attribute("class"))] for d in discs
+            )
+
+        _, back, forward, end = self.find(f"{game} .steps button")
+        self.assertEqual(board(), "ppp...PPP")
+        forward.click()
+        self.assertEqual((board()[3:6].count("P"), len(self.find(f"{game} .marked"))), (1, 2))
+        back.click()
+        self.assertEqual(board(), "ppp...PPP")
+        end.click()
+        self.assertEqual(self.find(f"{game} .current"), self.find(f"{game} .moves button")[-1:])
