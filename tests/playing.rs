@@ -19,7 +19,9 @@ fn each_level_beats_the_one_below_in_fresh_games_and_more_training_renews_them()
         assert!(result["score"].as_f64().unwrap() > 0.62, "{result}");
     }
     let games = sandbox.ok("export run --games 2 --level 1,3 --out -");
-    assert!(games.contains("[White \"Agoge level 1\"]") && games.contains("[White \"Agoge level 3\"]"));
+    assert!(
+        games.contains("[White \"Agoge level 1\"]") && games.contains("[White \"Agoge level 3\"]")
+    );
     sandbox.refuses("export run --games 1 --level 99 --out games.pgn", "no level 99");
     sandbox.refuses("match random --level 1 --against run", "only a run has levels");
     sandbox.ok("train run --games 5");
@@ -33,12 +35,18 @@ fn training_games_and_books_are_exported() {
     let lines = |arguments: &str| -> Vec<Value> {
         sandbox.ok(arguments).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     };
-    let (all, last) = (lines("export run --training --out - --format jsonl"), lines("export run --training --games 9 --out - --format jsonl"));
+    let (all, last) = (
+        lines("export run --training --out - --format jsonl"),
+        lines("export run --training --games 9 --out - --format jsonl"),
+    );
     assert_eq!((all.len(), last.len(), &all[18]["moves"]), (27, 9, &last[0]["moves"]));
     sandbox.ok("export run --games 200 --nodes 2 --plies 2 --out book.epd --seed 1");
     let book = sandbox.read("book.epd");
     let positions: HashSet<_> = book.lines().map(|line| line.split(" hmvc").next()).collect();
-    assert!(positions.len() == book.lines().count() && (5..100).contains(&positions.len()), "{book}");
+    assert!(
+        positions.len() == book.lines().count() && (5..100).contains(&positions.len()),
+        "{book}"
+    );
     sandbox.ok("match run --against random --games 4 --nodes 2 --openings book.epd");
     sandbox.refuses("export run --games 1 --out games.parquet.zst", "compresses itself");
     sandbox.refuses("export run --games 1 --plies 4 --out games.pgn", "EPD");
@@ -69,23 +77,44 @@ fn xboard_is_taught_a_custom_variant_and_not_its_own() {
     for variant in ["spartan", "shako"] {
         sandbox.ok(&format!("train {variant} --games 1 --out {variant} --config quick"));
     }
-    let talk = |commands: &str| sandbox.typed("engine spartan run shako", &format!("xboard\nprotover 2\nnew\n{commands}"));
-    let said = talk("variant spartan\nforce\nsetboard lgkcckwl/8/8/8/8/8/8/4K2R w K - 0 1\nusermove e1e3\nO-O\nfrob\nsd 1\ngo\nping 7\n");
-    assert!(said.contains("variants=\"spartan,gardner,shako\"") && !said.contains("setup"), "{said}");
+    let talk = |commands: &str| {
+        sandbox.typed("engine spartan run shako", &format!("xboard\nprotover 2\nnew\n{commands}"))
+    };
+    let said = talk(
+        "variant spartan\nforce\nsetboard lgkcckwl/8/8/8/8/8/8/4K2R w K - 0 1\nusermove e1e3\nO-O\nfrob\nsd 1\ngo\nping 7\n",
+    );
+    assert!(
+        said.contains("variants=\"spartan,gardner,shako\"") && !said.contains("setup"),
+        "{said}"
+    );
     assert_eq!(said.matches("Illegal move").count(), 1);
-    assert!(said.contains("Error (unknown command): frob\nmove ") && said.ends_with("pong 7\n"), "{said}");
+    assert!(
+        said.contains("Error (unknown command): frob\nmove ") && said.ends_with("pong 7\n"),
+        "{said}"
+    );
     let said = talk("variant gardner\n");
-    assert!(said.contains(") 5x5+0_fairy rnbqk/ppppp/5/PPPPP/RNBQK w") && said.contains("piece P& fmWfcF\n"), "{said}");
+    assert!(
+        said.contains(") 5x5+0_fairy rnbqk/ppppp/5/PPPPP/RNBQK w")
+            && said.contains("piece P& fmWfcF\n"),
+        "{said}"
+    );
     let said = talk("variant shako\nforce\nusermove e2e4\nanalyze\n.\nundo\nexit\nping 1\n");
-    assert!(!said.contains("Illegal") && said.ends_with("pong 1\n"), "ten ranks count from 0: {said}");
+    assert!(
+        !said.contains("Illegal") && said.ends_with("pong 1\n"),
+        "ten ranks count from 0: {said}"
+    );
 }
 
 #[test]
 fn agoge_plays_itself_over_both_protocols() {
     let sandbox = Sandbox::trained("minishogi");
-    let mut command = sandbox.command("match --variant minishogi --games 2 --nodes 20 --seed 1 --json");
+    let mut command =
+        sandbox.command("match --variant minishogi --games 2 --nodes 20 --seed 1 --json");
     let engine = shlex::try_join([env!("CARGO_BIN_EXE_agoge"), "engine", "run"]).unwrap();
-    let output = command.args([&format!("uci:{engine}"), "--against", &format!("xboard:{engine}")]).output().unwrap();
+    let output = command
+        .args([&format!("uci:{engine}"), "--against", &format!("xboard:{engine}")])
+        .output()
+        .unwrap();
     let result: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!((&result["games"], &result["forfeits"]), (&2.into(), &0.into()), "{output:?}");
 }
@@ -94,10 +123,18 @@ fn agoge_plays_itself_over_both_protocols() {
 fn doctor_and_completions_answer() {
     let sandbox = Sandbox::new();
     let findings = sandbox.json("doctor --json");
-    assert!(["libtorch", "devices", "simd", "cores", "disk"].iter().all(|key| findings[key]["ok"] == true), "{findings}");
+    assert!(
+        ["libtorch", "devices", "simd", "cores", "disk"]
+            .iter()
+            .all(|key| findings[key]["ok"] == true),
+        "{findings}"
+    );
     sandbox.write("file", "");
     let output = sandbox.command("doctor file").output().unwrap();
-    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stdout).contains("pass --out"));
+    assert!(
+        output.status.code() == Some(1)
+            && String::from_utf8_lossy(&output.stdout).contains("pass --out")
+    );
     assert!(sandbox.ok("completions bash").contains("--movetime"));
     if findings["devices"]["found"] == "cpu" {
         sandbox.refuses("train gardner --device cuda", "--device cuda: ");

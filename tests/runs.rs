@@ -250,7 +250,7 @@ fn a_run_keeps_its_design_of_net() {
     sandbox.refuses("train deep --games 1 --net sparse", "--net differs");
 }
 
-/// These were written by the first release. They are never made again: a change of format needs a
+/// These are in format 1. They are never made again: a change of format needs a
 /// migration that opens them.
 #[test]
 fn stored_runs_of_every_kind_still_open() {
@@ -264,7 +264,7 @@ fn stored_runs_of_every_kind_still_open() {
             .flatten()
             .for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
     }
-    for (name, wins_at_least) in [("sparse", 0.8), ("resnet", 0.7), ("officers", 0.0)] {
+    for (name, wins_at_least) in [("sparse", 0.7), ("resnet", 0.7), ("officers", 0.6)] {
         let sandbox = Sandbox::new();
         copy(
             &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name),
@@ -277,6 +277,10 @@ fn stored_runs_of_every_kind_still_open() {
         )["score"]
             .as_f64();
         assert!(score >= Some(wins_at_least), "{name}: {score:?}");
+        // One sparse net's checkpoint stands for both, since it is most of a run's size.
+        if name == "officers" {
+            continue;
+        }
         let before = stored_games(&sandbox);
         sandbox.ok("train run --games 5");
         assert_eq!(

@@ -3,7 +3,15 @@
 import random
 import unittest
 
-from harness import agoge, is_installed, start_chromium, start_server, temporary_folder, train, wait_for
+from harness import (
+    agoge,
+    is_installed,
+    start_chromium,
+    start_server,
+    temporary_folder,
+    train,
+    wait_for,
+)
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
@@ -94,9 +102,13 @@ class Browser(unittest.TestCase):
         def touch(kind, *names):
             boxes = [self.square(name).rect for name in names]
             points = [{"x": box["x"] + 20, "y": box["y"] + 20} for box in boxes]
-            self.browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            self.browser.execute_cdp_cmd(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points}
+            )
 
-        self.answer(lambda: (touch("touchStart", "b1"), touch("touchMove", "c3"), touch("touchEnd")))
+        self.answer(
+            lambda: (touch("touchStart", "b1"), touch("touchMove", "c3"), touch("touchEnd"))
+        )
         self.assertEqual(self.read(".moves button")[2], "Nc3")
         self.press("Evaluation")
         wait_for(lambda: "White would score" in self.read(".evaluation")[0])
@@ -132,7 +144,7 @@ class Browser(unittest.TestCase):
 
     def test_a_friend_joins_by_a_link_and_a_hidden_move_leaves_no_trace(self):
         pages = []
-        for hidden in ["a6", "Nf6"]:
+        for hidden in ["h6", "Nf6"]:
             self.start("fog", "white", friend="black")
             own, link = self.browser.current_url, self.read(".invitations input", "value")[0]
             for address, move in [(own, "e4"), (link, hidden), (own, None)]:
@@ -163,7 +175,6 @@ class Browser(unittest.TestCase):
         self.assertEqual(sorted(self.read(".commanded", "dataset.name")), ["d7", "d8", "e7", "e8"])
         while asked != "over":
             duties.add(asked)
-            report = lambda: self.find(".notebook > button")[0].click()  # noqa: E731
-            asked = self.answer(self.move_at_random if asked == "move" else report)
+            asked = self.answer(self.move_at_random if asked == "move" else self.find(".notebook > button")[0].click)
         self.assertIn("report", duties)
         self.assertEqual(self.read(".caption")[::2], ["The truth", "What you saw"])

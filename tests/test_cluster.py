@@ -1,4 +1,4 @@
-"""A run on a real Slurm, which this starts on the loopback interface."""
+"""A run on a real Slurm, which this starts with a key and ports of its own."""
 
 import getpass
 import json
@@ -29,6 +29,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 SlurmdParameters=config_overrides
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 ReturnToService=2
 NodeName=node NodeHostname={host} NodeAddr=127.0.0.1 CPUs=8
 PartitionName=all Nodes=node Default=YES State=UP
@@ -82,7 +83,9 @@ class Cluster(unittest.TestCase):
         self.call(AGOGE, *submit, "--time", "30s", "--out", RUN)
         wait_for(lambda: all("has added" in self.log(f"worker-{n}") for n in (1, 2, 3)))
         jobs = self.status(RUN)["jobs"]
-        trainer, worker = (next(job["id"] for job in jobs if role in job["name"]) for role in ["trainer", "worker"])
+        trainer, worker = (
+            next(job["id"] for job in jobs if role in job["name"]) for role in ["trainer", "worker"]
+        )
         self.call("scancel", "--full", "--signal=KILL", worker)
         # As pre-emption's warning does. The trainer saves, and requeues itself.
         self.call("scancel", "--full", "--signal=TERM", trainer)
@@ -96,7 +99,9 @@ class Cluster(unittest.TestCase):
         self.assertEqual(len(set(shards)), len(shards))
         self.assertEqual(list((self.folder / RUN).glob("inbox/*.shard")), [])
         added = [re.findall(r"has added ([\d,]+)", self.log(f"worker-{n}"))[-1] for n in (1, 2, 3)]
-        self.assertLess(sum(int(count.replace(",", "")) for count in added), verdict["games"]["training"])
+        self.assertLess(
+            sum(int(count.replace(",", "")) for count in added), verdict["games"]["training"]
+        )
 
     def test_cancelled_jobs_save_and_stay_cancelled(self):
         submit = [AGOGE, "cluster", "submit", "gardner", "--workers", "1", "--out", "cancelled"]

@@ -11,7 +11,9 @@ class Install(unittest.TestCase):
     def test_it_runs_with_its_own_libraries_wherever_it_is_moved(self):
         folder = temporary_folder(type(self))
         environment = {**os.environ, "CARGO_TARGET_DIR": str(AGOGE.parent.parent)}
-        said = output_of([ROOT / "scripts/install", "--prefix", "it's here"], cwd=folder, env=environment)
+        said = output_of(
+            [ROOT / "scripts/install", "--prefix", "it's here"], cwd=folder, env=environment
+        )
         found = output_of(["sh", "-c", f"{said.splitlines()[-1]}; command -v agoge"])
         self.assertEqual(found.strip(), str(folder.resolve() / "it's here/bin/agoge"))
         home = (folder / "it's here").rename(folder / "là bas")

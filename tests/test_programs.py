@@ -128,7 +128,9 @@ class Programs(unittest.TestCase):
     def test_an_interrupted_export_is_whole(self):
         path = self.folder / "cut.parquet"
         arguments = f"export spartan-run --games 100000000 --nodes 1 --out {path.name}"
-        with subprocess.Popen([AGOGE, *arguments.split()], cwd=self.folder, stderr=subprocess.DEVNULL) as export:
+        with subprocess.Popen(
+            [AGOGE, *arguments.split()], cwd=self.folder, stderr=subprocess.DEVNULL
+        ) as export:
             wait_for(lambda: path.exists() and path.stat().st_size > 1000)
             export.send_signal(signal.SIGINT)
         numbers = pyarrow.parquet.read_table(path)["game"].to_pylist()

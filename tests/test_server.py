@@ -43,7 +43,10 @@ class Server(unittest.TestCase):
         """All that a seat can get out of the server without changing the game."""
         tries = [{"action": "move", "move": move} for move in ["a1a8", "d1h8", "h7h6", "b1b8", "?"]]
         tries += [{"action": "undo"}, {"action": "advice"}, {"action": "order", "officer": 9}]
-        tries += [{"action": "claim", "square": "a6", "piece": "q"}, {"action": "report", "item": 9}]
+        tries += [
+            {"action": "claim", "square": "a6", "piece": "q"},
+            {"action": "report", "item": 9},
+        ]
         answers = [self.request(path, body) for body in tries]
         return [self.request(path), self.request(f"{path}/pgn"), *answers]
 
@@ -104,7 +107,9 @@ class Server(unittest.TestCase):
         moves = moves.split()
         while moves:
             views = {path: self.view(path) for path in seats.values()}
-            path, asked = next((path, view["asked"]) for path, view in views.items() if view["asked"])
+            path, asked = next(
+                (path, view["asked"]) for path, view in views.items() if view["asked"]
+            )
             officer = (moves[0][0] > "c") + (moves[0][0] > "e")
             action = {"action": asked, "officer": officer, "move": moves[0], "item": 0}
             if asked == "report" and not views[path]["desk"]["notebook"]:

@@ -27,6 +27,8 @@ export class Board {
   /** @type {Move[]} */ #moves = [];
   /** @type {Origin | null} */ #selected = null;
   /** @type {Move | null} */ #hint = null;
+  /** From the top left. They stay, since a touch is lost with its element. @type {HTMLElement[]} */
+  #cells;
   #grid = make("div", "board");
   #pockets = [make("div", "pocket"), make("div", "pocket")];
   /** @type {Run} */ #run;
@@ -37,6 +39,8 @@ export class Board {
   /** @param {Run} run @param {boolean} isFlipped Whether Black is at the bottom. */
   constructor(run, isFlipped) {
     [this.#run, this.#isFlipped, this.#frame] = [run, isFlipped, run.start];
+    this.#cells = Array.from({ length: run.files * run.ranks }, () => make("div", "square"));
+    fill(this.#grid, ...this.#cells);
     const [above, below] = this.#pockets.map((pocket) => run.pockets && pocket);
     this.element = make("div", "table", above, this.#grid, below);
     this.element.style.setProperty("--files", String(run.files));
@@ -69,7 +73,8 @@ export class Board {
     const symbols = this.#frame.squares.split(",");
     const order = symbols.map((_, n) => (ranks - 1 - Math.floor(n / files)) * files + n % files);
     if (this.#isFlipped) order.reverse();
-    fill(this.#grid, ...order.map((square, place) => this.#square(square, symbols[square], place)));
+    this.#grid.querySelector(".choices")?.remove();
+    order.forEach((square, place) => this.#paintSquare(square, symbols[square], place));
     this.#pockets.forEach((pocket, nth) => {
       const isWhites = (nth === 1) !== this.#isFlipped;
       const held = (this.#frame.hands ?? []).filter(([symbol]) => isWhite(symbol) === isWhites);
@@ -92,13 +97,14 @@ export class Board {
   }
 
   /** @param {number} square @param {string} symbol @param {number} place From the top left. */
-  #square(square, symbol, place) {
+  #paintSquare(square, symbol, place) {
     const [run, frame] = [this.#run, this.#frame];
     const [file, rank] = [square % run.files, Math.floor(square / run.files)];
     const letter = String.fromCharCode(97 + file);
-    const cell = make("div", "square", symbol && piece(run, symbol));
+    const cell = this.#cells[place];
+    fill(cell, symbol && piece(run, symbol));
     Object.assign(cell.dataset, { origin: square, name: letter + (rank + 1), symbol });
-    if (symbol) cell.title = nameOf(run, symbol);
+    cell.title = symbol && nameOf(run, symbol);
     const states = {
       dark: (file + rank) % 2 === 0,
       fogged: frame.hidden?.includes(square),

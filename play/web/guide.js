@@ -9,11 +9,11 @@ import { nameOf, piece } from "./pieces.js";
 /** The marks of a diagram. @type {Record<string, [string, string]>} */
 const MARKS = {
   "*": ["both", "moves or captures"],
-  o: ["moves", "only moves"],
+  o: ["walks", "only moves"],
   x: ["captures", "only captures"],
   i: ["initial", "first move"],
   H: ["both hops", "over a piece"],
-  O: ["moves hops", "only moves, over a piece"],
+  O: ["walks hops", "only moves, over a piece"],
   X: ["captures hops", "only captures, over a piece"],
 };
 

@@ -85,7 +85,7 @@ export function offerGame(page, run, signal) {
       "select",
       { name: seat.id },
       option("", "Agoge"),
-      option("person", "A friend, by a private link"),
+      option("person", "A friend, by link"),
     );
     return { seat, select, row: make("label", {}, seat.label, select) };
   });
@@ -131,7 +131,7 @@ export function offerGame(page, run, signal) {
     make("h1", {}, run.name),
     facts(run),
     make("label", {}, "You play", mine),
-    ...others.map(({ row }) => row),
+    make("div", "seats", ...others.map(({ row }) => row)),
     levelRow,
     levelNote,
     make("label", "switch", advice, "Allow hints and evaluation"),

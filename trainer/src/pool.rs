@@ -204,7 +204,11 @@ impl<B: Bitboard> Trainer<'_, B> {
         // A queue that grew while no trainer ran says nothing of this one's pace.
         let is_settled = self.began.elapsed() > 3 * SHARD_INTERVAL && progress.share_busy > 0.9;
         let has_workers = self.others_seconds > 0.0;
-        if is_settled && has_workers && progress.is_bottleneck() && !std::mem::replace(&mut self.is_bottleneck, true) {
+        if is_settled
+            && has_workers
+            && progress.is_bottleneck()
+            && !std::mem::replace(&mut self.is_bottleneck, true)
+        {
             observer.warn(&format!(
                 "the trainer is the bottleneck: it has time for {:.0}% of the steps that the games call for. \
                  Use fewer workers, or more `simulations` for each move",

@@ -191,8 +191,11 @@ impl Session<'_, '_> {
             self.pace.limit(&mut orders, brain.plies() / 2);
         }
         let shows_thinking = self.shows_thinking || is_analysing;
-        let report =
-            |thoughts: &Thoughts| { if shows_thinking { report(thoughts, ranks); } };
+        let report = |thoughts: &Thoughts| {
+            if shows_thinking {
+                report(thoughts, ranks);
+            }
+        };
         let heed = |line: &str| match line.split_whitespace().next().unwrap_or_default() {
             "?" if !is_analysing => Urgency::Finish,
             "ping" if is_analysing => {

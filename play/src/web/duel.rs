@@ -79,7 +79,8 @@ impl<'a, B: Bitboard> Duel<'a, B> {
     /// The ply of the side's last move, if it may be taken back.
     fn undoable(&self, side: Color) -> Option<usize> {
         let game = &self.game;
-        let mut own = (usize::from(game.start().side_to_move() != side)..game.moves().len()).step_by(2);
+        let mut own =
+            (usize::from(game.start().side_to_move() != side)..game.moves().len()).step_by(2);
         own.next_back().filter(|_| !self.rules().has_fog() && !self.terms.people[(!side).index()])
     }
 

@@ -242,7 +242,7 @@ impl Host {
             outlet.send_if_modified(|published| {
                 object["version"] = published.version.into();
                 let as_before = object.to_string();
- let has_changed = *published.json != as_before;
+                let has_changed = *published.json != as_before;
                 if has_changed {
                     let version = published.version + 1;
                     object["version"] = version.into();

@@ -77,10 +77,16 @@ fn prepare(
     own: Vec<String>,
 ) -> Result<Vec<String>> {
     let program = std::env::current_exe().context("cannot find this program's own path")?;
-    let (Some(program), Some(folder_name)) = (program.to_str(), folder.to_str()) else {
-        refuse!("Slurm needs the paths of the run and of this program to be in UTF-8");
+    // Slurm reads `%` in the path of a log as a pattern, and has no way to write a backslash.
+    let folder_name = folder.to_str().filter(|name| !name.contains('\\'));
+    let (Some(program), Some(folder_name)) = (program.to_str(), folder_name) else {
+        refuse!("Slurm needs the paths of the run and of this program in UTF-8, with no backslash");
     };
-    // The job starts in `folder`, so that no path has to get through Slurm's own patterns.
+    let log = format!(
+        "{}/{role}{}.log",
+        folder_name.replace('%', "%%"),
+        if role == "worker" { "-%a" } else { "" }
+    );
     let script = format!("#!/bin/sh\nexec {} cluster job {role} ..\n", shlex::try_quote(program)?);
     write_atomically(&folder.join(format!("{role}.sh")), script.as_bytes())?;
     let usual =
@@ -89,6 +95,7 @@ fn prepare(
         format!("--job-name=agoge-{role}"),
         format!("--cpus-per-task={threads}"),
         format!("--chdir={folder_name}"),
+        format!("--output={log}"),
     ];
     let (gpu, script) =
         (has_gpu.then(|| "--gres=gpu:1".to_owned()), format!("{folder_name}/{role}.sh"));
@@ -111,14 +118,9 @@ fn submit(args: &Submit) -> Result<()> {
     Order::new(&run, &args.training, threads, args.worker_threads)?.write(&run)?;
     let (folder, has_gpu) =
         (order::folder(&run).canonicalize()?, args.training.device == DeviceChoice::Cuda);
-    let own =
-        [&["--output=trainer.log".to_owned()], &args.sbatch[..], &args.trainer_sbatch].concat();
+    let own = [&args.sbatch[..], &args.trainer_sbatch].concat();
     let trainer = prepare(&folder, "trainer", threads, has_gpu, own)?;
-    let own = [
-        &["--output=worker-%a.log".to_owned(), format!("--array=1-{}", args.workers)],
-        &args.sbatch[..],
-    ]
-    .concat();
+    let own = [&[format!("--array=1-{}", args.workers)], &args.sbatch[..]].concat();
     let workers = prepare(
         &folder,
         "worker",

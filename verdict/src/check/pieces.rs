@@ -60,7 +60,17 @@ fn describe<B: Bitboard>(rules: &Rules<B>, kind: Kind) -> Option<PieceDescriptio
 fn legs<B: Bitboard>(rules: &Rules<B>, kind: Kind, owners: &[Color]) -> Vec<Leg> {
     let (def, info) = (rules.definition(), rules.kind(kind));
     let mut legs = info.legs.clone();
-    legs.retain(|leg| def.double_step || !leg.initial);
+    let stays_on_the_board = |&side: &Color, (right, up): (i8, i8)| {
+        let (board, step) = (rules.board(), side.pick((right, up), (-right, -up)));
+        def.double_step_region[side]
+            .on::<B>(board)
+            .squares()
+            .any(|from| board.offset(from, step).is_some())
+    };
+    legs.retain(|leg| {
+        !leg.initial
+            || def.double_step && owners.iter().any(|side| stays_on_the_board(side, leg.step))
+    });
     if info.slot == Slot::PAWN {
         let has_triple = |&side: &Color| def.triple_step_region[side].on::<B>(rules.board()).any();
         legs.extend(def.double_step.then(|| Leg::pawn_push(2)));
