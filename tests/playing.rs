@@ -62,12 +62,16 @@ fn uci_survives_nonsense_and_keeps_its_game() {
             "uci\r\nnonsense\n\u{0}\u{ff}\njoho isready\nsetoption name MultiPV value 0\nsetoption name UCI_ShowWDL value true\n\
              position fen 7k/8/6K1/8/8/8/8/R7 w - - 0 1\nposition startpos moves e2e5\nposition fen 8/8 w\n{long}\n\
              go nodes 50\nposition startpos moves f2f3 e7e5 g2g4 d8h4\ngo movetime 1\n\
-             position startpos\ngo nodes 300 searchmoves a2a3\ngo wtime -5 btime 0 movestogo 0\ngo infinite\n"
+             position startpos moves f2f3 e7e5 g2g4\ngo nodes 300 searchmoves a7a6\ngo wtime -5 btime 0 movestogo 0\ngo infinite\n"
         ),
     );
     let best: Vec<&str> = said.lines().filter_map(|line| line.strip_prefix("bestmove ")).collect();
-    assert_eq!((&best[..3], best.len()), (&["a1a8", "(none)", "a2a3"][..], 5), "{said}");
+    assert_eq!((&best[..3], best.len()), (&["a1a8", "(none)", "a7a6"][..], 5), "{said}");
     assert!(said.contains("readyok") && said.contains("score mate 1 wdl 1000 0 0"), "{said}");
+    assert!(
+        said.lines().any(|line| line.contains(" nodes 300 ") && line.contains(" pv a7a6 ")),
+        "{said}"
+    );
     assert_eq!(said.matches("info string error").count(), 4, "{said}");
 }
 

@@ -55,6 +55,8 @@ class Report(unittest.TestCase):
         backgrounds = set()
         for scheme in ["light", "dark"]:
             self.open(360, 740, scheme)
+            last = self.find(".answers article")[-1].rect
+            self.assertLess(last["y"] + last["height"], 740)
             page = self.find("html")[0]
             self.assertLessEqual(page.get_property("scrollWidth"), 360)
             backgrounds.add(self.find("body")[0].value_of_css_property("background-color"))

@@ -19,6 +19,11 @@ impl Payoff {
         f32::from(self as i8)
     }
 
+    /// 1 for a win, a half for a draw.
+    pub fn points(self) -> f64 {
+        f64::from(self as i8 + 1) / 2.0
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Loss => "loss",

@@ -9,6 +9,7 @@ use crate::crew::{Crew, Games, Plan, ThreadDied};
 use crate::net::{Encoder, StoredNet};
 use crate::record::GameRecord;
 use crate::run::{Arrival, Run, RunError};
+use crate::speed::core_time;
 
 /// The most play that `kill -9` can cost. It starts shorter, so that a young run is fed at once.
 pub const SHARD_INTERVAL: Duration = Duration::from_secs(10);
@@ -64,6 +65,7 @@ pub fn work<B: Bitboard>(
         delivered,
         unsaved: Vec::new(),
         last_delivery: Instant::now(),
+        core_time_delivered: core_time(),
     };
     let worked = crew.work(|games| shift.lead(&crew, games));
     shift.deliver()?;
@@ -84,6 +86,7 @@ struct Shift<'a> {
     delivered: Delivered,
     unsaved: Vec<GameRecord>,
     last_delivery: Instant,
+    core_time_delivered: Duration,
 }
 
 impl Shift<'_> {
@@ -123,8 +126,7 @@ impl Shift<'_> {
         if self.unsaved.is_empty() {
             return Ok(());
         }
-        let core_milliseconds =
-            self.last_delivery.elapsed().as_millis() as u64 * self.plan.threads as u64;
+        let core_milliseconds = (core_time() - self.core_time_delivered).as_millis() as u64;
         let Delivered { worker, shards, games } = &mut self.delivered;
         self.run.inbox().deliver(
             Arrival { worker: *worker, number: *shards, core_milliseconds },
@@ -132,6 +134,7 @@ impl Shift<'_> {
         )?;
         (*shards, *games) = (*shards + 1, *games + self.unsaved.len() as u64);
         (self.unsaved, self.last_delivery) = (Vec::new(), Instant::now());
+        self.core_time_delivered += Duration::from_millis(core_milliseconds);
         (self.on_shard)(&self.delivered);
         Ok(())
     }

@@ -54,7 +54,8 @@ pub fn run(args: &Args) -> Result<()> {
             args.port
         ),
     };
-    args.machine.start_pool()?;
+    // This pool measures levels, beside the games.
+    Machine::with_threads(args.machine.threads().div_ceil(2) as u16, 0).start_pool()?;
     let address = listener.local_addr()?;
     if address.ip().is_unspecified() {
         say!("http://localhost:{}/", address.port());

@@ -8,6 +8,7 @@ use agoge_selfplay::crew::{Crew, Games, Plan};
 use agoge_selfplay::net::Encoder;
 use agoge_selfplay::record::GameRecord;
 use agoge_selfplay::run::{Arrival, Experience, Run, RunError, RunLock};
+use agoge_selfplay::speed::core_time;
 use agoge_selfplay::volunteer::{MAX_SHARD_GAMES, SHARD_INTERVAL};
 
 use crate::archive::Archive;
@@ -67,11 +68,11 @@ pub fn train<B: Bitboard>(
     let mut trainer = Trainer {
         run,
         rules,
-        threads: plan.threads,
         learner,
         archive,
         before,
         began: Instant::now(),
+        core_time_before: core_time(),
         busy: Duration::ZERO,
         others_seconds: 0.0,
         is_bottleneck: false,
@@ -92,11 +93,11 @@ const FITS: &str = "the learner's net is made for these rules";
 struct Trainer<'a, B: Bitboard> {
     run: &'a Run,
     rules: &'a Rules<B>,
-    threads: usize,
     learner: Learner<'a, B>,
     archive: Archive<'a>,
     before: Experience,
     began: Instant,
+    core_time_before: Duration,
     /// With training, and with taking games in.
     busy: Duration,
     /// The core-seconds behind the shards from other processes.
@@ -123,7 +124,8 @@ impl<B: Bitboard> Trainer<'_, B> {
                 // However many workers there are, half of the time is left for training.
                 let now = self.began.elapsed();
                 inbox_due = now + (now - elapsed).max(INBOX_INTERVAL);
-            } else if elapsed >= checkpoint_due && !crew.is_stopping() {
+            }
+            if elapsed >= checkpoint_due && !crew.is_stopping() {
                 self.archive.save_all(&self.learner)?;
                 checkpoint_due =
                     self.began.elapsed() + (elapsed / 8).clamp(FIRST_INTERVAL, CHECKPOINT_INTERVAL);
@@ -219,7 +221,7 @@ impl<B: Bitboard> Trainer<'_, B> {
 
     fn progress(&mut self, crew: &Crew<B>) -> Progress {
         let elapsed = self.began.elapsed();
-        let spent = elapsed.as_secs_f64() * self.threads as f64 + self.others_seconds;
+        let spent = (core_time() - self.core_time_before).as_secs_f64() + self.others_seconds;
         self.archive.experience.core_seconds = self.before.core_seconds + spent;
         self.archive.experience.steps = self.learner.optimiser.steps;
         let steps = (self.learner.optimiser.steps - self.before.steps + 1) as f64;

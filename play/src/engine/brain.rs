@@ -191,6 +191,8 @@ impl<B: Bitboard> Brain for Thinker<'_, B> {
         let parsed = orders.moves.iter().filter_map(|text| parse_move(rules, &position, text).ok());
         let allowed: Vec<Move> = parsed.collect();
         let is_allowed = |mv: &Move| allowed.is_empty() || allowed.contains(mv);
+        self.searcher
+            .exclude(self.game.legal_moves().into_iter().filter(|mv| !is_allowed(mv)).collect());
         let longest = orders.time.into_iter().chain(orders.clock.map(Clock::limit)).min();
         let stop = stop.at(longest.map(|time| began + time));
         self.searcher.heed(&stop);
@@ -208,7 +210,7 @@ impl<B: Bitboard> Brain for Thinker<'_, B> {
                 self.searcher.lines().filter(|line| is_allowed(&line.moves[0])).collect();
             lines.sort_by_key(|line| line.moves[0] != result.best);
             if lines.is_empty() {
-                let moves = vec![allowed.first().copied().unwrap_or(result.best)];
+                let moves = vec![result.best];
                 lines.push(Line { moves, value: result.prospects.value, proof: None });
             }
             let shown = lines.iter().take(orders.lines.max(1));

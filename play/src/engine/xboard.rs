@@ -72,10 +72,9 @@ pub fn run(brains: &mut [Box<dyn Brain + '_>], inbox: &mut Inbox, threads: usize
         if command == "quit" {
             return;
         }
-        match session.obey(command, rest.trim()) {
-            Ok(is_cue) if is_cue || session.mode == Mode::Analysing => session.take_turn(inbox),
-            Ok(_) => {}
-            Err(complaint) => say(complaint),
+        let is_cue = session.obey(command, rest.trim()).map_err(say).unwrap_or(false);
+        if is_cue || session.mode == Mode::Analysing {
+            session.take_turn(inbox);
         }
     }
 }

@@ -1,17 +1,22 @@
 //! A game between two players, in the open or in the fog.
 
+use std::time::{Duration, Instant};
+
 use agoge_engine::fog::{Referee, View};
 use agoge_engine::notation::san;
 use agoge_engine::{Bitboard, BySide, Color, Game, Move, Outcome, Position, Rules};
 use agoge_selfplay::fog::Memory;
 use agoge_selfplay::net::Encoder;
-use agoge_selfplay::player::{Player, Style};
+use agoge_selfplay::player::{Decision, Player, Style, Withdrawal};
 use agoge_selfplay::search::centipawns;
-use agoge_selfplay::{Rng, seeded};
+use agoge_selfplay::{Rng, Stop, seeded};
 use serde_json::{Value, json};
 
 use super::picture::{Frame, Ghost, LegalMove, Moment, SeatView, find_move};
 use super::table::{Action, IS_OVER, NOT_YOUR_TURN, Table, Terms, outcome, resignation};
+
+/// A large residual net would take minutes over the strongest level.
+const LONGEST_SEARCH: Duration = Duration::from_secs(10);
 
 /// Plays a side, or advises the person who does. In the fog it has only that side's view.
 struct Mind<'a, B: Bitboard> {
@@ -19,6 +24,13 @@ struct Mind<'a, B: Bitboard> {
     rng: Rng,
     /// Kept, so that asking again gives the same answer: the game that it was for, and the advice.
     advice: Option<(u64, Value)>,
+}
+
+impl<B: Bitboard> Mind<'_, B> {
+    fn decide(&mut self, game: &Game<B>) -> Result<Decision, Withdrawal> {
+        self.player.prepare(game, &Stop::default().at(Some(Instant::now() + LONGEST_SEARCH)))?;
+        self.player.decide(game, &mut self.rng)
+    }
 }
 
 pub struct Duel<'a, B: Bitboard> {
@@ -95,7 +107,7 @@ impl<'a, B: Bitboard> Duel<'a, B> {
         {
             return Ok(advice.clone());
         }
-        let decision = mind.player.decide(game, &mut mind.rng).or(Err("There is no advice."))?;
+        let decision = mind.decide(game).or(Err("There is no advice."))?;
         let value = decision.value.unwrap_or_default() * side.pick(1.0, -1.0);
         let hint = LegalMove::new(game.rules(), &board, decision.mv);
         let advice = json!({ "hint": hint, "value": value, "centipawns": centipawns(value) });
@@ -202,7 +214,7 @@ impl<B: Bitboard> Table for Duel<'_, B> {
     fn run_machine(&mut self) {
         let mover = self.game.position().side_to_move();
         let mind = &mut self.minds[mover];
-        match mind.player.decide(&self.game, &mut mind.rng) {
+        match mind.decide(&self.game) {
             Ok(decision) => self.game.play(decision.mv),
             Err(_) => self.resignation = resignation(mover, None).ok(),
         }

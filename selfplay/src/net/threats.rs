@@ -33,7 +33,7 @@ impl<B: Bitboard> Order<B> {
             false => rules.typical_reach(piece),
         };
         let ranked = BySide::new(|side| {
-            let pieces = rules.army(side).iter().map(|kind| Piece::new(side, kind));
+            let pieces = rules.pieces_of(side);
             let mut army: Vec<_> = pieces.map(|piece| (piece, reach(piece))).collect();
             army.sort_by(|a, b| a.1.total_cmp(&b.1));
             army

@@ -18,6 +18,8 @@ pub struct Searcher<'r, B: Bitboard> {
     simd: Simd,
     /// The start and the moves of the game that the tree was grown for.
     grown_for: Option<(Position<B>, Vec<Move>)>,
+    /// Moves of the root that count as lost.
+    excluded: Vec<Move>,
     /// Cuts a search short.
     pub(super) stop: Stop,
 }
@@ -47,6 +49,7 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
             scratch: Scratch::default(),
             simd: Simd::best(),
             grown_for: None,
+            excluded: Vec::new(),
             stop: Stop::default(),
         }
     }
@@ -54,6 +57,14 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
     /// From now on, a search is cut short when `stop` falls due.
     pub fn heed(&mut self, stop: &Stop) {
         self.stop = stop.clone();
+    }
+
+    /// From now on, none of these is played while there is another move.
+    pub fn exclude(&mut self, moves: Vec<Move>) {
+        if moves != self.excluded {
+            self.forget();
+        }
+        self.excluded = moves;
     }
 
     /// The next search will owe nothing to those before it.
@@ -76,6 +87,10 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
         self.follow(game, first_glance, options);
         let mut search = Search { searcher: self, evaluator, position, options, simulations: 0 };
         search.descent().open_root();
+        for node in search.moves().filter(|node| search.searcher.excluded.contains(&node.mv())) {
+            node.set_statistics(1, -1.0, 0.0);
+            node.prove(Status::Lost, 0);
+        }
         search.look_for_a_win_in_one();
         let choice = match options.effort {
             Effort::Simulations(budget) if budget < options.halving_below => {

@@ -94,6 +94,9 @@ fn train_and_measure(run: Run, mut order: Order, stop: &Stop) -> Result<()> {
     }
     let by_time = Budget::Until(Instant::now() + seconds(order.measuring_seconds));
     let budget = order.games.map_or(by_time, |(_, games)| rate::measured_games(games));
+    // Measuring starts afresh each time. With half as long, it comes to fit any time limit.
+    order.measuring_seconds /= 2.0;
+    order.write(&held.run)?;
     report::report(&mut held.run, budget, None, device, &machine, stop)?;
     order.stage = Stage::Done;
     order.write(&held.run)

@@ -103,12 +103,12 @@ fn prepare(
 }
 
 fn submit(args: &Submit) -> Result<()> {
-    if !args.dry_run {
-        slurm::check_is_there()?;
-    }
+    let has_slurm = slurm::check_is_there()
+        .map(|()| true)
+        .or_else(|error| if args.dry_run { Ok(false) } else { Err(error) })?;
     let train::Held { run, lock, settings } = train::hold(&args.training)?;
     let path = run.path().display();
-    if let Some(jobs) = Jobs::read(&run)?.filter(|_| !args.dry_run)
+    if let Some(jobs) = Jobs::read(&run)?.filter(|_| has_slurm)
         && !slurm::queue(&jobs.both())?.is_empty()
     {
         refuse!("{path} has jobs in the queue already: `agoge cluster cancel` ends them");

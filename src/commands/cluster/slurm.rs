@@ -42,18 +42,10 @@ pub fn submit(arguments: &[String]) -> Result<u64> {
     number.with_context(|| format!("`sbatch` gave no job number, but: {answer}"))
 }
 
-/// Those of Agoge's jobs with these numbers that have not ended, with a line for each of an array.
+/// Those of the user's jobs with these numbers that have not ended, with a line for each of an array.
 pub fn queue(numbers: &[u64]) -> Result<Vec<Job>> {
     // Asked for by number, a job that ended long ago would be an error.
-    let listing = call(
-        "squeue",
-        &[
-            "--noheader",
-            "--array",
-            "--name=agoge-trainer,agoge-worker",
-            "--format=%F|%i|%j|%T|%M|%R",
-        ],
-    )?;
+    let listing = call("squeue", &["--noheader", "--array", "--me", "--format=%F|%i|%j|%T|%M|%R"])?;
     let job = |line: &str| {
         let [number, id, name, state, time, place] =
             line.splitn(6, '|').map(str::to_owned).collect::<Vec<_>>().try_into().ok()?;

@@ -31,7 +31,7 @@ pub fn examine_within<B: Bitboard>(rules: &Rules<B>, time: Duration) -> Findings
     }
     let sample = Sample::play(rules, time);
     for side in Color::BOTH {
-        let pieces = rules.army(side).iter().map(|kind| Piece::new(side, kind));
+        let pieces = rules.pieces_of(side);
         warnings.extend(pieces.filter_map(|piece| immobility(rules, piece, &sample)));
     }
     warnings.extend(futility(rules, &sample));

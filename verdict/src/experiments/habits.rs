@@ -121,9 +121,7 @@ fn activity<B: Bitboard>(rules: &Rules<B>, trials: &[Trial]) -> BTreeMap<String,
             now.games_moved += f64::from(now.moves > before.moves);
         }
     }
-    let pieces = Color::BOTH
-        .into_iter()
-        .flat_map(|side| rules.army(side).iter().map(move |kind| Piece::new(side, kind)));
+    let pieces = Color::BOTH.into_iter().flat_map(|side| rules.pieces_of(side));
     let seen = pieces.filter(|&piece| {
         uses[piece.index()].games_present > 0.0 && rules.symbol(piece) == symbol(rules, piece)
     });

@@ -43,10 +43,7 @@ impl<'a, B: Bitboard> Columns<'a, B> {
         let (is_shared, mut names) = (rules.symmetry().is_some(), Vec::new());
         let mut columns =
             Self { rules, by_symbol: BTreeMap::new(), by_piece: [0; Piece::LIMIT], count: 0 };
-        for piece in Color::BOTH
-            .into_iter()
-            .flat_map(|side| rules.army(side).iter().map(move |kind| Piece::new(side, kind)))
-        {
+        for piece in Color::BOTH.into_iter().flat_map(|side| rules.pieces_of(side)) {
             let name = if is_shared {
                 symbol(rules, piece).to_ascii_uppercase()
             } else {
@@ -89,7 +86,7 @@ impl<'a, B: Bitboard> Columns<'a, B> {
         let quiet = stretches.filter_map(|from| {
             (from..plies.len().min(from + PLIES_BETWEEN_SAMPLES)).find(is_quiet)
         });
-        let result = f64::from(outcome.payoff(Color::White).value() + 1.0) / 2.0;
+        let result = outcome.payoff(Color::White).points();
         (
             game.fingerprint(),
             Group { samples: quiet.map(|ply| self.sample(&plies[ply].0)).collect(), result },

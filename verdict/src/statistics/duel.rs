@@ -32,7 +32,7 @@ impl Duel {
     pub fn add(&mut self, pair: u64, side: Color, outcome: Outcome, fingerprint: u64) {
         self.tally.add(outcome, side);
         self.seen.insert((side, fingerprint));
-        let points = f64::from(outcome.payoff(side).value() + 1.0) / 2.0;
+        let points = outcome.payoff(side).points();
         if let Some((_, other)) = self.last.replace((pair, points)).filter(|last| last.0 == pair) {
             self.pairs += 1.0;
             self.paired_points += points + other;
