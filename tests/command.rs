@@ -1,8 +1,6 @@
 //! Games with officers or contacts, through the commands.
 
-mod common;
-
-use common::Sandbox;
+use crate::common::Sandbox;
 use serde_json::Value;
 
 #[test]

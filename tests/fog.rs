@@ -1,8 +1,6 @@
 //! The commands, in the fog.
 
-mod common;
-
-use common::Sandbox;
+use crate::common::Sandbox;
 use serde_json::Value;
 
 #[test]

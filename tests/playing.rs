@@ -1,10 +1,8 @@
 //! Levels, databases, and the engine's side of the two protocols.
 
-mod common;
-
 use std::collections::HashSet;
 
-use common::Sandbox;
+use crate::common::Sandbox;
 use serde_json::Value;
 
 #[test]

@@ -1,8 +1,6 @@
 //! From rules to a verdict, and the uses of the run.
 
-mod common;
-
-use common::Sandbox;
+use crate::common::Sandbox;
 use serde_json::Value;
 
 fn verdict(sandbox: &Sandbox, run: &str) -> Value {

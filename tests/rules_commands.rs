@@ -1,8 +1,6 @@
 //! The commands that need no run.
 
-mod common;
-
-use common::Sandbox;
+use crate::common::Sandbox;
 
 #[test]
 fn perft_prints_the_count_alone_on_the_last_line() {

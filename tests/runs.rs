@@ -1,7 +1,5 @@
 //! A run directory through interruptions and damage.
 
-mod common;
-
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::Path;
@@ -10,7 +8,7 @@ use std::time::Duration;
 
 use agoge_selfplay::run::Run;
 use agoge_selfplay::seeded;
-use common::Sandbox;
+use crate::common::Sandbox;
 use rand::RngExt;
 
 const TRAIN: &str = "train gardner --out run --config quick";

@@ -1,8 +1,6 @@
 //! Games whose true verdict is known, and `compare`.
 
-mod common;
-
-use common::Sandbox;
+use crate::common::Sandbox;
 use serde_json::{Value, json};
 
 const CALIBRATION: &str = include_str!("../engine/tests/data/calibration.ini");

@@ -1,8 +1,6 @@
 //! Seeded mutations of sound input: whatever comes of them is read or refused, and never panics.
 //!
-//! `AGOGE_FUZZ_ROUNDS=10000 cargo test -p agoge-engine --test fuzz` makes a longer run.
-
-mod common;
+//! `AGOGE_FUZZ_ROUNDS=10000 cargo test -p agoge-engine fuzz` makes a longer run.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
@@ -10,7 +8,7 @@ use std::time::{Duration, Instant};
 use agoge_engine::language::{betza, built_in, decode, known_keys};
 use agoge_engine::notation::{fen, parse_move, pgn, san, uci};
 use agoge_engine::{Game, Outcome, Variant, with_rules};
-use common::{HEADER, Random, assert_reloads, assert_round_trips, catalogue, random_game, seeded};
+use crate::common::{HEADER, Random, assert_reloads, assert_round_trips, catalogue, random_game, seeded};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -65,7 +63,7 @@ fn fuzz(
 }
 
 fn load_and_play(_: u64, bytes: &[u8], rng: &mut Random) -> bool {
-    let Ok(variant) = common::try_load(bytes) else { return false };
+    let Ok(variant) = crate::common::try_load(bytes) else { return false };
     assert_reloads(&variant);
     with_rules!(variant, |rules| assert_round_trips(&random_game(rules, 150, rng)));
     true
@@ -100,7 +98,7 @@ fn keys_in_odd_company() {
         // Most values do not fit most keys, so keep the lines that do.
         for line in lines.sample(rng, 25) {
             let longer = text.clone() + line;
-            if common::try_load(&longer).is_ok() || rng.random_ratio(1, 100) {
+            if crate::common::try_load(&longer).is_ok() || rng.random_ratio(1, 100) {
                 text = longer;
             }
         }

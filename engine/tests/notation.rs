@@ -1,11 +1,9 @@
 //! FEN, SAN, UCI and PGN, and the rules that need a game's history.
 
-mod common;
-
 use agoge_engine::language::{RulesFile, built_in};
 use agoge_engine::notation::{fen, parse_move, pgn, san};
 use agoge_engine::{Outcome, Variant, with_rules};
-use common::{
+use crate::common::{
     HEADER, assert_mentions, assert_reloads, assert_round_trips, catalogue, game, random_game,
     seeded,
 };
@@ -149,7 +147,7 @@ fn a_lost_right_makes_a_new_position() {
 
 #[test]
 fn a_pass_with_no_king_may_count_as_a_pawn_move() {
-    with_rules!(common::load("[g:extinction]\nextinctionValue = none\npass = true"), |rules| {
+    with_rules!(crate::common::load("[g:extinction]\nextinctionValue = none\npass = true"), |rules| {
         assert_eq!(game(rules, "7k/8/8/8/8/8/P7/7K w - - 5 9", "--").position().clock(), 6);
         assert_eq!(game(rules, "7k/8/8/8/8/7K/P7/8 w - - 5 9", "--").position().clock(), 0);
     });

@@ -18,8 +18,8 @@ const RESNET_PRESET: &str = include_str!("../../configs/resnet.toml");
 
 /// The presets of `configs/`, which `--config` knows by name.
 pub const PRESETS: [(&str, &str); 6] = [
-    ("command", COMMAND_PRESET),
     ("default", include_str!("../../configs/default.toml")),
+    ("command", COMMAND_PRESET),
     ("fog", FOG_PRESET),
     ("gpu", include_str!("../../configs/gpu.toml")),
     ("quick", include_str!("../../configs/quick.toml")),

@@ -1,5 +1,4 @@
 //! The real binary, run in a directory of its own.
-#![allow(dead_code, reason = "each test file uses its own part")]
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -1,5 +1,4 @@
 //! Shared by the test programs, each of which uses a part.
-#![allow(dead_code)]
 
 use agoge_engine::language::{RulesError, RulesFile, built_in, built_in_names};
 use agoge_engine::notation::{fen, parse_move, pgn, san, uci};

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::recipe::{Crown, Recipe, Term, Way};
+use super::recipe::{Crown, Recipe, Term, Way};
 
 /// File and rank.
 pub type At = (i32, i32);

@@ -1,7 +1,5 @@
 //! The engine's move generator against a plain one, over generated rule sets.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod plain;
 mod recipe;
 
@@ -37,7 +35,7 @@ fn compare<B: Bitboard>(
     recipe: &Recipe,
     met: &mut BTreeSet<String>,
 ) -> Result<(), TestCaseError> {
-    let mut rng = common::seeded(recipe.seed);
+    let mut rng = crate::common::seeded(recipe.seed);
     let (mut position, mut plain) = (*rules.start(), Plain::new(recipe));
     for _ in 0..PLIES {
         let (side, moves) = (position.side_to_move(), position.legal_moves(rules));
@@ -77,7 +75,7 @@ fn the_fast_generator_agrees_with_the_plain_one() {
     let result = TestRunner::new(config).run(&recipe::recipes(), |recipe| {
         // The one start that a recipe can get wrong has Black in check.
         prop_assume!(!Plain::new(&recipe).is_in_check(false));
-        let variant = common::load(recipe.ini());
+        let variant = crate::common::load(recipe.ini());
         with_rules!(variant, |rules| compare(rules, &recipe, &mut met.borrow_mut()))
     });
     result.unwrap_or_else(|error| panic!("{error}"));

@@ -1,0 +1,10 @@
+//! The tests are one program, since each program compiles the generic code anew.
+
+mod command;
+mod common;
+mod fog;
+mod fuzz;
+mod generator;
+mod language;
+mod notation;
+mod reference;

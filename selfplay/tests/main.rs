@@ -1,0 +1,9 @@
+//! The tests are one program, since each program compiles the generic code anew.
+
+mod fog_beliefs;
+mod fog_leaks;
+mod fog_solved;
+mod net;
+mod scripts;
+mod search;
+mod settings;
