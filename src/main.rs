@@ -17,8 +17,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 /// Learns a chess variant from its rules alone, and says what kind of game it is.
 ///
-/// VARIANT is a built-in name, FILE.ini or FILE.ini:NAME. RUN is a run directory, or a VARIANT
-/// that has been trained under ./runs.
+/// VARIANT is a built-in name, FILE.ini or FILE.ini:NAME. RUN is a run directory, or a VARIANT:
+/// that means its run under ./runs, or else its shipped net.
 #[derive(Parser)]
 #[command(name = "agoge", version)]
 struct Cli {
@@ -36,6 +36,8 @@ enum Command {
     Report(commands::report::Args),
     /// Put runs' verdicts side by side, and say which differences are larger than the noise
     Compare(commands::compare::Args),
+    /// Make a static site of verdicts, or add to one
+    Atlas(commands::atlas::Args),
     /// Play against a run's net in the terminal
     Play(commands::play::Args),
     /// Play in a browser, and read the reports there
@@ -75,6 +77,7 @@ fn main() -> ExitCode {
         Command::Train(args) => commands::train::run(&args),
         Command::Report(args) => commands::report::run(&args),
         Command::Compare(args) => commands::compare::run(&args),
+        Command::Atlas(args) => commands::atlas::run(&args),
         Command::Play(args) => commands::play::run(&args),
         Command::Serve(args) => commands::serve::run(&args),
         Command::Engine(args) => commands::engine::run(&args),

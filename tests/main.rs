@@ -1,5 +1,6 @@
 //! The tests are one program, since each program compiles the generic code anew.
 
+mod atlas;
 mod check;
 mod command;
 mod common;
@@ -9,4 +10,5 @@ mod playing;
 mod rate;
 mod rules_commands;
 mod runs;
+mod shipped;
 mod verdicts;

@@ -1,8 +1,8 @@
 //! `match`: its openings and statistics, and outside engines that behave well and badly.
 
+use crate::common::Sandbox;
 use agoge_engine::notation::pgn;
 use agoge_engine::{language::built_in, with_rules};
-use crate::common::Sandbox;
 
 /// The only legal move is always a step up the a-file, and Black is the first to have none.
 const RACE: &str = "[race]\nmaxRank = 7\nmaxFile = 1\ncustomPiece1 = p:mfW\nstalemateValue = loss\n\

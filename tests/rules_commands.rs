@@ -48,7 +48,7 @@ fn bad_input_is_refused_with_its_cause() {
         ("inspect spartan --fen 8/8/8_w", "8 ranks"),
         ("inspect spartan --fen kkk5/8/8/8/8/8/8/K7_w", "3 kings"),
         ("perft chess --depth 1 --fen k6R/8/8/8/8/8/8/K7_w", "Black is in check"),
-        ("play spartan", "has no run"),
+        ("play gardner", "has no run"),
         ("report runs/nothing", "no such directory"),
         ("match random --against greedy", "--variant"),
         ("match random --against nobody --variant chess", "unknown player `nobody`"),

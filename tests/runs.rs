@@ -6,9 +6,9 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use crate::common::Sandbox;
 use agoge_selfplay::run::Run;
 use agoge_selfplay::seeded;
-use crate::common::Sandbox;
 use rand::RngExt;
 
 const TRAIN: &str = "train gardner --out run --config quick";

@@ -1,8 +1,9 @@
-"""The report, in Chromium."""
+"""The report and the atlas, in Chromium."""
 
+import json
 import unittest
 
-from harness import agoge, is_installed, start_chromium, temporary_folder
+from harness import AGOGE, agoge, is_installed, output_of, start_chromium, temporary_folder
 
 NAME = "<img src=x onerror=alert(1)>&amp"
 RULES = f"""[{NAME}]
@@ -26,12 +27,12 @@ class Report(unittest.TestCase):
         cls.browser = start_chromium(cls.folder)
         cls.addClassCleanup(cls.browser.quit)
 
-    def open(self, width, height, scheme="light"):
+    def open(self, width, height, scheme="light", page="run/report.html"):
         screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
         media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
         self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
-        self.browser.get((self.folder / "run/report.html").as_uri())
+        self.browser.get((self.folder / page).as_uri())
 
     def find(self, selector):
         return self.browser.find_elements("css selector", selector)
@@ -84,3 +85,29 @@ class Report(unittest.TestCase):
         self.assertEqual(board(), "ppp...PPP")
         end.click()
         self.assertEqual(self.find(f"{game} .current"), self.find(f"{game} .moves button")[-1:])
+
+    def test_the_atlas_sorts_and_keeps_markup_as_text(self):
+        verdict = json.loads((self.folder / "run/verdict.json").read_text())
+        for name, draws in [("b", 0.09), ("a", 0.8), ("c", 0.1)]:
+            changed = {"variant": name, "draw_rate": {"value": draws, "low": 0, "high": 1}}
+            (self.folder / f"{name}.json").write_text(json.dumps(verdict | changed))
+        output_of([AGOGE, *"atlas run b.json a.json c.json --out site".split()], cwd=self.folder)
+        self.open(360, 740, page="site/index.html")
+        self.assertLessEqual(self.find("html")[0].get_property("scrollWidth"), 360)
+
+        def names():
+            return [link.text for link in self.find("tbody a")]
+
+        self.assertEqual(names(), [NAME, "a", "b", "c"])
+        self.open(1280, 800, page="site/index.html")
+        (draws,) = (button for button in self.find("th button") if button.text == "Draws")
+        draws.click()
+        self.assertEqual(names(), [NAME, "b", "c", "a"])
+        draws.click()
+        self.assertEqual(names(), ["a", "c", "b", NAME])
+        self.find("tbody a")[-1].click()
+        self.assertEqual(self.find("h1")[0].text, NAME)
+        self.assertIn("Black wins by force", self.find(".answers")[0].text)
+        self.assertEqual(self.find("img"), [])
+        self.find("a[href='report.html']")[0].click()
+        self.assertTrue(self.find(".replay"))

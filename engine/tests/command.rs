@@ -332,5 +332,5 @@ fn the_keys_are_checked_and_written_back() {
         assert!(error.contains(cause) && error.contains("x.ini:2"), "{error}");
     }
     let tolstoy = built_in("tolstoy").unwrap();
-    assert_eq!(rules_of(&tolstoy.to_ini()).hash(), tolstoy.hash());
+    assert_eq!(rules_of(&tolstoy.to_ini()).definition().hash(), tolstoy.hash());
 }

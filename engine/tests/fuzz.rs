@@ -5,10 +5,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
+use crate::common::{
+    HEADER, Random, assert_reloads, assert_round_trips, catalogue, random_game, seeded,
+};
 use agoge_engine::language::{betza, built_in, decode, known_keys};
 use agoge_engine::notation::{fen, parse_move, pgn, san, uci};
 use agoge_engine::{Game, Outcome, Variant, with_rules};
-use crate::common::{HEADER, Random, assert_reloads, assert_round_trips, catalogue, random_game, seeded};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 

@@ -1,12 +1,12 @@
 //! FEN, SAN, UCI and PGN, and the rules that need a game's history.
 
-use agoge_engine::language::{RulesFile, built_in};
-use agoge_engine::notation::{fen, parse_move, pgn, san};
-use agoge_engine::{Outcome, Variant, with_rules};
 use crate::common::{
     HEADER, assert_mentions, assert_reloads, assert_round_trips, catalogue, game, random_game,
     seeded,
 };
+use agoge_engine::language::{RulesFile, built_in};
+use agoge_engine::notation::{fen, parse_move, pgn, san};
+use agoge_engine::{Outcome, Variant, with_rules};
 
 fn round_trip_random_games(variant: &Variant, games: u64) {
     with_rules!(variant, |rules| {
@@ -147,10 +147,13 @@ fn a_lost_right_makes_a_new_position() {
 
 #[test]
 fn a_pass_with_no_king_may_count_as_a_pawn_move() {
-    with_rules!(crate::common::load("[g:extinction]\nextinctionValue = none\npass = true"), |rules| {
-        assert_eq!(game(rules, "7k/8/8/8/8/8/P7/7K w - - 5 9", "--").position().clock(), 6);
-        assert_eq!(game(rules, "7k/8/8/8/8/7K/P7/8 w - - 5 9", "--").position().clock(), 0);
-    });
+    with_rules!(
+        crate::common::load("[g:extinction]\nextinctionValue = none\npass = true"),
+        |rules| {
+            assert_eq!(game(rules, "7k/8/8/8/8/8/P7/7K w - - 5 9", "--").position().clock(), 6);
+            assert_eq!(game(rules, "7k/8/8/8/8/7K/P7/8 w - - 5 9", "--").position().clock(), 0);
+        }
+    );
 }
 
 #[test]

@@ -1,20 +1,16 @@
-use agoge_selfplay::run::{FORMAT, Run};
-use agoge_verdict::compare::{self, Difference, Measure, Stored};
+use agoge_verdict::Digest;
+use agoge_verdict::compare::{self, Difference, Measure};
 use agoge_verdict::statistics::Estimate;
 use agoge_verdict::text::{core_time, count, range};
 use anyhow::Result;
 
 use super::say;
-use crate::failure::refuse;
 use crate::input;
 use crate::progress::note;
-use agoge_verdict::VERDICT_FILE;
-
-const MAX_VERDICT_BYTES: usize = 16 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// From 2 to 26 runs that have verdicts
+    /// From 2 to 26 runs that have verdicts, or verdicts' .json files
     #[arg(value_name = "RUN", required = true, num_args = 2..=26)]
     runs: Vec<String>,
     /// Print one JSON object
@@ -23,12 +19,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let runs = args.runs.iter().map(|name| input::run(name)).collect::<Result<Vec<_>>>()?;
-    let verdicts = runs.iter().map(read_verdict).collect::<Result<Vec<_>>>()?;
+    let found = args.runs.iter().map(|name| input::verdict(name)).collect::<Result<Vec<_>>>()?;
+    let (verdicts, runs): (Vec<_>, Vec<_>) = found.into_iter().unzip();
     let (measures, mut warnings) =
         (compare::measures(&verdicts), compare::warnings(&verdicts, &args.runs));
     for ((run, verdict), name) in runs.iter().zip(&verdicts).zip(&args.runs) {
-        if run.nets().numbers()?.last().is_some_and(|&games| games > verdict.games.training) {
+        if let Some(run) = run
+            && run.nets().numbers()?.last().is_some_and(|&games| games > verdict.games.training)
+        {
             warnings.push(format!(
                 "{name} has been trained since its verdict: `agoge report {name}` renews it"
             ));
@@ -49,32 +47,17 @@ pub fn run(args: &Args) -> Result<()> {
     print_differences(&measures)
 }
 
-fn read_verdict(run: &Run) -> Result<Stored> {
-    let (path, name) = (run.path().join(VERDICT_FILE), run.path().display());
-    if !path.exists() {
-        refuse!("{name} has no verdict yet: `agoge report {name}` makes one");
-    }
-    let text = agoge_engine::language::decode(&input::read_file(&path, MAX_VERDICT_BYTES)?);
-    match serde_json::from_str::<Stored>(&text) {
-        Ok(verdict) if verdict.format <= FORMAT => Ok(verdict),
-        Ok(_) => refuse!("{} was written by a newer Agoge", path.display()),
-        Err(error) => {
-            refuse!("{} is damaged: {error}. `agoge report {name}` writes it anew", path.display())
-        }
-    }
-}
-
 fn letter(run: usize) -> char {
     char::from(b'A' + run as u8)
 }
 
-fn print_table(names: &[String], verdicts: &[Stored], measures: &[Measure]) -> Result<()> {
+fn print_table(names: &[String], verdicts: &[Digest], measures: &[Measure]) -> Result<()> {
     for (run, (name, verdict)) in names.iter().zip(verdicts).enumerate() {
         let flags =
             if verdict.flags.is_empty() { "no flags".to_owned() } else { verdict.flags.join(", ") };
         say!("{}: {name} ({}; {flags})", letter(run), verdict.variant);
     }
-    let each = |cell: fn(&Stored) -> String| verdicts.iter().map(cell).collect::<Vec<_>>();
+    let each = |cell: fn(&Digest) -> String| verdicts.iter().map(cell).collect::<Vec<_>>();
     let mut rows = vec![
         ("", (0..verdicts.len()).map(|run| letter(run).to_string()).collect()),
         ("Training", each(|verdict| core_time(verdict.budget.core_seconds))),

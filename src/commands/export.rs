@@ -109,7 +109,7 @@ impl Args {
 type Sink<'a> = &'a mut (dyn FnMut(Row) -> ControlFlow<()> + Send);
 
 pub fn run(args: &Args) -> Result<()> {
-    let run = input::run(&args.run)?;
+    let run = if args.training { input::own_run(&args.run) } else { input::run(&args.run) }?;
     with_rules!(run.variant(), |rules| export(args, &run, rules))
 }
 

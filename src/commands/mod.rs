@@ -1,5 +1,6 @@
 //! A file for each command: its arguments, and the wiring behind them.
 
+pub mod atlas;
 pub mod bench;
 pub mod check;
 pub mod cluster;

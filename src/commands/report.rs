@@ -2,9 +2,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use agoge_engine::with_rules;
-use agoge_selfplay::run::{Run, write_atomically};
+use agoge_selfplay::run::Run;
 use agoge_selfplay::{Budget, Stop};
-use agoge_verdict::{Experiment, REPORT_FILE, VERDICT_FILE, Verdict, answers, caveat, provenance};
+use agoge_verdict::{Experiment, REPORT_FILE, VERDICT_FILE, Verdict, caveat, provenance};
 use anyhow::Result;
 use clap::value_parser;
 
@@ -50,7 +50,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (stop, device) = (interrupt::catch()?, Device::find(args.device)?);
     let mut run = match &args.out {
         Some(path) => Run::open_for(path, &input::variant(&args.run)?)?,
-        None => input::run(&args.run)?,
+        None => input::own_run(&args.run)?,
     };
     let _lock = run.lock()?;
     report(&mut run, budget, args.nodes, device, &args.machine, &stop)
@@ -96,11 +96,10 @@ pub fn report(
         let html = agoge_verdict::html(&verdict, rules)?;
         (verdict, html)
     });
-    let (json_path, html_path) = (run.path().join(VERDICT_FILE), run.path().join(REPORT_FILE));
-    write_atomically(&json_path, (serde_json::to_string_pretty(&verdict)? + "\n").as_bytes())?;
-    write_atomically(&html_path, html.as_bytes())?;
+    run.write_file(VERDICT_FILE, (serde_json::to_string_pretty(&verdict)? + "\n").as_bytes())?;
+    run.write_file(REPORT_FILE, html.as_bytes())?;
     print(&verdict)?;
-    say!("Report: {}", html_path.display());
+    say!("Report: {}", run.path().join(REPORT_FILE).display());
     Ok(())
 }
 
@@ -112,9 +111,9 @@ fn print(verdict: &Verdict) -> Result<()> {
         )
     };
     say!("The verdict on {}\n", verdict.variant);
-    for answer in answers(verdict) {
+    for answer in &verdict.answers {
         say!("{} {}. (Evidence: {}.)", answer.question, answer.headline, answer.evidence);
-        for figure in answer.figures {
+        for figure in &answer.figures {
             say!("  {:<22}{:>13}  ({})", figure.label, figure.value, figure.interval);
         }
         say!("{}\n", wrapped("  ", &answer.detail));

@@ -13,7 +13,7 @@ use crate::progress::note;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// [default: every run under ./runs]
+    /// [default: every run under ./runs, and the shipped ones]
     #[arg(value_name = "RUN")]
     runs: Vec<String>,
     /// 0 takes any free one
@@ -40,12 +40,14 @@ fn runs_here() -> Vec<Run> {
         .collect()
 }
 
+/// The user's own come first.
+fn usual_runs() -> Result<Vec<Run>> {
+    Ok(runs_here().into_iter().chain(input::shipped_runs()?).collect())
+}
+
 pub fn run(args: &Args) -> Result<()> {
     let named = args.runs.iter().map(|name| input::run(name)).collect::<Result<Vec<_>>>()?;
-    let runs = if named.is_empty() { runs_here() } else { named };
-    if runs.is_empty() {
-        refuse!("there is no run under ./{}: `agoge rate spartan` makes one", Run::HOME);
-    }
+    let runs = if named.is_empty() { usual_runs()? } else { named };
     let listener = match TcpListener::bind((args.host.as_str(), args.port)) {
         Ok(listener) => listener,
         Err(error) => refuse!(

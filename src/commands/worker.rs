@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
     let games = Budget::Games(args.games.unwrap_or(u64::MAX));
     let budget = args.time.map_or(games, |time| Budget::Until(train::deadline(time)));
     let (stop, device) = (interrupt::catch()?, Device::find(args.device)?);
-    work(&input::run(&args.run)?, budget, device, &args.machine, &stop)
+    work(&input::own_run(&args.run)?, budget, device, &args.machine, &stop)
 }
 
 pub fn work(

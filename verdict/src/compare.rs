@@ -1,40 +1,13 @@
 //! Verdicts side by side, and which of their differences are larger than the noise.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use crate::Digest;
 use crate::statistics::Estimate;
 use crate::text::{core_time, percent, points, whole};
-use crate::verdict::Spent;
 
 /// Budgets are alike if neither had this many times the other's training.
 const LIKE_TRAINING: f64 = 1.25;
-
-/// As much of a `verdict.json` as a comparison needs.
-#[derive(Deserialize)]
-pub struct Stored {
-    pub format: u32,
-    pub variant: String,
-    pub games: StoredGames,
-    pub budget: Spent,
-    pub flags: Vec<String>,
-    white_score: Estimate,
-    draw_rate: Estimate,
-    unfinished_rate: Estimate,
-    first_move: Option<Estimate>,
-    army: Option<Estimate>,
-    depth: StoredDepth,
-}
-
-#[derive(Deserialize)]
-pub struct StoredGames {
-    pub training: u64,
-}
-
-#[derive(Deserialize)]
-struct StoredDepth {
-    complete: bool,
-    elo_range: Estimate,
-}
 
 /// One figure of every run.
 #[derive(Serialize)]
@@ -63,8 +36,8 @@ pub struct Difference {
     pub significant: bool,
 }
 
-pub fn measures(verdicts: &[Stored]) -> Vec<Measure> {
-    let measure = |key, label, format, change, figure: fn(&Stored) -> Option<Estimate>| {
+pub fn measures(verdicts: &[Digest]) -> Vec<Measure> {
+    let measure = |key, label, format, change, figure: fn(&Digest) -> Option<Estimate>| {
         let values: Vec<_> = verdicts.iter().map(figure).collect();
         let pairs = (0..values.len()).flat_map(|run| (0..run).map(move |less| (run, less)));
         let difference = |(run, less): (usize, usize)| {
@@ -97,17 +70,15 @@ pub fn measures(verdicts: &[Stored]) -> Vec<Measure> {
         measure("unfinished_rate", "Unfinished", percent, in_points, |verdict| {
             Some(verdict.unfinished_rate)
         }),
-        measure("elo_range", "Depth, Elo", whole, (whole, "Elo"), |verdict| {
-            verdict.depth.complete.then_some(verdict.depth.elo_range)
-        }),
+        measure("elo_range", "Depth, Elo", whole, (whole, "Elo"), Digest::elo_range),
     ]
 }
 
 /// Why the runs' differences may come from something other than their rules.
-pub fn warnings(verdicts: &[Stored], names: &[String]) -> Vec<String> {
+pub fn warnings(verdicts: &[Digest], names: &[String]) -> Vec<String> {
     let mut warnings = Vec::new();
     let listed =
-        |item: fn(&Stored) -> String| verdicts.iter().map(item).collect::<Vec<_>>().join(", ");
+        |item: fn(&Digest) -> String| verdicts.iter().map(item).collect::<Vec<_>>().join(", ");
     let seconds = || verdicts.iter().map(|verdict| verdict.budget.core_seconds);
     if seconds().fold(0.0, f64::max) > LIKE_TRAINING * seconds().fold(f64::MAX, f64::min) {
         let budgets = listed(|verdict| core_time(verdict.budget.core_seconds));

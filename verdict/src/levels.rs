@@ -8,7 +8,7 @@ use agoge_selfplay::Stop;
 use agoge_selfplay::arena::{Arena, Fixture, first_players_side};
 use agoge_selfplay::net::Encoder;
 use agoge_selfplay::player::Style;
-use agoge_selfplay::run::{FORMAT, Run, RunError, write_atomically};
+use agoge_selfplay::run::{FORMAT, Run, RunError};
 use agoge_selfplay::search::{Breadth, Effort, SearchOptions};
 use serde::{Deserialize, Serialize};
 
@@ -98,8 +98,8 @@ impl Ladder {
     /// As far as it has been measured. More training starts it afresh.
     pub fn open(run: &Run) -> Result<Self, RunError> {
         let (net, nets) = (run.newest_net_number()?, run.nets().numbers()?);
-        let stored = std::fs::read(run.path().join(FILE)).ok();
-        let stored = stored.and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
+        let file = run.open_file(FILE).ok().map(std::io::BufReader::new);
+        let stored = file.and_then(|file| serde_json::from_reader::<_, Self>(file).ok());
         let holds = |ladder: &Self| {
             let mut strengths =
                 ladder.untried.iter().chain(ladder.levels.iter().map(|l| &l.strength));
@@ -190,7 +190,7 @@ impl Ladder {
         self.untried.pop();
         // It can be measured again, so a run that cannot be written to still has its levels.
         if let Ok(json) = serde_json::to_vec_pretty(self) {
-            let _ = write_atomically(&run.path().join(FILE), &json);
+            let _ = run.write_file(FILE, &json);
         }
         Ok(())
     }

@@ -1,8 +1,10 @@
 //! What kind of game a variant is: the experiments, their statistics, and the report.
 //! `docs/verdict.md` explains each measure.
 
+pub mod atlas;
 pub mod check;
 pub mod compare;
+mod digest;
 mod experiments;
 mod flags;
 pub mod levels;
@@ -12,9 +14,10 @@ mod summary;
 pub mod text;
 mod verdict;
 
+pub use digest::Digest;
 pub use experiments::{Experiment, measure};
 pub use report::html;
-pub use summary::{Answer, answers, caveat, provenance};
+pub use summary::{Answer, caveat, provenance};
 pub use verdict::Verdict;
 
 /// The verdict's two files in a run.

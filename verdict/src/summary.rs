@@ -1,5 +1,9 @@
 //! The four answers in plain words, for the terminal and the top of the report.
 
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
 use crate::Verdict;
 use crate::experiments::{Cause, Command};
 use crate::flags::{FEWEST_GAMES, Flag, WORKING_SCORE};
@@ -12,27 +16,43 @@ const ELO_MARGINS: (f64, f64) = (100.0, 300.0);
 
 const TOO_LITTLE_TIME: &str = "Too little time to tell";
 
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Answer {
-    pub question: &'static str,
+    pub question: String,
     pub headline: String,
     pub detail: String,
     pub figures: Vec<Figure>,
-    /// `proved`, `strong`, `moderate` or `weak`.
-    pub evidence: &'static str,
+    pub evidence: Evidence,
     pub is_flagged: bool,
 }
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Evidence {
+    Proved,
+    Strong,
+    Moderate,
+    Weak,
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Figure {
-    pub label: &'static str,
+    pub label: String,
     pub value: String,
     /// 95%.
     pub interval: String,
 }
 
 impl Figure {
-    fn new(label: &'static str, estimate: Estimate, format: fn(f64) -> String, unit: &str) -> Self {
+    fn new(label: &str, estimate: Estimate, format: fn(f64) -> String, unit: &str) -> Self {
         Self {
-            label,
+            label: label.into(),
             value: format(estimate.value) + unit,
             interval: text::range(estimate, format),
         }
@@ -49,11 +69,11 @@ fn has(verdict: &Verdict, flag: Flag) -> bool {
     verdict.flags.contains(&flag)
 }
 
-fn evidence(verdict: &Verdict, margin: f64, (strong, weak): (f64, f64)) -> &'static str {
+fn evidence(verdict: &Verdict, margin: f64, (strong, weak): (f64, f64)) -> Evidence {
     match margin {
-        _ if margin > weak || has(verdict, Flag::Undertrained) => "weak",
-        _ if margin > strong => "moderate",
-        _ => "strong",
+        _ if margin > weak || has(verdict, Flag::Undertrained) => Evidence::Weak,
+        _ if margin > strong => Evidence::Moderate,
+        _ => Evidence::Strong,
     }
 }
 
@@ -83,7 +103,7 @@ fn depth(verdict: &Verdict) -> Answer {
         .elo_per_doubling_of_search
         .map(|gain| Figure::new("Twice the search adds", gain, text::whole, " Elo"));
     Answer {
-        question: "How deep is it?",
+        question: "How deep is it?".into(),
         headline,
         detail,
         figures: [Figure::new("Above random play", depth.elo_range, text::whole, " Elo")]
@@ -131,7 +151,7 @@ fn strategies(verdict: &Verdict) -> Answer {
         if grounds.is_empty() { score.high < WORKING_SCORE } else { score.low > WORKING_SCORE }
     };
     Answer {
-        question: "Does a trivial strategy ruin it?",
+        question: "Does a trivial strategy ruin it?".into(),
         headline,
         detail,
         figures: best
@@ -139,15 +159,15 @@ fn strategies(verdict: &Verdict) -> Answer {
             .into_iter()
             .collect(),
         evidence: match best {
-            _ if winner.is_some() => "proved",
+            _ if winner.is_some() => Evidence::Proved,
             Some(best) if !has(verdict, Flag::Undertrained) => {
                 if agrees(best.score) {
-                    "strong"
+                    Evidence::Strong
                 } else {
-                    "moderate"
+                    Evidence::Moderate
                 }
             }
-            _ => "weak",
+            _ => Evidence::Weak,
         },
         is_flagged: !grounds.is_empty(),
     }
@@ -197,7 +217,7 @@ fn draws(verdict: &Verdict) -> Answer {
     let unfinished = (verdict.results.unfinished > 0)
         .then(|| Figure::new("Stopped at the cap", verdict.unfinished_rate, percent, ""));
     Answer {
-        question: "Does it die of draws?",
+        question: "Does it die of draws?".into(),
         headline: headline.to_owned(),
         detail: sentences.collect::<Vec<_>>().join(" "),
         figures: [Figure::new("Draw rate", verdict.draw_rate, percent, "")]
@@ -205,7 +225,7 @@ fn draws(verdict: &Verdict) -> Answer {
             .chain(unfinished)
             .collect(),
         evidence: if verdict.forced.is_some() {
-            "proved"
+            Evidence::Proved
         } else {
             evidence(verdict, verdict.draw_rate.margin(), SHARE_MARGINS)
         },
@@ -254,11 +274,15 @@ fn first_move(verdict: &Verdict) -> Answer {
     ];
     let margin = verdict.first_move.map_or(1.0, Estimate::margin);
     Answer {
-        question: "What is the first move worth?",
+        question: "What is the first move worth?".into(),
         headline,
         detail,
         figures: figures.into_iter().flatten().collect(),
-        evidence: if is_decisive { "proved" } else { evidence(verdict, margin, SHARE_MARGINS) },
+        evidence: if is_decisive {
+            Evidence::Proved
+        } else {
+            evidence(verdict, margin, SHARE_MARGINS)
+        },
         is_flagged: lopsided.is_some(),
     }
 }
@@ -287,7 +311,7 @@ fn command(verdict: &Verdict, command: &Command) -> Answer {
         share("Largest command", command.largest_command),
     ];
     Answer {
-        question: "What does the chain of command do?",
+        question: "What does the chain of command do?".into(),
         headline: mail + &truth,
         detail: format!(
             "A piece is misplaced if the general's map does not have it where it stands. The largest command starts with {} of the material. Shares of the moves: {}.",

@@ -7,6 +7,7 @@ use agoge_engine::{Bitboard, Game, Outcome};
 use agoge_selfplay::arena::Tally;
 use serde::{Deserialize, Serialize};
 
+use crate::Answer;
 use crate::experiments::{Command, Depth, Draws, Ending, Forced, Habits, Length, Strategy};
 use crate::flags::{Finding, Flag};
 use crate::statistics::Estimate;
@@ -16,6 +17,8 @@ pub struct Verdict {
     pub format: u32,
     pub variant: String,
     pub rules_hash: String,
+    /// As a rules file.
+    pub rules: String,
     pub fog: bool,
     /// With officers or contacts, no seat does.
     #[serde(skip)]
@@ -23,6 +26,7 @@ pub struct Verdict {
     pub games: Games,
     pub budget: Spent,
     pub flags: Vec<Flag>,
+    pub answers: Vec<Answer>,
     pub white_score: Estimate,
     pub draw_rate: Estimate,
     pub unfinished_rate: Estimate,
@@ -49,7 +53,7 @@ pub struct Verdict {
     pub samples: Vec<Sample>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Games {
     pub training: u64,
     pub measured: u64,

@@ -1,6 +1,7 @@
 //! A run as the browser sees it: its rules, its report and its levels.
 
 use std::fs;
+use std::io::{self, Read};
 use std::sync::{Arc, Mutex};
 
 use agoge_engine::with_rules;
@@ -27,12 +28,14 @@ impl Shelved {
     }
 
     /// A link could lead out of the run, so none is followed.
-    fn has_report(&self) -> bool {
-        fs::symlink_metadata(self.run.path().join(REPORT_FILE)).is_ok_and(|file| file.is_file())
+    fn open_report(&self) -> Option<Box<dyn Read>> {
+        let file = fs::symlink_metadata(self.run.path().join(REPORT_FILE));
+        let is_plain = self.run.is_shipped() || file.is_ok_and(|file| file.is_file());
+        is_plain.then(|| self.run.open_file(REPORT_FILE).ok())?
     }
 
     pub fn report(&self) -> Option<Vec<u8>> {
-        self.has_report().then(|| fs::read(self.run.path().join(REPORT_FILE)).ok())?
+        io::read_to_string(self.open_report()?).ok().map(String::into_bytes)
     }
 
     pub fn describe(&self, id: usize) -> Value {
@@ -45,7 +48,7 @@ impl Shelved {
                 "name": variant.name,
                 "folder": self.run.path().file_name().map(|name| name.to_string_lossy()),
                 "training_games": self.run.newest_net_number().ok(),
-                "has_report": self.has_report(),
+                "has_report": self.open_report().is_some(),
                 "files": description.files,
                 "ranks": description.ranks,
                 "fog": rules.has_fog(),

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::store::Store;
 use super::{FORMAT, RunError};
 
 const HEADER_BYTES: usize = 32;
@@ -93,14 +94,14 @@ fn checksum(header: &[u8], payload: &[u8]) -> u32 {
 }
 
 pub(super) fn read<T: DeserializeOwned>(
+    store: Store,
     path: &Path,
     kind: FileKind,
     rules: u64,
 ) -> Result<T, RunError> {
     let damaged = |cause: &str| RunError::damaged(path, cause);
-    let mut file = File::open(path).map_err(RunError::io(path))?;
-    let (length, mut header) =
-        (file.metadata().map_err(RunError::io(path))?.len(), [0; HEADER_BYTES]);
+    let (mut file, length) = store.open(path).map_err(RunError::io(path))?;
+    let mut header = [0; HEADER_BYTES];
     if length < HEADER_BYTES as u64 {
         return Err(damaged("it is cut short"));
     }

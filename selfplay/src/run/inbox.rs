@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use super::RunError;
 use super::file::{self, FileKind, TEMPORARY_PREFIX};
+use super::store::Store;
 use crate::record::GameRecord;
 
 /// No worker takes so long over writing a file.
@@ -80,7 +81,7 @@ impl Inbox {
     }
 
     pub fn read(&self, arrival: Arrival) -> Result<Vec<GameRecord>, RunError> {
-        file::read(&self.path(arrival), FileKind::Shard, self.rules)
+        file::read(Store::Disk, &self.path(arrival), FileKind::Shard, self.rules)
     }
 
     pub fn move_to(&self, arrival: Arrival, path: &Path) -> Result<(), RunError> {

@@ -4,9 +4,10 @@ mod error;
 mod file;
 mod inbox;
 mod shelf;
+mod store;
 
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use agoge_engine::Variant;
@@ -17,6 +18,8 @@ use file::{FileKind, TEMPORARY_PREFIX};
 pub use inbox::{Arrival, Inbox};
 use serde::{Deserialize, Serialize};
 pub use shelf::Shelf;
+pub use store::Embedded;
+use store::Store;
 
 use crate::net::residual::Accelerator;
 use crate::net::{Layout, Net, StoredNet};
@@ -47,6 +50,7 @@ pub struct NetFile {
 }
 
 pub struct Run {
+    store: Store,
     path: PathBuf,
     variant: Variant,
     hash: u64,
@@ -65,16 +69,25 @@ impl Run {
 
     /// `runs/NAME-HASH`, so that an edited rule starts a new run beside the old one.
     pub fn default_path(variant: &Variant) -> PathBuf {
-        let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
-        let name: String = variant.name.chars().take(40).map(safe).collect();
-        Path::new(Self::HOME).join(format!("{name}-{:08x}", variant.hash() >> 32))
+        Path::new(Self::HOME).join(folder_name(&variant.name, (variant.hash() >> 32) as u32))
     }
 
     pub fn open(path: &Path) -> Result<Self, RunError> {
+        Self::open_in(Store::Disk, path)
+    }
+
+    /// The runs among files that the program holds. They can only be read.
+    pub fn shipped(files: Embedded) -> Result<Vec<Self>, RunError> {
+        let paths = files.iter().map(|(path, _)| Path::new(path));
+        let folders = paths.filter(|path| path.ends_with(RULES_FILE)).filter_map(Path::parent);
+        folders.map(|folder| Self::open_in(Store::Program(files), folder)).collect()
+    }
+
+    fn open_in(store: Store, path: &Path) -> Result<Self, RunError> {
         let rules_path = path.join(RULES_FILE);
         let refuse =
             |why: &str| Err(RunError::Refused(format!("{} is not a run: {why}", path.display())));
-        let bytes = match fs::read(&rules_path) {
+        let bytes = match store.read(&rules_path) {
             Ok(bytes) => bytes,
             Err(_) if !path.exists() => return refuse("there is no such directory"),
             Err(_) if !path.is_dir() => return refuse("it is not a directory"),
@@ -97,7 +110,7 @@ impl Run {
                 "the rules have been changed. Give changed rules a file and a run of their own";
             return Err(RunError::damaged(&rules_path, cause));
         }
-        Ok(Self { path: path.to_owned(), variant, hash, accelerator: None })
+        Ok(Self { store, path: path.to_owned(), variant, hash, accelerator: None })
     }
 
     /// Opens a run that must be of these rules.
@@ -139,7 +152,13 @@ impl Run {
         fs::create_dir_all(path).map_err(|error| {
             RunError::Refused(format!("cannot create {}: {error}", path.display()))
         })?;
-        let run = Self { path: path.to_owned(), hash: variant.hash(), variant, accelerator: None };
+        let run = Self {
+            store: Store::Disk,
+            path: path.to_owned(),
+            hash: variant.hash(),
+            variant,
+            accelerator: None,
+        };
         let lock = run.lock()?;
         if !is_vacant(path) {
             return Err(RunError::Refused(format!(
@@ -193,15 +212,31 @@ impl Run {
         self.variant
     }
 
+    pub fn is_shipped(&self) -> bool {
+        matches!(self.store, Store::Program(_))
+    }
+
+    /// One that lies beside the rules, such as the verdict.
+    pub fn open_file(&self, name: &str) -> io::Result<Box<dyn Read>> {
+        Ok(self.store.open(&self.path.join(name))?.0)
+    }
+
+    pub fn write_file(&self, name: &str, bytes: &[u8]) -> Result<(), RunError> {
+        if self.is_shipped() {
+            return Err(RunError::Refused("a shipped run cannot be changed".to_owned()));
+        }
+        write_atomically(&self.path.join(name), bytes)
+    }
+
     fn write_stamped(&self, name: &str, text: &str) -> Result<(), RunError> {
         let stamped = format!("{STAMP}{FORMAT}, rules {:016x}\n{text}", self.hash);
-        write_atomically(&self.path.join(name), stamped.as_bytes())
+        self.write_file(name, stamped.as_bytes())
     }
 
     /// The settings last trained with; the defaults for a new run.
     pub fn settings(&self) -> Result<Settings, RunError> {
         let path = self.path.join(SETTINGS_FILE);
-        let text = match fs::read(&path) {
+        let text = match self.store.read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             bytes => decode(&bytes.map_err(RunError::io(&path))?),
         };
@@ -216,12 +251,12 @@ impl Run {
 
     /// Numbered by the games that they had learned from.
     pub fn nets(&self) -> Shelf<NetFile> {
-        Shelf::new(self.path.join("nets"), "net", FileKind::Net, self.hash)
+        Shelf::new(self.store, self.path.join("nets"), "net", FileKind::Net, self.hash)
     }
 
     /// Numbered in the order in which they were played.
     pub fn shards(&self) -> Shelf<Vec<GameRecord>> {
-        Shelf::new(self.path.join("games"), "shard", FileKind::Shard, self.hash)
+        Shelf::new(self.store, self.path.join("games"), "shard", FileKind::Shard, self.hash)
     }
 
     /// Where workers in other processes leave their games.
@@ -231,7 +266,13 @@ impl Run {
 
     /// The trainer decides what a checkpoint holds.
     pub fn checkpoints<T>(&self) -> Shelf<T> {
-        Shelf::new(self.path.join("checkpoints"), "checkpoint", FileKind::Checkpoint, self.hash)
+        Shelf::new(
+            self.store,
+            self.path.join("checkpoints"),
+            "checkpoint",
+            FileKind::Checkpoint,
+            self.hash,
+        )
     }
 
     pub fn load_net(&self, number: u64, layout: &Layout) -> Result<(Net, Experience), RunError> {
@@ -249,6 +290,12 @@ impl Run {
     pub fn newest_net(&self, layout: &Layout) -> Result<(Net, Experience), RunError> {
         self.load_net(self.newest_net_number()?, layout)
     }
+}
+
+/// `NAME-HASH`, safe in a path whatever the name holds.
+pub fn folder_name(name: &str, hash: u32) -> String {
+    let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
+    format!("{}-{hash:08x}", name.chars().take(40).map(safe).collect::<String>())
 }
 
 fn read_stamp(text: &str) -> Option<(u32, u64)> {

@@ -10,8 +10,10 @@ use serde::de::DeserializeOwned;
 
 use super::RunError;
 use super::file::{self, FileKind};
+use super::store::Store;
 
 pub struct Shelf<T> {
+    store: Store,
     folder: PathBuf,
     extension: &'static str,
     kind: FileKind,
@@ -21,12 +23,13 @@ pub struct Shelf<T> {
 
 impl<T> Shelf<T> {
     pub(super) fn new(
+        store: Store,
         folder: PathBuf,
         extension: &'static str,
         kind: FileKind,
         rules: u64,
     ) -> Self {
-        Self { folder, extension, kind, rules, contents: PhantomData }
+        Self { store, folder, extension, kind, rules, contents: PhantomData }
     }
 
     pub fn path(&self, number: u64) -> PathBuf {
@@ -35,15 +38,14 @@ impl<T> Shelf<T> {
 
     /// In rising order.
     pub fn numbers(&self) -> Result<Vec<u64>, RunError> {
-        let entries = match fs::read_dir(&self.folder) {
+        let entries = match self.store.list(&self.folder) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.map_err(RunError::io(&self.folder))?,
         };
         let number = |path: PathBuf| {
             path.file_stem()?.to_str()?.parse().ok().filter(|&number| self.path(number) == path)
         };
-        let mut numbers: Vec<u64> =
-            entries.flatten().filter_map(|entry| number(entry.path())).collect();
+        let mut numbers: Vec<u64> = entries.into_iter().filter_map(number).collect();
         numbers.sort_unstable();
         Ok(numbers)
     }
@@ -59,7 +61,7 @@ impl<T> Shelf<T> {
 
 impl<T: Serialize + DeserializeOwned> Shelf<T> {
     pub fn read(&self, number: u64) -> Result<T, RunError> {
-        file::read(&self.path(number), self.kind, self.rules)
+        file::read(self.store, &self.path(number), self.kind, self.rules)
     }
 
     pub fn write(&self, number: u64, contents: &T) -> Result<(), RunError> {

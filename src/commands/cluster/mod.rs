@@ -62,8 +62,8 @@ pub struct Submit {
 pub fn run(command: &Command) -> Result<()> {
     match command {
         Command::Submit(args) => submit(args),
-        Command::Status { run, json } => status(&input::run(run)?, *json),
-        Command::Cancel { run } => cancel(&input::run(run)?),
+        Command::Status { run, json } => status(&input::own_run(run)?, *json),
+        Command::Cancel { run } => cancel(&input::own_run(run)?),
         Command::Job { role, run } => job::run(*role, Run::open(run)?),
     }
 }

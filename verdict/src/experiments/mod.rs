@@ -88,6 +88,7 @@ pub fn measure<B: Bitboard>(
         format: FORMAT,
         variant: run.variant().name.clone(),
         rules_hash: format!("{:016x}", run.variant().hash()),
+        rules: run.variant().to_ini(),
         fog: rules.has_fog(),
         players_search: !rules.definition().has_command(),
         games: Games {
@@ -102,6 +103,7 @@ pub fn measure<B: Bitboard>(
             nets: balance.nets(),
         },
         flags: Vec::new(),
+        answers: Vec::new(),
         white_score,
         draw_rate: balance.share(|tally| tally.draws),
         unfinished_rate: balance.share(|tally| tally.unfinished),
@@ -124,5 +126,6 @@ pub fn measure<B: Bitboard>(
     verdict.findings = flags::findings(&verdict);
     verdict.flags = verdict.findings.iter().map(|finding| finding.flag).collect();
     verdict.flags.dedup();
+    verdict.answers = crate::summary::answers(&verdict);
     Ok(Some(verdict))
 }

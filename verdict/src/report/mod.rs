@@ -12,13 +12,12 @@ use tables::{OpeningRow, Table};
 
 use crate::check::{self, Description};
 use crate::text::{self, count};
-use crate::{Answer, Verdict, answers, caveat, provenance};
+use crate::{Verdict, caveat, provenance};
 
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Report<'a> {
     verdict: &'a Verdict,
-    answers: Vec<Answer>,
     provenance: String,
     caveat: String,
     rules: Description,
@@ -46,7 +45,6 @@ pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<
     }
     let report = Report {
         verdict,
-        answers: answers(verdict),
         provenance: provenance(verdict),
         caveat: caveat(verdict),
         training: EloPlot::new(&depth.training[1..], |rung| rung.training_games)

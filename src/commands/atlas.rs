@@ -1,0 +1,115 @@
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use agoge_selfplay::run::{Run, write_atomically};
+use agoge_verdict::atlas::{self, Entry, GENERATOR};
+use agoge_verdict::{Digest, REPORT_FILE, VERDICT_FILE};
+use anyhow::Result;
+
+use super::say;
+use crate::failure::refuse;
+use crate::input;
+
+const PAGE_FILE: &str = "index.html";
+const MAX_PAGE_BYTES: usize = 64 << 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Runs that have verdicts, or verdicts' .json files. With none, the pages are only written anew
+    #[arg(value_name = "RUN")]
+    runs: Vec<String>,
+    /// The site. The verdicts that it already has are kept
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let index = args.out.join(PAGE_FILE);
+    let mut entries = entries_in(&args.out)?;
+    let mut files = Vec::new();
+    for name in &args.runs {
+        let (verdict, run) = input::verdict(name)?;
+        let (json, new) = (verdict.to_json(), entry(verdict, name)?);
+        let known = entries.iter().position(|old| old.verdict.to_json() == json);
+        let folder = args.out.join(&known.map_or(&new, |nth| &entries[nth]).folder);
+        if known.is_none() {
+            files.push((folder.join(VERDICT_FILE), json.into_bytes()));
+            entries.push(new);
+        }
+        if let Some(report) = run.as_ref().map(report_of).transpose()?.flatten() {
+            files.push((folder.join(REPORT_FILE), report));
+        }
+    }
+    if entries.is_empty() {
+        refuse!("{} has no verdicts yet: name the runs to put in it", args.out.display());
+    }
+    for entry in &entries {
+        let folder = args.out.join(&entry.folder);
+        let report = folder.join(REPORT_FILE);
+        let has_report = report.is_file() || files.iter().any(|(path, _)| *path == report);
+        files.push((folder.join(PAGE_FILE), entry.page(has_report)?.into_bytes()));
+    }
+    files.push((index.clone(), atlas::index(&entries)?.into_bytes()));
+
+    // Nothing is written until all has been read and found sound.
+    files
+        .iter()
+        .filter(|(path, _)| path.ends_with(PAGE_FILE))
+        .try_for_each(|(path, _)| check_is_ours(path))?;
+    for (path, bytes) in files {
+        if let Some(Err(error)) = path.parent().map(fs::create_dir_all) {
+            refuse!("cannot create {}: {error}", path.display());
+        }
+        write_atomically(&path, &bytes)?;
+    }
+    say!("Verdicts in the atlas: {}. Open {}", entries.len(), index.display());
+    Ok(())
+}
+
+fn entry(verdict: Digest, source: &str) -> Result<Entry> {
+    match Entry::new(verdict) {
+        Ok(entry) => Ok(entry),
+        Err(cause) => refuse!("the rules in the verdict of {source} cannot be read:\n{cause}"),
+    }
+}
+
+fn entries_in(site: &Path) -> Result<Vec<Entry>> {
+    let folders = match fs::read_dir(site) {
+        Ok(folders) => folders,
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        Err(error) => refuse!("cannot use {} for the atlas: {error}", site.display()),
+    };
+    let mut entries = Vec::new();
+    for folder in folders.flatten() {
+        let path = folder.path().join(VERDICT_FILE);
+        if Run::open(&folder.path()).is_ok() {
+            refuse!("{} is a run: give the atlas a directory of its own", folder.path().display());
+        } else if path.is_file() {
+            let mut entry = entry(input::verdict_file(&path)?, &path.to_string_lossy())?;
+            entry.folder = folder.file_name().to_string_lossy().into_owned();
+            entries.push(entry);
+        }
+    }
+    Ok(entries)
+}
+
+fn report_of(run: &Run) -> Result<Option<Vec<u8>>> {
+    match run.open_file(REPORT_FILE) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        file => input::read_opened(file, &run.path().join(REPORT_FILE), MAX_PAGE_BYTES).map(Some),
+    }
+}
+
+fn check_is_ours(page: &Path) -> Result<()> {
+    let mark = format!(r#"<meta name="generator" content="{GENERATOR}">"#);
+    if page.exists()
+        && !String::from_utf8_lossy(&input::read_file(page, MAX_PAGE_BYTES)?).contains(&mark)
+    {
+        refuse!(
+            "{} is not an atlas's page, and would be lost: choose another --out",
+            page.display()
+        );
+    }
+    Ok(())
+}
