@@ -10,6 +10,7 @@ mod libtorch;
 mod options;
 mod output;
 mod progress;
+mod runs;
 
 use std::process::ExitCode;
 

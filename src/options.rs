@@ -1,9 +1,10 @@
 //! Flags that several commands share.
 
 use std::num::NonZeroUsize;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use agoge_engine::{Bitboard, Rules};
+use agoge_selfplay::Budget;
 use agoge_selfplay::search::{Clock, Effort, SearchOptions, usual_simulations};
 use anyhow::Result;
 use clap::value_parser;
@@ -85,6 +86,18 @@ impl Thinking {
 
 pub fn effort(nodes: Option<u32>, movetime: Option<u64>) -> Option<Effort> {
     movetime.map(Duration::from_millis).map(Effort::Time).or(nodes.map(Effort::Simulations))
+}
+
+/// The moment by which work must end, for a command that has just begun to end within `time`.
+pub fn deadline(time: Duration) -> Instant {
+    // Loading LibTorch came before this, and saving comes after.
+    let margin = (Duration::from_secs(1) + time / 200).min(time / 3).min(Duration::from_secs(5));
+    Instant::now() + (time - margin)
+}
+
+/// `--games`, or else `--time`.
+pub fn budget(games: Option<u64>, time: Duration) -> Budget {
+    games.map_or(Budget::Until(deadline(time)), Budget::Games)
 }
 
 /// Reads `10+0.1` or `60`: the seconds for the game, and those that each move adds.

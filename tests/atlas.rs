@@ -36,6 +36,11 @@ fn an_atlas_is_added_to_and_rebuilt_from_its_small_verdicts() {
     };
     assert!((draws("a b") - draws("x.json y.json")).abs() < 1e-4);
 
+    let edited = folders[0].join("verdict.json");
+    fs::write(&edited, sandbox.read("x.json").replace("\"gardner\"", "\"Renamed\"")).unwrap();
+    assert!(sandbox.ok("atlas a b --out site").contains("in the atlas: 2."));
+    assert!(sandbox.read("site/index.html").contains("Renamed"));
+
     fs::remove_dir_all(&folders[0]).unwrap();
     assert!(sandbox.ok("atlas --out site").contains("in the atlas: 1."));
 }
@@ -47,6 +52,11 @@ fn a_refused_atlas_changes_nothing() {
     sandbox.write("cut.json", &verdict[..300]);
     sandbox.write("new.json", r#"{"format": 99}"#);
     sandbox.write("odd.json", verdict.replace("maxRank = 5", "maxRank = 50"));
+    let mut wrong: serde_json::Value = serde_json::from_str(&verdict).unwrap();
+    wrong["draw_rate"]["high"] = 25.into();
+    sandbox.write("wrong.json", wrong.to_string());
+    sandbox.refuses("atlas wrong.json --out site", "`draw_rate` cannot be true");
+    sandbox.refuses("atlas a --out a", "is a run");
     sandbox.refuses("atlas a cut.json --out site", "cut.json is damaged");
     sandbox.refuses("atlas new.json --out site", "newer Agoge");
     sandbox.refuses("atlas odd.json --out site", "odd.json cannot be read");

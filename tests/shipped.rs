@@ -41,4 +41,9 @@ fn the_users_own_run_comes_first_and_the_command_says_which() {
     }
     sandbox.ok("train spartan --games 5 --seed 1");
     assert!(said().contains("Using the run runs/spartan-"));
+    let result = sandbox
+        .json("match shipped:spartan --against spartan --games 4 --nodes 50 --seed 1 --json");
+    assert_eq!(result["wins"], 4);
+    sandbox.refuses("play shipped:gardner", "no net is shipped");
+    sandbox.refuses("report shipped:spartan", "a run of your own");
 }

@@ -27,6 +27,7 @@
  * @property {number} id
  * @property {string} name
  * @property {string | null} folder
+ * @property {boolean} shipped
  * @property {number | null} training_games
  * @property {boolean} has_report
  * @property {number} files

@@ -35,7 +35,7 @@ export function listRuns(page, runs) {
       "card run",
       make("a", { href: `#/runs/${run.id}`, tabIndex: -1 }, new Board(run, false).element),
       make("h2", {}, run.name),
-      make("p", "quiet", run.folder),
+      make("p", "quiet", run.shipped ? "Shipped with Agoge" : run.folder),
       facts(run),
       make(
         "p",

@@ -9,7 +9,8 @@ use anyhow::Result;
 
 use super::say;
 use crate::failure::refuse;
-use crate::input;
+use crate::progress::note;
+use crate::{input, runs};
 
 const PAGE_FILE: &str = "index.html";
 const MAX_PAGE_BYTES: usize = 64 << 20;
@@ -29,9 +30,16 @@ pub fn run(args: &Args) -> Result<()> {
     let mut entries = entries_in(&args.out)?;
     let mut files = Vec::new();
     for name in &args.runs {
-        let (verdict, run) = input::verdict(name)?;
-        let (json, new) = (verdict.to_json(), entry(verdict, name)?);
-        let known = entries.iter().position(|old| old.verdict.to_json() == json);
+        let (verdict, run) = runs::verdict(name)?;
+        if let Some(warning) = runs::staleness(name, run.as_ref(), &verdict)? {
+            note(format_args!("warning: {warning}"));
+        }
+        // The pages come from the small form, as they will when they are written anew.
+        let json = verdict.to_json();
+        let new = entry(Digest::parse(Path::new(name), json.as_bytes())?, name)?;
+        let known = entries
+            .iter()
+            .position(|old| old.folder == new.folder || old.verdict.to_json() == json);
         let folder = args.out.join(&known.map_or(&new, |nth| &entries[nth]).folder);
         if known.is_none() {
             files.push((folder.join(VERDICT_FILE), json.into_bytes()));
@@ -80,15 +88,21 @@ fn entries_in(site: &Path) -> Result<Vec<Entry>> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         Err(error) => refuse!("cannot use {} for the atlas: {error}", site.display()),
     };
+    let paths: Vec<_> = folders.flatten().map(|entry| entry.path()).collect();
+    if let Some(run) =
+        paths.iter().map(PathBuf::as_path).chain([site]).find(|path| Run::is_at(path))
+    {
+        refuse!("{} is a run: give the atlas a directory of its own", run.display());
+    }
     let mut entries = Vec::new();
-    for folder in folders.flatten() {
-        let path = folder.path().join(VERDICT_FILE);
-        if Run::open(&folder.path()).is_ok() {
-            refuse!("{} is a run: give the atlas a directory of its own", folder.path().display());
-        } else if path.is_file() {
-            let mut entry = entry(input::verdict_file(&path)?, &path.to_string_lossy())?;
-            entry.folder = folder.file_name().to_string_lossy().into_owned();
+    for path in paths {
+        let file = path.join(VERDICT_FILE);
+        if file.is_file() {
+            let mut entry = entry(runs::verdict_file(&file)?, &file.to_string_lossy())?;
+            entry.folder = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             entries.push(entry);
+        } else if path.extension().is_some_and(|extension| extension == "json") {
+            note(format_args!("warning: {} is added only if it is named", path.display()));
         }
     }
     Ok(entries)

@@ -12,9 +12,9 @@ use anyhow::Result;
 
 use super::say;
 use crate::failure::refuse;
-use crate::input;
 use crate::libtorch::{self, Device};
 use crate::options::{DeviceChoice, NetChoice};
+use crate::{input, runs};
 
 const TIME_FOR_EACH: Duration = Duration::from_secs(2);
 
@@ -38,7 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let run = input::names_a_run(&args.variant).then(|| input::run(&args.variant)).transpose()?;
+    let run = runs::is_named_by(&args.variant).then(|| runs::find(&args.variant)).transpose()?;
     let variant =
         if let Some(run) = &run { run.variant() } else { &input::variant(&args.variant)? };
     match args.net {
@@ -53,7 +53,7 @@ fn bench_batches<B: Bitboard>(args: &Args, encoder: &Encoder<B>) -> Result<()> {
     libtorch::require()?;
     let (device, mut settings) = (Device::find(args.device)?, Settings::default().for_a_resnet()?);
     if let Some(config) = &args.config {
-        let (name, text) = super::train::read_config(config)?;
+        let (name, text) = input::config(config)?;
         settings = settings.with_toml(name, &text)?;
     }
     let parts = (encoder.layout().grid, settings.resnet(), device.accelerator(&settings, 1));

@@ -5,8 +5,8 @@ use agoge_verdict::text::{core_time, count, range};
 use anyhow::Result;
 
 use super::say;
-use crate::input;
 use crate::progress::note;
+use crate::runs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,18 +19,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let found = args.runs.iter().map(|name| input::verdict(name)).collect::<Result<Vec<_>>>()?;
+    let found = args.runs.iter().map(|name| runs::verdict(name)).collect::<Result<Vec<_>>>()?;
     let (verdicts, runs): (Vec<_>, Vec<_>) = found.into_iter().unzip();
     let (measures, mut warnings) =
         (compare::measures(&verdicts), compare::warnings(&verdicts, &args.runs));
     for ((run, verdict), name) in runs.iter().zip(&verdicts).zip(&args.runs) {
-        if let Some(run) = run
-            && run.nets().numbers()?.last().is_some_and(|&games| games > verdict.games.training)
-        {
-            warnings.push(format!(
-                "{name} has been trained since its verdict: `agoge report {name}` renews it"
-            ));
-        }
+        warnings.extend(runs::staleness(name, run.as_ref(), verdict)?);
     }
     warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     if args.json {

@@ -6,11 +6,12 @@ use agoge_selfplay::{Stop, seeded};
 use anyhow::Result;
 
 use crate::failure::refuse;
-use crate::input;
 use crate::level::Level;
 use crate::options::Machine;
+use crate::runs;
 
 #[derive(clap::Args)]
+#[command(mut_arg("threads", |flag| flag.help("Threads for a timed search [default: 1]")))]
 pub struct Args {
     /// One for each variant that the engine is to offer
     #[arg(value_name = "RUN", required = true)]
@@ -23,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let runs = args.runs.iter().map(|name| input::run(name)).collect::<Result<Vec<_>>>()?;
+    let runs = args.runs.iter().map(|name| runs::find(name)).collect::<Result<Vec<_>>>()?;
     for (nth, run) in runs.iter().enumerate() {
         let name = &run.variant().name;
         if run.variant().definition().sight.is_some() {

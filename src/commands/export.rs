@@ -19,7 +19,7 @@ use crate::failure::{Interrupted, refuse};
 use crate::level::{self, Level};
 use crate::options::{MAX_GAMES, Machine, Thinking};
 use crate::progress::{Meter, note};
-use crate::{input, interrupt, output};
+use crate::{interrupt, output, runs};
 
 const DEFAULT_SIMULATIONS: u32 = 200;
 const DEFAULT_BOOK_PLIES: u16 = 12;
@@ -109,7 +109,7 @@ impl Args {
 type Sink<'a> = &'a mut (dyn FnMut(Row) -> ControlFlow<()> + Send);
 
 pub fn run(args: &Args) -> Result<()> {
-    let run = if args.training { input::own_run(&args.run) } else { input::run(&args.run) }?;
+    let run = if args.training { runs::find_own(&args.run) } else { runs::find(&args.run) }?;
     with_rules!(run.variant(), |rules| export(args, &run, rules))
 }
 

@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use super::say;
 use crate::options::Machine;
-use crate::{input, interrupt, level};
+use crate::{interrupt, level, runs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (run, stop) = (input::run(&args.run)?, interrupt::catch()?);
+    let (run, stop) = (runs::find(&args.run)?, interrupt::catch()?);
     args.machine.start_pool()?;
     let most = args.up_to.map_or(usize::MAX, usize::from);
     let ladder =

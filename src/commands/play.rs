@@ -12,9 +12,9 @@ use rand::RngExt;
 
 use super::say;
 use crate::failure::refuse;
-use crate::input;
 use crate::level::{self, Level};
 use crate::options::{Machine, Thinking};
+use crate::{input, runs};
 
 const DEFAULT_SIMULATIONS: u32 = 20_000;
 
@@ -36,7 +36,7 @@ pub struct Args {
     /// Begin from this position instead of the start
     #[arg(long, allow_hyphen_values = true)]
     fen: Option<String>,
-    /// From 1, or `max`; `agoge levels` lists them [default: max]
+    /// From 1, or `max`; `agoge levels` lists them [default: 20,000 simulations, or 100,000 in the fog]
     #[arg(long, value_name = "L", conflicts_with_all = ["nodes", "movetime"])]
     level: Option<Level>,
     #[command(flatten)]
@@ -46,11 +46,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    if matches!(args.side, Some(Side::Both)) && !input::names_a_run(&args.run) {
+    if matches!(args.side, Some(Side::Both)) && !runs::is_named_by(&args.run) {
         let variant = input::variant(&args.run)?;
         return with_rules!(variant, |rules| play(args, &variant.name, rules, None));
     }
-    let run = input::run(&args.run)?;
+    let run = runs::find(&args.run)?;
     let opponent = Some(&run).filter(|_| !matches!(args.side, Some(Side::Both)));
     with_rules!(run.variant(), |rules| play(args, &run.variant().name, rules, opponent))
 }

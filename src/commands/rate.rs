@@ -7,6 +7,7 @@ pub use super::train::Args;
 use super::{report, train};
 use crate::interrupt;
 use crate::libtorch::Device;
+use crate::options::deadline;
 use crate::progress::note;
 
 /// The rest of the time goes to measuring.
@@ -18,7 +19,7 @@ pub fn measured_games(games: u64) -> Budget {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (began, deadline) = (Instant::now(), train::deadline(args.time));
+    let (began, deadline) = (Instant::now(), deadline(args.time));
     let (stop, device) = (interrupt::catch()?, Device::find(args.device)?);
     let mut held = train::hold(args)?;
     let training = args

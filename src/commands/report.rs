@@ -8,12 +8,12 @@ use agoge_verdict::{Experiment, REPORT_FILE, VERDICT_FILE, Verdict, caveat, prov
 use anyhow::Result;
 use clap::value_parser;
 
-use super::{say, train};
+use super::say;
 use crate::failure::Interrupted;
 use crate::libtorch::Device;
-use crate::options::{DeviceChoice, MAX_SIMULATIONS, Machine, NetChoice, parse_duration};
+use crate::options::{DeviceChoice, MAX_SIMULATIONS, Machine, NetChoice, budget, parse_duration};
 use crate::progress::Meter;
-use crate::{input, interrupt};
+use crate::{input, interrupt, runs};
 
 const TEXT_WIDTH: usize = 100;
 
@@ -46,11 +46,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let budget = args.games.map_or(Budget::Until(train::deadline(args.time)), Budget::Games);
+    let budget = budget(args.games, args.time);
     let (stop, device) = (interrupt::catch()?, Device::find(args.device)?);
     let mut run = match &args.out {
         Some(path) => Run::open_for(path, &input::variant(&args.run)?)?,
-        None => input::own_run(&args.run)?,
+        None => runs::find_own(&args.run)?,
     };
     let _lock = run.lock()?;
     report(&mut run, budget, args.nodes, device, &args.machine, &stop)

@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::say;
 use crate::failure::refuse;
-use crate::input;
 use crate::options::Machine;
 use crate::progress::note;
+use crate::runs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,11 +42,11 @@ fn runs_here() -> Vec<Run> {
 
 /// The user's own come first.
 fn usual_runs() -> Result<Vec<Run>> {
-    Ok(runs_here().into_iter().chain(input::shipped_runs()?).collect())
+    Ok(runs_here().into_iter().chain(runs::shipped()?).collect())
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let named = args.runs.iter().map(|name| input::run(name)).collect::<Result<Vec<_>>>()?;
+    let named = args.runs.iter().map(|name| runs::find(name)).collect::<Result<Vec<_>>>()?;
     let runs = if named.is_empty() { usual_runs()? } else { named };
     let listener = match TcpListener::bind((args.host.as_str(), args.port)) {
         Ok(listener) => listener,

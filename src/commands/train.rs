@@ -1,10 +1,9 @@
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use agoge_engine::language;
 use agoge_selfplay::crew::Plan;
 use agoge_selfplay::run::{Run, RunLock};
-use agoge_selfplay::settings::{PRESETS, Settings};
+use agoge_selfplay::settings::Settings;
 use agoge_selfplay::{Budget, Stop};
 use agoge_verdict::text::count;
 use anyhow::Result;
@@ -13,11 +12,9 @@ use clap::value_parser;
 use super::say;
 use crate::failure::{Interrupted, refuse};
 use crate::libtorch::{self, Device};
-use crate::options::{DeviceChoice, MAX_GAMES, Machine, NetChoice, parse_duration};
+use crate::options::{DeviceChoice, MAX_GAMES, Machine, NetChoice, budget, parse_duration};
 use crate::progress::note;
-use crate::{input, interrupt};
-
-const MAX_CONFIG_BYTES: usize = 1 << 20;
+use crate::{input, interrupt, runs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,13 +42,6 @@ pub struct Args {
     pub machine: Machine,
 }
 
-/// The moment by which work must end, for a command that has just begun to end within `time`.
-pub fn deadline(time: Duration) -> Instant {
-    // Loading LibTorch came before this, and saving comes after.
-    let margin = (Duration::from_secs(1) + time / 200).min(time / 3).min(Duration::from_secs(5));
-    Instant::now() + (time - margin)
-}
-
 /// A run that this process may train.
 pub struct Held {
     pub run: Run,
@@ -60,7 +50,7 @@ pub struct Held {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let budget = args.games.map_or(Budget::Until(deadline(args.time)), Budget::Games);
+    let budget = budget(args.games, args.time);
     let (stop, device) = (interrupt::catch()?, Device::find(args.device)?);
     say!("{}", train(&hold(args)?, budget, device, &args.machine, &stop)?);
     Ok(())
@@ -69,14 +59,14 @@ pub fn run(args: &Args) -> Result<()> {
 /// Checks all the input, and only then makes or locks the run.
 pub fn hold(args: &Args) -> Result<Held> {
     libtorch::require()?;
-    let (variant, usual_path) = if input::names_a_run(&args.variant) {
+    let (variant, usual_path) = if runs::is_named_by(&args.variant) {
         (Run::open(Path::new(&args.variant))?.into_variant(), PathBuf::from(&args.variant))
     } else {
         let variant = input::variant(&args.variant)?;
         let path = Run::default_path(&variant);
         (variant, path)
     };
-    let config = args.config.as_deref().map(read_config).transpose()?;
+    let config = args.config.as_deref().map(input::config).transpose()?;
     let (name, has_fog) = (variant.name.clone(), variant.definition().sight.is_some());
     let configured = |mut settings: Settings| {
         if args.net == Some(NetChoice::Resnet) && settings.resnet().is_none() {
@@ -108,18 +98,6 @@ pub fn hold(args: &Args) -> Result<Held> {
         );
     }
     Ok(Held { run, lock, settings })
-}
-
-pub fn read_config(name: &str) -> Result<(&str, String)> {
-    let path = Path::new(name);
-    match PRESETS.iter().find(|(preset, _)| *preset == name) {
-        Some((_, text)) if !path.is_file() => Ok((name, (*text).to_owned())),
-        _ if !path.exists() => {
-            let presets = PRESETS.map(|(preset, _)| preset).join(", ");
-            refuse!("--config {name}: there is no such file, and the presets are {presets}")
-        }
-        _ => Ok((name, language::decode(&input::read_file(path, MAX_CONFIG_BYTES)?))),
-    }
 }
 
 /// Says in a line what was done.

@@ -9,12 +9,12 @@ use agoge_verdict::text::count;
 use anyhow::Result;
 use clap::value_parser;
 
-use super::{say, train};
+use super::say;
 use crate::failure::{Interrupted, refuse};
 use crate::libtorch::Device;
-use crate::options::{DeviceChoice, MAX_GAMES, Machine, parse_duration};
+use crate::options::{DeviceChoice, MAX_GAMES, Machine, deadline, parse_duration};
 use crate::progress::note;
-use crate::{input, interrupt};
+use crate::{interrupt, runs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,9 +34,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let games = Budget::Games(args.games.unwrap_or(u64::MAX));
-    let budget = args.time.map_or(games, |time| Budget::Until(train::deadline(time)));
+    let budget = args.time.map_or(games, |time| Budget::Until(deadline(time)));
     let (stop, device) = (interrupt::catch()?, Device::find(args.device)?);
-    work(&input::own_run(&args.run)?, budget, device, &args.machine, &stop)
+    work(&runs::find_own(&args.run)?, budget, device, &args.machine, &stop)
 }
 
 pub fn work(

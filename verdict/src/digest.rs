@@ -2,9 +2,10 @@
 //! same keys.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use agoge_engine::language::decode;
-use agoge_selfplay::run::FORMAT;
+use agoge_selfplay::run::{FORMAT, RunError};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -41,18 +42,39 @@ struct Depth {
 }
 
 impl Digest {
-    /// Reads either form. An error completes a sentence that begins with the file's name.
-    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        #[derive(Deserialize)]
-        struct Stamp {
-            format: u32,
+    /// Reads either form. `path` is for errors.
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, RunError> {
+        let (text, damaged) = (decode(bytes), |error| RunError::damaged(path, error));
+        let keys: serde_json::Map<String, Value> = serde_json::from_str(&text).map_err(damaged)?;
+        let format = keys.get("format").and_then(Value::as_u64).unwrap_or(0);
+        if format > FORMAT.into() {
+            return Err(RunError::newer(path, format.try_into().unwrap_or(u32::MAX)));
         }
-        let text = decode(bytes);
-        let damaged = |error| format!("is damaged: {error}");
-        if serde_json::from_str::<Stamp>(&text).map_err(damaged)?.format > FORMAT {
-            return Err("was written by a newer Agoge".to_owned());
+        let digest: Self = serde_json::from_str(&text).map_err(damaged)?;
+        match digest.impossible_key() {
+            Some(key) => Err(RunError::damaged(path, format!("its `{key}` cannot be true"))),
+            None => Ok(digest),
         }
-        serde_json::from_str(&text).map_err(damaged)
+    }
+
+    fn impossible_key(&self) -> Option<&'static str> {
+        let within = |least: f64, most: f64, Estimate { value, low, high }| {
+            [least, low, value, high, most].is_sorted_by(|a, b| *a <= b + 1e-6)
+        };
+        let (share, any) =
+            (|found| within(0.0, 1.0, found), |found| within(f64::MIN, f64::MAX, found));
+        let is_sound = [
+            ("variant", !self.variant.trim().is_empty()),
+            ("budget", self.budget.core_seconds >= 0.0),
+            ("white_score", share(self.white_score)),
+            ("draw_rate", share(self.draw_rate)),
+            ("unfinished_rate", share(self.unfinished_rate)),
+            ("first_move", self.first_move.is_none_or(any)),
+            ("army", self.army.is_none_or(any)),
+            ("depth", self.elo_range().is_none_or(any)),
+            ("piece_values", self.piece_values.values().copied().all(any)),
+        ];
+        is_sound.into_iter().find_map(|(key, is_sound)| (!is_sound).then_some(key))
     }
 
     /// Unknown if the budget was too small to measure it.

@@ -24,6 +24,8 @@ const TRIAL_GAMES: (u32, u32) = (32, 300);
 /// The weakest candidates play a young net's policy, whose mistakes look like a learner's. These
 /// are the nets' ages, as fractions of the run.
 const YOUNG_NETS: [u64; 5] = [64, 32, 16, 8, 4];
+/// The first is no older than this, so that a long run too has a level for a beginner.
+const BEGINNERS_GAMES: u64 = 1000;
 /// Then the newest net: its simulations, and its temperature.
 const SEARCHES: [(u32, f32); 12] = [
     (1, 1.0),
@@ -93,7 +95,7 @@ pub struct Ladder {
 }
 
 impl Ladder {
-    pub const MOST_LEVELS: usize = YOUNG_NETS.len() + SEARCHES.len();
+    pub const MOST_LEVELS: usize = 1 + YOUNG_NETS.len() + SEARCHES.len();
 
     /// As far as it has been measured. More training starts it afresh.
     pub fn open(run: &Run) -> Result<Self, RunError> {
@@ -110,7 +112,9 @@ impl Ladder {
         if let Some(ladder) = stored.filter(holds) {
             return Ok(ladder);
         }
-        let young = YOUNG_NETS.iter().filter_map(|share| nets.iter().find(|&&n| n * share >= net));
+        let ages = YOUNG_NETS.map(|share| net.div_ceil(share));
+        let ages = [ages[0].min(BEGINNERS_GAMES)].into_iter().chain(ages);
+        let young = ages.filter_map(|age| nets.iter().find(|&&games| games >= age));
         let young = young.map(|&net| Strength { net, simulations: 1, temperature: 1.0 });
         let grown =
             SEARCHES.map(|(simulations, temperature)| Strength { net, simulations, temperature });

@@ -47,6 +47,7 @@ impl Shelved {
                 "id": id,
                 "name": variant.name,
                 "folder": self.run.path().file_name().map(|name| name.to_string_lossy()),
+                "shipped": self.run.is_shipped(),
                 "training_games": self.run.newest_net_number().ok(),
                 "has_report": self.open_report().is_some(),
                 "files": description.files,

@@ -24,7 +24,7 @@ impl RunError {
         |cause| Self::Io { path: path.to_owned(), cause }
     }
 
-    pub(super) fn newer(path: &Path, format: u32) -> Self {
+    pub fn newer(path: &Path, format: u32) -> Self {
         Self::Refused(format!("{} has format {format}, which needs a newer Agoge", path.display()))
     }
 

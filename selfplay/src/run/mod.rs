@@ -76,6 +76,11 @@ impl Run {
         Self::open_in(Store::Disk, path)
     }
 
+    /// Whether a directory holds a run, sound or not.
+    pub fn is_at(path: &Path) -> bool {
+        path.join(RULES_FILE).exists()
+    }
+
     /// The runs among files that the program holds. They can only be read.
     pub fn shipped(files: Embedded) -> Result<Vec<Self>, RunError> {
         let paths = files.iter().map(|(path, _)| Path::new(path));

@@ -14,8 +14,8 @@ use order::{Jobs, Order};
 
 use super::{say, train};
 use crate::failure::refuse;
-use crate::input;
 use crate::options::{DeviceChoice, MAX_THREADS};
+use crate::runs;
 
 /// One for training, and one for its own games.
 const TRAINER_THREADS: usize = 2;
@@ -62,8 +62,8 @@ pub struct Submit {
 pub fn run(command: &Command) -> Result<()> {
     match command {
         Command::Submit(args) => submit(args),
-        Command::Status { run, json } => status(&input::own_run(run)?, *json),
-        Command::Cancel { run } => cancel(&input::own_run(run)?),
+        Command::Status { run, json } => status(&runs::find_own(run)?, *json),
+        Command::Cancel { run } => cancel(&runs::find_own(run)?),
         Command::Job { role, run } => job::run(*role, Run::open(run)?),
     }
 }

@@ -12,8 +12,8 @@ use agoge_selfplay::search::SearchOptions;
 use anyhow::Result;
 
 use crate::failure::{Interrupted, refuse};
-use crate::input;
 use crate::level::Level;
+use crate::{input, runs};
 
 pub enum Entrant {
     Baseline(Style<'static>),
@@ -57,7 +57,7 @@ impl Entrant {
                 let (run, number) = Run::holding_net(Path::new(name))?;
                 Self::Trained(run, Some(number))
             }
-            _ if !input::names_a_run(name)
+            _ if !runs::is_named_by(name)
                 && !name.contains(".ini")
                 && input::variant(name).is_err() =>
             {
@@ -65,7 +65,7 @@ impl Entrant {
                     "unknown player `{name}`: it is no run or variant, nor random, greedy, belief, untrained, uci:CMD or xboard:CMD"
                 )
             }
-            _ => Self::Trained(input::run(name)?, None),
+            _ => Self::Trained(runs::find(name)?, None),
         })
     }
 
