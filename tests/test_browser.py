@@ -175,6 +175,8 @@ class Browser(unittest.TestCase):
         self.assertEqual(sorted(self.read(".commanded", "dataset.name")), ["d7", "d8", "e7", "e8"])
         while asked != "over":
             duties.add(asked)
-            asked = self.answer(self.move_at_random if asked == "move" else self.find(".notebook > button")[0].click)
+            asked = self.answer(
+                self.move_at_random if asked == "move" else self.find(".notebook > button")[0].click
+            )
         self.assertIn("report", duties)
         self.assertEqual(self.read(".caption")[::2], ["The truth", "What you saw"])

@@ -91,7 +91,8 @@ class Report(unittest.TestCase):
         for name, draws in [("b", 0.09), ("a", 0.8), ("c", 0.1)]:
             changed = {"variant": name, "draw_rate": {"value": draws, "low": 0, "high": 1}}
             (self.folder / f"{name}.json").write_text(json.dumps(verdict | changed))
-        output_of([AGOGE, *"atlas run b.json a.json c.json --out site".split()], cwd=self.folder)
+        verdicts = ["run", "b.json", "a.json", "c.json"]
+        output_of([AGOGE, "atlas", *verdicts, "--out", "site"], cwd=self.folder)
         self.open(360, 740, page="site/index.html")
         self.assertLessEqual(self.find("html")[0].get_property("scrollWidth"), 360)
 
