@@ -97,16 +97,20 @@ def file_subjects(path: Path) -> list[Subject]:
     return [Subject(name, f"{path.resolve()}:{name}", PREFIX + name, config) for name in names]
 
 
+def has_fog(built_in: str) -> bool:
+    """By a key of its own, or of an ancestor's."""
+    text = (ROOT / f"configs/{built_in}.ini").read_text(encoding="utf-8")
+    parents = [parent for _, parent in HEADER.findall(text) if parent]
+    return "\nsight = " in text or any(map(has_fog, parents))
+
+
 def built_in_subjects(settings: Settings) -> Iterator[Subject]:
     for line in settings.run("variants").stdout.splitlines():
         name = line.split()[0]
         if name in pyffish.variants():
             yield Subject(name, name, name, "")
-            continue
-        config = read_ini(ROOT / f"configs/{name}.ini")[1]
-        # pyffish has no fog.
-        if "\nsight = " not in config:
-            yield Subject(name, name, PREFIX + name, config)
+        elif not has_fog(name):  # pyffish has none.
+            yield Subject(name, name, PREFIX + name, read_ini(ROOT / f"configs/{name}.ini")[1])
 
 
 def judge(variant: str, start: str, played: list[str]) -> Ply:
