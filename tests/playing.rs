@@ -142,3 +142,16 @@ fn doctor_and_completions_answer() {
         sandbox.refuses("train gardner --device cuda", "--device cuda: ");
     }
 }
+
+#[test]
+fn a_variant_with_few_games_is_exported_in_full_with_a_warning() {
+    let sandbox = Sandbox::new();
+    let rules = "[tiny:chess]\nmaxRank = 3\nmaxFile = 3\nking = -\ncastling = false\n\
+                 doubleStep = false\nstartFen = p2/3/P2 w - - 0 1\n";
+    sandbox.write("tiny.ini", rules);
+    sandbox.ok("train tiny.ini --games 5 --seed 1 --out run");
+    let output =
+        sandbox.command("export run --games 30 --nodes 2 --out - --format jsonl").output().unwrap();
+    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().count(), 30);
+    assert!(String::from_utf8(output.stderr).unwrap().contains("29 of the games repeat"));
+}

@@ -1,6 +1,9 @@
 //! The nets inside the program.
 
+use std::collections::HashSet;
 use std::fs;
+
+use serde_json::Value;
 
 use crate::common::Sandbox;
 
@@ -46,4 +49,19 @@ fn the_users_own_run_comes_first_and_the_command_says_which() {
     assert_eq!(result["wins"], 4);
     sandbox.refuses("play shipped:gardner", "no net is shipped");
     sandbox.refuses("report shipped:spartan", "a run of your own");
+}
+
+#[test]
+fn a_net_with_few_openings_still_exports_distinct_games() {
+    let sandbox = Sandbox::new();
+    let export = "export spartan --games 3000 --level 3 --seed 1 --out - --format jsonl";
+    let text = sandbox.ok(export);
+    let mut lines = HashSet::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let game: Value = serde_json::from_str(line).unwrap();
+        assert_eq!(game["game"], number);
+        lines.insert(game["moves"].to_string());
+    }
+    assert_eq!(lines.len(), 3000);
+    assert!(text == sandbox.ok(&format!("{export} --threads 1")));
 }

@@ -112,6 +112,11 @@ impl<'a, B: Bitboard> Arena<'a, B> {
         (!stop.is_due()).then_some(Played { number, game, outcome, spent, values, actions, fault })
     }
 
+    /// Plays one game on this thread, unless it is stopped.
+    pub fn play_one(&self, number: u64, fixture: Fixture<'a, B>) -> Option<Played<'a, B>> {
+        self.play(number, fixture, &self.stop)
+    }
+
     /// Plays a game for each number. What `keep` makes of each is handed to `take` in the numbers'
     /// order, until that breaks off.
     pub fn play_each<T: Send>(

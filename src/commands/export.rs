@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use agoge_engine::{Bitboard, BySide, Game, Rules, with_rules};
-use agoge_play::database::{self, Entry, Row, Scribe, Writer};
+use agoge_play::database::{self, Entry, Row, Scribe, Seen, Writer};
 use agoge_selfplay::arena::{Arena, Fixture, MAX_PLIES, Played, first_players_side};
 use agoge_selfplay::net::{Encoder, Net};
 use agoge_selfplay::player::Style;
@@ -23,6 +23,9 @@ use crate::{interrupt, output, runs};
 
 const DEFAULT_SIMULATIONS: u32 = 200;
 const DEFAULT_BOOK_PLIES: u16 = 12;
+/// Each game earns one replay of a repeat, so a variant with few games costs only twice the time.
+/// These are allowed besides.
+const SPARE_REPLAYS: u64 = 20;
 /// Stored games are turned into rows so many at a time.
 const CHUNK: usize = 256;
 
@@ -148,17 +151,21 @@ fn export<B: Bitboard>(args: &Args, run: &Run, rules: &Rules<B>) -> Result<()> {
             ControlFlow::Break(())
         }
     };
-    let mut read = Ok(());
+    let (mut read, mut repeats) = (Ok(()), 0);
     match args.games.filter(|_| !args.training) {
         Some(games) => {
             let arena = Arena { encoder: &encoder, seed: args.machine.seed, stop: stop.clone() };
-            play_games(&arena, games, &players, &scribe, &mut sink);
+            repeats = play_games(&arena, games, &players, &scribe, &mut sink);
         }
         None => read = read_games(run, rules, args.games, &scribe, &meter, &mut sink),
     }
     saved.with_context(cannot_write)?;
     let rows = writer.finish().with_context(cannot_write)?;
     read?;
+    if repeats > 0 {
+        let repeats = count(repeats);
+        meter.warn(&format!("{repeats} of the games repeat earlier ones: these players have few"));
+    }
     meter.clear();
     let book = matches!(format, database::Format::Epd(_))
         .then(|| format!("{} distinct openings of ", count(rows)));
@@ -192,13 +199,14 @@ fn players<B: Bitboard>(
         .collect()
 }
 
+/// Plays a repeated game afresh, and says how many repeats were written all the same.
 fn play_games<'a, B: Bitboard>(
     arena: &Arena<'a, B>,
     games: u64,
     players: &'a Players,
     scribe: &Scribe,
     sink: Sink,
-) {
+) -> u64 {
     let seated = |number: u64| {
         BySide::new(|side| {
             &players[usize::from(side != first_players_side(number)) % players.len()]
@@ -211,9 +219,31 @@ fn play_games<'a, B: Bitboard>(
     let row = |played: Played<B>| {
         let Played { number, game, outcome, values, actions, .. } = &played;
         let players = BySide(seated(*number).0.map(|(name, _)| name.as_str()));
-        scribe.row(&Entry { number: number + 1, players, game, outcome: *outcome, values, actions })
+        let number = number % MAX_GAMES + 1;
+        let entry = Entry { number, players, game, outcome: *outcome, values, actions };
+        (played.number, game.fingerprint(), scribe.row(&entry))
     };
-    arena.play_each(0..games, fixture, row, sink);
+    // A book leaves out its own repeats.
+    let mut seen = (!matches!(scribe.format, database::Format::Epd(_))).then(Seen::default);
+    let (mut replays_left, mut repeats) = (SPARE_REPLAYS, 0);
+    arena.play_each(0..games, fixture, row, |(mut number, mut fingerprint, mut kept)| {
+        replays_left += 1;
+        while seen.as_mut().is_some_and(|seen| !seen.insert(fingerprint)) {
+            if replays_left == 0 {
+                repeats += 1;
+                break;
+            }
+            replays_left -= 1;
+            // The same colours, and random choices that no other game has.
+            number += MAX_GAMES;
+            let Some(played) = arena.play_one(number, fixture(number)) else {
+                return ControlFlow::Break(());
+            };
+            (_, fingerprint, kept) = row(played);
+        }
+        sink(kept)
+    });
+    repeats
 }
 
 /// The training games in the order of play: all of them, or so many of the `last`.

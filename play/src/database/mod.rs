@@ -2,10 +2,12 @@
 
 mod columns;
 mod row;
+mod seen;
 mod staff_work;
 mod writer;
 
 pub use row::{Entry, Row, Scribe};
+pub use seen::Seen;
 pub use writer::Writer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

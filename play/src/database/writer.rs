@@ -3,14 +3,11 @@
 use std::io::{self, Write};
 
 use super::columns::Columns;
-use super::{Format, Row};
+use super::{Format, Row, Seen};
 
 /// Each frame is a whole `.zst` file of whole games, and a series of them is one too.
 const FRAME_BYTES: usize = 1 << 20;
 const ZSTD_LEVEL: i32 = 6;
-/// A book remembers about so many positions, in 16 MiB. Past that, a few repeats get through.
-const OPENINGS_REMEMBERED: usize = 1 << 21;
-const OPENINGS_IN_A_BUCKET: usize = 8;
 
 type Output = Box<dyn Write + Send>;
 
@@ -22,7 +19,7 @@ enum Sink {
 
 pub struct Writer {
     sink: Sink,
-    openings: Vec<u64>,
+    openings: Option<Seen>,
     rows: u64,
 }
 
@@ -34,8 +31,7 @@ impl Writer {
             _ if compresses => Sink::Compressed(output, Vec::new()),
             _ => Sink::Plain(output),
         };
-        let remembered = if matches!(format, Format::Epd(_)) { OPENINGS_REMEMBERED } else { 0 };
-        Ok(Self { sink, openings: vec![u64::MAX; remembered], rows: 0 })
+        Ok(Self { sink, openings: None, rows: 0 })
     }
 
     pub fn write(&mut self, row: Row) -> io::Result<()> {
@@ -53,15 +49,7 @@ impl Writer {
     }
 
     fn is_new(&mut self, key: u64) -> bool {
-        let first =
-            key as usize % OPENINGS_REMEMBERED / OPENINGS_IN_A_BUCKET * OPENINGS_IN_A_BUCKET;
-        let bucket = &mut self.openings[first..first + OPENINGS_IN_A_BUCKET];
-        let is_new = !bucket.contains(&key);
-        if is_new {
-            bucket.rotate_right(1);
-            bucket[0] = key;
-        }
-        is_new
+        self.openings.get_or_insert_default().insert(key)
     }
 
     fn write_text(&mut self, text: &str) -> io::Result<()> {
