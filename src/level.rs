@@ -1,6 +1,5 @@
 //! `--level`: from what the user wrote to a way of playing.
 
-use std::fmt;
 use std::str::FromStr;
 
 use agoge_engine::Bitboard;
@@ -34,15 +33,6 @@ impl FromStr for Level {
                 .filter(|&number| number > 0)
                 .map(Self::Numbered)
                 .ok_or("a level is a number from 1, or `max`; `agoge levels RUN` lists them"),
-        }
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Numbered(number) => write!(f, "Agoge level {number}"),
-            Self::Max => write!(f, "Agoge level max"),
         }
     }
 }
@@ -89,6 +79,15 @@ impl Level {
             }
         };
         Ok((run.load_net(strength.net, encoder.layout())?.0, strength.options()))
+    }
+}
+
+/// What a game's record calls the player.
+pub fn name(level: Option<Level>) -> String {
+    match level {
+        Some(Level::Numbered(number)) => format!("Agoge level {number}"),
+        Some(Level::Max) => "Agoge level max".to_owned(),
+        None => "Agoge".to_owned(),
     }
 }
 

@@ -1,5 +1,7 @@
 //! Tells repeats in constant memory.
 
+use std::ops::Range;
+
 /// About so many keys are remembered, in 16 MiB. Past that, a few repeats get through.
 const REMEMBERED: usize = 1 << 21;
 const IN_A_BUCKET: usize = 8;
@@ -13,11 +15,19 @@ impl Default for Seen {
     }
 }
 
+fn bucket_of(key: u64) -> Range<usize> {
+    let first = key as usize % REMEMBERED / IN_A_BUCKET * IN_A_BUCKET;
+    first..first + IN_A_BUCKET
+}
+
 impl Seen {
+    pub fn has(&self, key: u64) -> bool {
+        self.0[bucket_of(key)].contains(&key)
+    }
+
     /// Says whether the key is new.
     pub fn insert(&mut self, key: u64) -> bool {
-        let first = key as usize % REMEMBERED / IN_A_BUCKET * IN_A_BUCKET;
-        let bucket = &mut self.0[first..first + IN_A_BUCKET];
+        let bucket = &mut self.0[bucket_of(key)];
         let is_new = !bucket.contains(&key);
         if is_new {
             bucket.rotate_right(1);

@@ -1,19 +1,19 @@
+mod fresh;
+mod stored;
+
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use agoge_engine::{Bitboard, BySide, Game, Rules, with_rules};
-use agoge_play::database::{self, Entry, Row, Scribe, Seen, Writer};
-use agoge_selfplay::arena::{Arena, Fixture, MAX_PLIES, Played, first_players_side};
-use agoge_selfplay::net::{Encoder, Net};
-use agoge_selfplay::player::Style;
-use agoge_selfplay::record::GameRecord;
-use agoge_selfplay::run::{Run, RunError};
-use agoge_selfplay::search::SearchOptions;
+use agoge_engine::{Bitboard, Rules, with_rules};
+use agoge_play::database::{self, Row, Scribe, Writer};
+use agoge_selfplay::arena::{Arena, MAX_PLIES};
+use agoge_selfplay::net::Encoder;
+use agoge_selfplay::run::Run;
 use agoge_selfplay::{Budget, Stop};
 use agoge_verdict::text::count;
 use anyhow::{Context, Result};
 use clap::value_parser;
-use rayon::prelude::*;
+use fresh::Players;
 
 use crate::failure::{Interrupted, refuse};
 use crate::level::{self, Level};
@@ -23,11 +23,6 @@ use crate::{interrupt, output, runs};
 
 const DEFAULT_SIMULATIONS: u32 = 200;
 const DEFAULT_BOOK_PLIES: u16 = 12;
-/// Each game earns one replay of a repeat, so a variant with few games costs only twice the time.
-/// These are allowed besides.
-const SPARE_REPLAYS: u64 = 20;
-/// Stored games are turned into rows so many at a time.
-const CHUNK: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
@@ -155,9 +150,9 @@ fn export<B: Bitboard>(args: &Args, run: &Run, rules: &Rules<B>) -> Result<()> {
     match args.games.filter(|_| !args.training) {
         Some(games) => {
             let arena = Arena { encoder: &encoder, seed: args.machine.seed, stop: stop.clone() };
-            repeats = play_games(&arena, games, &players, &scribe, &mut sink);
+            repeats = fresh::play(&arena, games, &players, &scribe, &mut sink);
         }
-        None => read = read_games(run, rules, args.games, &scribe, &meter, &mut sink),
+        None => read = stored::read(run, rules, args.games, &scribe, &meter, &mut sink),
     }
     saved.with_context(cannot_write)?;
     let rows = writer.finish().with_context(cannot_write)?;
@@ -182,9 +177,6 @@ fn export<B: Bitboard>(args: &Args, run: &Run, rules: &Rules<B>) -> Result<()> {
     Ok(())
 }
 
-/// Each with its name.
-type Players = Vec<(String, (Net, SearchOptions))>;
-
 fn players<B: Bitboard>(
     args: &Args,
     run: &Run,
@@ -193,109 +185,8 @@ fn players<B: Bitboard>(
 ) -> Result<Players> {
     let usual = args.thinking.options(encoder.rules(), DEFAULT_SIMULATIONS);
     let levels = args.level.iter().copied().map(Some).chain(args.level.is_empty().then_some(None));
-    let name = |level: Option<Level>| level.map_or("Agoge".to_owned(), |level| level.to_string());
+
     levels
-        .map(|level| Ok((name(level), level::player(level, run, encoder, usual, stop)?)))
+        .map(|level| Ok((level::name(level), level::player(level, run, encoder, usual, stop)?)))
         .collect()
-}
-
-/// Plays a repeated game afresh, and says how many repeats were written all the same.
-fn play_games<'a, B: Bitboard>(
-    arena: &Arena<'a, B>,
-    games: u64,
-    players: &'a Players,
-    scribe: &Scribe,
-    sink: Sink,
-) -> u64 {
-    let seated = |number: u64| {
-        BySide::new(|side| {
-            &players[usize::from(side != first_players_side(number)) % players.len()]
-        })
-    };
-    let fixture = |number| Fixture {
-        players: BySide(seated(number).0.map(|(_, (net, options))| Style::Search(net, *options))),
-        opening: Game::new(arena.encoder.rules()),
-    };
-    let row = |played: Played<B>| {
-        let Played { number, game, outcome, values, actions, .. } = &played;
-        let players = BySide(seated(*number).0.map(|(name, _)| name.as_str()));
-        let number = number % MAX_GAMES + 1;
-        let entry = Entry { number, players, game, outcome: *outcome, values, actions };
-        (played.number, game.fingerprint(), scribe.row(&entry))
-    };
-    // A book leaves out its own repeats.
-    let mut seen = (!matches!(scribe.format, database::Format::Epd(_))).then(Seen::default);
-    let (mut replays_left, mut repeats) = (SPARE_REPLAYS, 0);
-    arena.play_each(0..games, fixture, row, |(mut number, mut fingerprint, mut kept)| {
-        replays_left += 1;
-        while seen.as_mut().is_some_and(|seen| !seen.insert(fingerprint)) {
-            if replays_left == 0 {
-                repeats += 1;
-                break;
-            }
-            replays_left -= 1;
-            // The same colours, and random choices that no other game has.
-            number += MAX_GAMES;
-            let Some(played) = arena.play_one(number, fixture(number)) else {
-                return ControlFlow::Break(());
-            };
-            (_, fingerprint, kept) = row(played);
-        }
-        sink(kept)
-    });
-    repeats
-}
-
-/// The training games in the order of play: all of them, or so many of the `last`.
-fn read_games<B: Bitboard>(
-    run: &Run,
-    rules: &Rules<B>,
-    last: Option<u64>,
-    scribe: &Scribe,
-    meter: &Meter,
-    sink: Sink,
-) -> Result<(), RunError> {
-    let shards = run.shards();
-    let (mut numbers, mut surplus) = (shards.numbers()?, 0);
-    if let Some(wanted) = last {
-        let (mut first, mut found) = (numbers.len(), 0);
-        while first > 0 && found < wanted {
-            first -= 1;
-            found += shards.read(numbers[first]).map_or(0, |games| games.len() as u64);
-        }
-        numbers.drain(..first);
-        surplus = found.saturating_sub(wanted) as usize;
-    }
-    let mut written = 0;
-    for number in numbers {
-        let records = match shards.read(number) {
-            Err(error @ RunError::Damaged { .. }) => {
-                meter.warn(&format!("{error}; its games are left out"));
-                continue;
-            }
-            records => records?,
-        };
-        for chunk in records[std::mem::take(&mut surplus).min(records.len())..].chunks(CHUNK) {
-            let row = |(nth, record): (usize, &GameRecord)| {
-                let (game, values) = (&record.replay(rules)?, &record.values());
-                let actions = &record.turns.iter().map(|turn| turn.action).collect::<Vec<_>>();
-                let (number, outcome) = (written + nth as u64 + 1, record.outcome());
-                Ok(scribe.row(&Entry {
-                    number,
-                    players: BySide(["Agoge"; 2]),
-                    game,
-                    outcome,
-                    values,
-                    actions,
-                }))
-            };
-            let rows: Result<Vec<Row>, String> = chunk.par_iter().enumerate().map(row).collect();
-            let rows = rows.map_err(|cause| RunError::damaged(&shards.path(number), cause))?;
-            if rows.into_iter().try_for_each(&mut *sink).is_break() {
-                return Ok(());
-            }
-            written += chunk.len() as u64;
-        }
-    }
-    Ok(())
 }
