@@ -106,8 +106,7 @@ pub fn verdict_file(path: &Path) -> Result<Digest> {
 
 /// A warning, if the run has outgrown its verdict.
 pub fn staleness(name: &str, run: Option<&Run>, verdict: &Digest) -> Result<Option<String>> {
-    let nets = run.map(|run| run.nets().numbers()).transpose()?.unwrap_or_default();
-    let is_stale = nets.last().is_some_and(|&games| games > verdict.games.training);
+    let is_stale = run.map(Run::games_learned).transpose()? > Some(verdict.games.training);
     Ok(is_stale.then(|| {
         format!("{name} has been trained since its verdict: `agoge report {name}` renews it")
     }))

@@ -107,7 +107,7 @@ impl<B: Bitboard> Position<B> {
         })
     }
 
-    /// Whether the game is over by a rule that looks at no clock.
+    /// Whether a rule has ended the game at once, whatever moves remain.
     #[inline]
     pub fn is_decided(&self, rules: &Rules<B>) -> bool {
         self.sudden_end(rules).is_some()

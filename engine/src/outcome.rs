@@ -23,14 +23,6 @@ impl Payoff {
     pub fn points(self) -> f64 {
         f64::from(self as i8 + 1) / 2.0
     }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Loss => "loss",
-            Self::Draw => "draw",
-            Self::Win => "win",
-        }
-    }
 }
 
 impl Neg for Payoff {
@@ -74,7 +66,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// The name in JSON and PGN.
+    /// The name in JSON.
     pub fn key(self) -> &'static str {
         match self {
             Self::Unfinished => "unfinished",

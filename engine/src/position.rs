@@ -106,6 +106,13 @@ impl<B: Bitboard> Position<B> {
         counts.filter(|(_, count)| **count > 0).map(|(index, &count)| (Kind::new(index), count))
     }
 
+    /// The pieces in both hands, each with its number.
+    pub fn held(&self) -> impl Iterator<Item = (Piece, u8)> {
+        let of_side =
+            move |side| self.hand(side).map(move |(kind, count)| (Piece::new(side, kind), count));
+        Color::BOTH.into_iter().flat_map(of_side)
+    }
+
     #[inline(always)]
     pub fn in_hand(&self, side: Color, kind: Kind) -> u8 {
         self.hands[side].get(kind.index()).copied().unwrap_or(0)

@@ -1,19 +1,20 @@
 //! The rules of officers and contacts, and that no seat's view holds more than it was told.
 
+use crate::common::{assert_mentions, error, seeded, try_load};
 use agoge_engine::command::{Action, Campaign, Duty, GeneralView, Headquarters, News, Note, Truth};
-use agoge_engine::language::{RulesFile, built_in};
+use agoge_engine::language::built_in;
 use agoge_engine::notation::{fen, parse_move};
 use agoge_engine::{AnyRules, Bitboard, Color, Game, Position, Rules, Square};
-use rand::rngs::Xoshiro256PlusPlus;
+
+use rand::RngExt;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 
 const LEFT: usize = 0;
 const CENTRE: usize = 1;
 const RIGHT: usize = 2;
 
 fn rules_of(text: &str) -> &'static Rules<u64> {
-    let variant = built_in(text).or_else(|_| RulesFile::new("", text.as_bytes())?.variant(None));
+    let variant = built_in(text).or_else(|_| try_load(text));
     let AnyRules::Narrow(rules) = variant.unwrap().rules else { unreachable!() };
     Box::leak(rules)
 }
@@ -262,7 +263,7 @@ fn moves_that_look_alike_leave_a_seat_with_equal_views() {
     for variant in
         ["staff", "tolstoy", "contacts", "[x:spartan-fog]\nofficers = A:a-d B:e-h\ncontacts = true"]
     {
-        let (rules, mut rng) = (rules_of(variant), Xoshiro256PlusPlus::seed_from_u64(7));
+        let (rules, mut rng) = (rules_of(variant), seeded(7));
         for _ in 0..6 {
             let (mut game, mut quarters) =
                 (Game::new(rules), Headquarters::new(rules, *rules.start(), Color::White));
@@ -323,13 +324,7 @@ fn the_keys_are_checked_and_written_back() {
         ("[x:staff]\nambition = 0.125", "two decimals"),
         ("[x:staff]\nnotebook = 0", "from 1 to 32"),
     ] {
-        let error = RulesFile::new("x.ini", keys.as_bytes())
-            .unwrap()
-            .variant(None)
-            .err()
-            .unwrap()
-            .to_string();
-        assert!(error.contains(cause) && error.contains("x.ini:2"), "{error}");
+        assert_mentions(&error(keys), &[cause, "game.ini:2"]);
     }
     let tolstoy = built_in("tolstoy").unwrap();
     assert_eq!(rules_of(&tolstoy.to_ini()).definition().hash(), tolstoy.hash());

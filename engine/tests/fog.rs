@@ -1,21 +1,11 @@
 //! Sight, the referee, and what a view must not give away.
 
+use crate::common::{game, seeded, try_load};
 use agoge_engine::fog::Referee;
-use agoge_engine::language::{RulesFile, built_in, built_in_names};
-use agoge_engine::notation::{fen, parse_move};
-use agoge_engine::{Bitboard, Color, Game, Reason, Rules, with_rules};
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
+use agoge_engine::language::{built_in, built_in_names};
+use agoge_engine::notation::fen;
+use agoge_engine::{Bitboard, Color, Game, Reason, with_rules};
 use rand::seq::IndexedRandom;
-
-fn game<'r, B: Bitboard>(rules: &'r Rules<B>, start: Option<&str>, moves: &str) -> Game<'r, B> {
-    let start = start.map_or(*rules.start(), |text| fen::parse(rules, text).unwrap());
-    let mut game = Game::from_position(rules, start);
-    for text in moves.split_whitespace() {
-        game.play(parse_move(rules, game.position(), text).unwrap());
-    }
-    game
-}
 
 #[test]
 fn every_reference_mask_and_move_count_matches() {
@@ -62,7 +52,7 @@ fn the_worked_example() {
             ("e4 e5 Qf3", e4, e4, "ffffffffba010000"),
             ("e4 e5 f4", e4, &both, "ffffffffba010000"),
         ] {
-            let game = game(rules, None, moves);
+            let game = game(rules, "", moves);
             let mut referee = Referee::new(rules, *game.start(), game.position().side_to_move());
             let (view, ply) = (referee.report(&game), game.moves().len());
             let told = [ply - 1, ply].map(|ply| view.news(rules, ply).join("; "));
@@ -77,7 +67,7 @@ fn a_glimpse_and_a_loss_are_both_reported() {
     with_rules!(built_in("fog").unwrap(), |rules| {
         let news = |moves, ply| {
             Referee::new(rules, *rules.start(), Color::Black)
-                .report(&game(rules, None, moves))
+                .report(&game(rules, "", moves))
                 .news(rules, ply)
         };
         assert_eq!(news("e3 e6 Qg4 Nf6 Qd1", 4), ["Your knight on f6 sees a white queen on g4"]);
@@ -91,7 +81,7 @@ fn in_the_dark_a_pawn_is_seen_just_while_it_can_be_taken_en_passant() {
     with_rules!(built_in("dark").unwrap(), |rules| {
         let sees_d5 = |moves| {
             let d5 = rules.board().parse_square("d5").unwrap();
-            game(rules, None, moves)
+            game(rules, "", moves)
                 .position()
                 .snapshot(rules, Color::White)
                 .visible()
@@ -100,7 +90,7 @@ fn in_the_dark_a_pawn_is_seen_just_while_it_can_be_taken_en_passant() {
         };
         assert!(sees_d5("e4 a6 e5 d5"));
         assert!(!sees_d5("e4 a6 e5 d5 h3") && !sees_d5("e4 d6 e5 d5"));
-        assert_eq!(game(rules, None, "e4 a6 e5 d5 exd6").position().own(Color::Black).count(), 15);
+        assert_eq!(game(rules, "", "e4 a6 e5 d5 exd6").position().own(Color::Black).count(), 15);
     });
 }
 
@@ -111,9 +101,9 @@ fn only_the_last_king_ends_the_game_and_bare_kings_play_on() {
             .outcome()
             .map(|o| (o.result(), o.reason)))
     };
-    assert_eq!(ending("fog", None, "f3 e5 g4 Qh4 a3 Qxe1"), Some(("0-1", Reason::KingCapture)));
-    assert_eq!(ending("fog", Some("k7/8/8/8/8/8/8/K7 w"), ""), None);
-    let two_kings = Some("k6k/8/8/8/8/8/8/R3K3 w");
+    assert_eq!(ending("fog", "", "f3 e5 g4 Qh4 a3 Qxe1"), Some(("0-1", Reason::KingCapture)));
+    assert_eq!(ending("fog", "k7/8/8/8/8/8/8/K7 w", ""), None);
+    let two_kings = "k6k/8/8/8/8/8/8/R3K3 w";
     assert_eq!(ending("spartan-fog", two_kings, "Rxa8"), None);
     assert_eq!(
         ending("spartan-fog", two_kings, "Rxa8 Kg8 Rxg8"),
@@ -123,10 +113,10 @@ fn only_the_last_king_ends_the_game_and_bare_kings_play_on() {
 
 #[test]
 fn any_variant_without_drops_takes_a_fog_and_its_fatal_moves_are_those_that_trying_finds() {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut rng = seeded(1);
     for (name, sight) in built_in_names().zip(["fog", "dark"].iter().cycle()) {
         let text = format!("[x:{name}]\nsight = {sight}");
-        let loaded = RulesFile::new("x.ini", text.as_bytes()).unwrap().variant(None);
+        let loaded = try_load(&text);
         if built_in(name).unwrap().definition().piece_drops {
             assert!(loaded.err().unwrap().to_string().contains("pieceDrops"), "{name}");
             continue;

@@ -1,12 +1,8 @@
 //! The rule language: what authors write, what editors save, and what they are told.
 
-use crate::common::{assert_mentions, assert_reloads, catalogue, game, legal, load, try_load};
+use crate::common::{assert_mentions, assert_reloads, catalogue, error, game, legal, load};
 use agoge_engine::language::{MAX_FILE_BYTES, RulesFile, Slot, built_in, known_keys};
 use agoge_engine::{Color, with_rules};
-
-fn error(text: impl AsRef<[u8]>) -> String {
-    try_load(text).err().expect("these rules must be refused").to_string()
-}
 
 fn moves_from(rules: &str, start: &str, square: &str) -> Vec<String> {
     let mut moves = with_rules!(load(rules), |rules| legal(&game(rules, start, "")));

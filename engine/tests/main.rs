@@ -5,6 +5,7 @@ mod common;
 mod fog;
 mod fuzz;
 mod generator;
+mod history;
 mod language;
 mod notation;
 mod reference;

@@ -1,4 +1,4 @@
-//! FEN, SAN, UCI and PGN, and the rules that need a game's history.
+//! FEN, SAN, UCI and PGN.
 
 use crate::common::{
     HEADER, assert_mentions, assert_reloads, assert_round_trips, catalogue, game, random_game,
@@ -29,10 +29,23 @@ fn every_variant_of_a_file_reads_what_it_writes() {
     let file = RulesFile::new(&path, &std::fs::read(&path).unwrap()).unwrap();
     let variants: Vec<_> = file.names().filter_map(|name| file.variant(Some(name)).ok()).collect();
     assert!(!variants.is_empty());
+    assert!(path != own || variants.len() == file.names().count());
     for variant in &variants {
         assert_reloads(variant);
         round_trip_random_games(variant, 20);
     }
+}
+
+#[test]
+fn a_right_to_castle_keeps_its_rook() {
+    with_rules!(built_in("chess").unwrap(), |rules| {
+        for (given, written) in [("B", "B"), ("A", "Q"), ("HBq", "KBq"), ("Qc", "Qc")] {
+            let text = |rights| format!("r1r1k3/8/8/8/8/8/8/RR2K2R w {rights} - 0 1");
+            let position = fen::parse(rules, &text(given)).unwrap();
+            assert_eq!(fen::write(rules, &position), text(written));
+            assert_eq!(fen::parse(rules, &text(written)).unwrap().key(), position.key());
+        }
+    });
 }
 
 #[test]
@@ -119,45 +132,4 @@ fn pgn_skips_all_but_the_main_line_and_places_faults() {
     for text in ["1. e4 {", "1. e4 (", "1. e4 )", "[Event"] {
         assert_mentions(&pgn::read(text).unwrap_err().to_string(), &["line 1"]);
     }
-}
-
-fn ending(name: &str, start: &str, moves: &str) -> (&'static str, &'static str) {
-    with_rules!(built_in(name).unwrap(), |rules| {
-        let game = game(rules, start, moves);
-        (game.outcome().map_or("*", Outcome::result), game.state())
-    })
-}
-
-#[test]
-fn the_third_occurrence_draws() {
-    let shuffle = "Nf3 Nf6 Ng1 Ng8 ";
-    assert_eq!(ending("chess", "", shuffle), ("*", "play-on"));
-    assert_eq!(ending("chess", "", &shuffle.repeat(2)), ("1/2-1/2", "repetition"));
-}
-
-#[test]
-fn a_lost_right_makes_a_new_position() {
-    let rooks = "Rh2 Rh7 Rh1 Rh8 ".repeat(2);
-    assert_eq!(ending("chess", "4k2r/7p/8/8/8/8/8/4K2R w K", &rooks.replace("Rh7", "Rg8")).0, "*");
-    let after_double_step = format!("e4 a6 e5 d5 {}", "Nf3 Nf6 Ng1 Ng8 ".repeat(2));
-    assert_eq!(ending("chess", "", &after_double_step).0, "*");
-    // A custom pawn leaves two squares on one file, which Fairy-Stockfish does not tell from none.
-    assert_eq!(ending("pawnback", "", &after_double_step).1, "repetition");
-}
-
-#[test]
-fn a_pass_with_no_king_may_count_as_a_pawn_move() {
-    with_rules!(
-        crate::common::load("[g:extinction]\nextinctionValue = none\npass = true"),
-        |rules| {
-            assert_eq!(game(rules, "7k/8/8/8/8/8/P7/7K w - - 5 9", "--").position().clock(), 6);
-            assert_eq!(game(rules, "7k/8/8/8/8/7K/P7/8 w - - 5 9", "--").position().clock(), 0);
-        }
-    );
-}
-
-#[test]
-fn perpetual_check_loses_where_it_is_illegal() {
-    let checks = "b3a3 a5b5 a3b3 b5a5 ".repeat(3);
-    assert_eq!(ending("minishogi", "k4/5/1R3/5/4K[] w", &checks), ("0-1", "perpetual-check"));
 }

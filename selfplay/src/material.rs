@@ -1,8 +1,8 @@
 //! Material by a simple count, for the baseline players. No net sees these values.
 
-use agoge_engine::{Bitboard, Color, Kind, Move, Piece, Position, Rules};
+use agoge_engine::{Bitboard, Move, Piece, Position, Rules};
 
-/// Hundredths of an attacked square: a chess pawn is 175.
+/// Hundredths of an attacked square: a chess pawn is about 150.
 pub struct Worth([i32; Piece::LIMIT]);
 
 /// More than any army.
@@ -11,13 +11,11 @@ const KING: i32 = 20_000;
 impl Worth {
     pub fn new<B: Bitboard>(rules: &Rules<B>) -> Self {
         let mut worth = [0; Piece::LIMIT];
-        for kind in (0..rules.kinds().len()).map(Kind::new) {
-            for piece in Color::BOTH.map(|side| Piece::new(side, kind)) {
-                worth[piece.index()] = match rules.has_fog() && rules.is_royal(kind) {
-                    true => KING,
-                    false => 1 + (100.0 * rules.typical_reach(piece)) as i32,
-                };
-            }
+        for piece in rules.all_pieces() {
+            worth[piece.index()] = match rules.has_fog() && rules.is_royal(piece.kind()) {
+                true => KING,
+                false => 1 + (100.0 * rules.typical_reach(piece)) as i32,
+            };
         }
         Self(worth)
     }

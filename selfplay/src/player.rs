@@ -113,6 +113,18 @@ impl<'a> Style<'a> {
 
 pub(crate) const HAS_A_MOVE: &str = "a player is asked only while it has a move";
 
+/// Random play in the fog, where `board` is what the mover sees.
+pub(crate) fn king_capture_or_any<B: Bitboard>(
+    rules: &Rules<B>,
+    board: &Position<B>,
+    moves: &[Move],
+    rng: &mut Rng,
+) -> Move {
+    let takes_king =
+        |mv: &&Move| board.victim(**mv).is_some_and(|piece| rules.is_royal(piece.kind()));
+    *moves.iter().find(takes_king).or_else(|| moves.choose(rng)).expect(HAS_A_MOVE)
+}
+
 struct Random;
 
 impl<B: Bitboard> Player<B> for Random {

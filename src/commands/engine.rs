@@ -27,7 +27,7 @@ pub fn run(args: &Args) -> Result<()> {
     let runs = args.runs.iter().map(|name| runs::find(name)).collect::<Result<Vec<_>>>()?;
     for (nth, run) in runs.iter().enumerate() {
         let name = &run.variant().name;
-        if run.variant().definition().sight.is_some() {
+        if run.variant().definition().has_fog() {
             refuse!(
                 "`{name}` is played in the fog, which UCI and XBoard lack: `agoge serve` plays it"
             );

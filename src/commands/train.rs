@@ -67,7 +67,7 @@ pub fn hold(args: &Args) -> Result<Held> {
         (variant, path)
     };
     let config = args.config.as_deref().map(input::config).transpose()?;
-    let (name, has_fog) = (variant.name.clone(), variant.definition().sight.is_some());
+    let (name, has_fog) = (variant.name.clone(), variant.definition().has_fog());
     let configured = |mut settings: Settings| {
         if args.net == Some(NetChoice::Resnet) && settings.resnet().is_none() {
             settings = settings.for_a_resnet()?;

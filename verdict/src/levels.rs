@@ -5,7 +5,7 @@
 
 use agoge_engine::{Bitboard, Game};
 use agoge_selfplay::Stop;
-use agoge_selfplay::arena::{Arena, Fixture, first_players_side};
+use agoge_selfplay::arena::{Arena, Fixture};
 use agoge_selfplay::net::Encoder;
 use agoge_selfplay::player::Style;
 use agoge_selfplay::run::{FORMAT, Run, RunError};
@@ -13,11 +13,11 @@ use agoge_selfplay::search::{Breadth, Effort, SearchOptions};
 use serde::{Deserialize, Serialize};
 
 use crate::statistics::Estimate;
-use crate::statistics::duel::Duel;
+use crate::statistics::duel::{Bout, Duel};
 
 const FILE: &str = "levels.json";
 /// A candidate becomes a level if the whole interval of its score lies above this.
-pub const LEAST_SCORE: f64 = 0.65;
+const LEAST_SCORE: f64 = 0.65;
 /// A trial takes about so many simulations for each ply, within these numbers of games.
 const TRIAL_SIMULATIONS: u32 = 8000;
 const TRIAL_GAMES: (u32, u32) = (32, 300);
@@ -170,21 +170,18 @@ impl Ladder {
         let second = Style::Search(&second, top.strength.options());
         let games = (TRIAL_SIMULATIONS / candidate.simulations).clamp(TRIAL_GAMES.0, TRIAL_GAMES.1);
         let arena = Arena { encoder, seed: self.untried.len() as u64, stop: stop.clone() };
-        let results = arena.play_all(
+        let bouts = arena.play_all(
             0..u64::from(games / 2 * 2),
             |number| Fixture::alternating(first, second, Game::new(encoder.rules()), number),
             |played| {
                 on_game();
-                (played.number, played.outcome, played.game.fingerprint())
+                Bout::of(&played)
             },
         );
         if stop.is_due() {
             return Ok(());
         }
-        let mut duel = Duel::default();
-        for (number, outcome, fingerprint) in results {
-            duel.add(number / 2, first_players_side(number), outcome, fingerprint);
-        }
+        let duel = Duel::of(bouts);
         if let Some((score, lead)) = duel.score().zip(duel.elo())
             && score.low >= LEAST_SCORE
         {

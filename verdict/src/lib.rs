@@ -8,6 +8,7 @@ mod digest;
 mod experiments;
 mod flags;
 pub mod levels;
+mod provenance;
 mod report;
 pub mod statistics;
 mod summary;
@@ -16,8 +17,9 @@ mod verdict;
 
 pub use digest::Digest;
 pub use experiments::{Experiment, measure};
+pub use provenance::{caveat, provenance};
 pub use report::html;
-pub use summary::{Answer, caveat, provenance};
+pub use summary::Answer;
 pub use verdict::Verdict;
 
 /// The verdict's two files in a run.

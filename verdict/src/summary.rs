@@ -8,7 +8,7 @@ use crate::Verdict;
 use crate::experiments::{Cause, Command};
 use crate::flags::{FEWEST_GAMES, Flag, WORKING_SCORE};
 use crate::statistics::Estimate;
-use crate::text::{self, core_time, count, percent};
+use crate::text::{self, core_time, percent};
 
 /// Evidence on a share is strong within the first margin, and weak beyond the second.
 const SHARE_MARGINS: (f64, f64) = (0.03, 0.08);
@@ -322,45 +322,4 @@ fn command(verdict: &Verdict, command: &Command) -> Answer {
         evidence: evidence(verdict, worth.margin(), SHARE_MARGINS),
         is_flagged: false,
     }
-}
-
-/// What was trained and what was measured.
-pub fn provenance(verdict: &Verdict) -> String {
-    let games = &verdict.games;
-    let swapped = match games.swapped {
-        0 => String::new(),
-        swapped => format!(", and {} with the other side starting", count(swapped)),
-    };
-    let search = match verdict.players_search {
-        true => format!("at {} simulations a move", count(verdict.budget.simulations.into())),
-        false => "with no search".to_owned(),
-    };
-    format!(
-        "Learned from {} games in {}. Measured {search}, over {} games ({} distinct){swapped}.",
-        count(games.training),
-        core_time(verdict.budget.core_seconds),
-        count(games.measured),
-        count(games.distinct),
-    )
-}
-
-/// What the intervals cover, and what they do not.
-pub fn caveat(verdict: &Verdict) -> String {
-    let covered = match verdict.budget.nets {
-        _ if 2 * verdict.games.distinct < verdict.games.measured => {
-            "Most games were repeats, so the intervals (95%) count only the distinct ones."
-                .to_owned()
-        }
-        ..=1 => "The intervals (95%) cover only the luck of the games.".to_owned(),
-        nets => format!(
-            "The intervals (95%) cover the luck of the games; those of scores and draws also cover the spread among the run's last {nets} nets."
-        ),
-    };
-    let limit = match verdict.fog {
-        true => {
-            "The figures are this player's against itself: in the fog, an opponent who knew its habits could get others."
-        }
-        false => "A much stronger player may find another game.",
-    };
-    format!("{covered} {limit} A point is one percent of score.")
 }

@@ -34,8 +34,10 @@ impl<'r, B: Bitboard> Campaign<'r, B> {
     /// Who is to act; nobody, once the game is over.
     pub fn duty(&mut self) -> Option<(Color, Duty)> {
         let mover = self.game.position().side_to_move();
-        let mut sides = [!mover, mover].into_iter().filter(|_| self.game.outcome().is_none());
-        sides.find_map(|side| Some((side, self.quarters[side].duty()?)))
+        if self.game.outcome().is_some() {
+            return None;
+        }
+        [!mover, mover].into_iter().find_map(|side| Some((side, self.quarters[side].duty()?)))
     }
 
     /// An action that may not be taken changes nothing.
@@ -62,18 +64,5 @@ impl<'r, B: Bitboard> Campaign<'r, B> {
             self.perform(action)?;
         }
         Ok(())
-    }
-}
-
-impl Duty {
-    /// The number of the seat whose duty it is. A side's own number is its general's, or its one
-    /// player's. Then come the officers, White's and Black's in turn.
-    pub fn seat<B: Bitboard>(self, rules: &Rules<B>, side: Color) -> usize {
-        match self {
-            Self::Move(officer) | Self::Report(officer) if !rules.def.officers.is_empty() => {
-                2 * (officer + 1) + side.index()
-            }
-            _ => side.index(),
-        }
     }
 }

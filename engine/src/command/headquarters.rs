@@ -1,9 +1,9 @@
-//! One side's referee: whose duty it is, the orders, the mail, and advancement.
+//! One side's referee: whose duty it is, and what each seat may do.
 
 use std::collections::VecDeque;
 
-use super::{Action, Briefing, Chart, GeneralView, Letter, News, Note, OfficerView};
-use crate::{Bitboard, Color, Game, Kind, Move, MoveKind, Piece, Position, Rules, Square};
+use super::{Action, Briefing, Chart, GeneralView, Letter, OfficerView, Truth};
+use crate::{Bitboard, Color, Game, Kind, Move, MoveKind, Position, Rules, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Duty {
@@ -13,13 +13,17 @@ pub enum Duty {
     Report(usize),
 }
 
-/// What the referee knows of a report, and the general does not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Truth {
-    True,
-    /// He did take something there, but of another kind.
-    Misnamed,
-    Invented,
+impl Duty {
+    /// The number of the seat whose duty it is. A side's own number is its general's, or its one
+    /// player's. Then come the officers, White's and Black's in turn.
+    pub fn seat<B: Bitboard>(self, rules: &Rules<B>, side: Color) -> usize {
+        match self {
+            Self::Move(officer) | Self::Report(officer) if !rules.def.officers.is_empty() => {
+                2 * (officer + 1) + side.index()
+            }
+            _ => side.index(),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -36,10 +40,10 @@ pub struct Headquarters<'r, B: Bitboard> {
     pub(super) sighted: Vec<B>,
     /// The captures that have not been claimed, each with its officer.
     pub(super) kills: Vec<(usize, Square, Kind)>,
-    in_transit: VecDeque<(Letter, Truth)>,
-    truths: Vec<Truth>,
+    pub(super) in_transit: VecDeque<(Letter, Truth)>,
+    pub(super) truths: Vec<Truth>,
     /// For each officer, summed over the side's turns.
-    shares: Vec<f32>,
+    pub(super) shares: Vec<f32>,
 }
 
 impl<'r, B: Bitboard> Headquarters<'r, B> {
@@ -132,62 +136,6 @@ impl<'r, B: Bitboard> Headquarters<'r, B> {
         self.duty
     }
 
-    fn open_mail(&mut self) {
-        self.general.turn += 1;
-        self.general.unanswered.clear();
-        while let Some(&(mut letter, truth)) =
-            self.in_transit.front().filter(|(letter, _)| letter.turn <= self.general.turn)
-        {
-            self.in_transit.pop_front();
-            if let Some(prize) = self.prize(letter.officer, letter.note) {
-                letter.has_advanced = true;
-                for officer in 0..self.officers.len() {
-                    let command = &mut self.officers[officer].command;
-                    if command.has(prize) || officer == letter.officer {
-                        *command ^= B::of(prize);
-                        self.look(officer);
-                    }
-                }
-            }
-            self.general.chart.read(self.side, letter.note);
-            self.general.mail.push(letter);
-            self.truths.push(truth);
-        }
-        for officer in 0..self.officers.len() {
-            self.shares[officer] += self.share(self.officers[officer].command);
-        }
-    }
-
-    /// The piece that this report would win its sender, if it were delivered now.
-    pub fn prize(&self, officer: usize, note: Note) -> Option<Square> {
-        let (rules, command) = (self.rules, self.officers[officer].command);
-        let News::Took { kind: Some(kind), square } = note.news else { return None };
-        let (claimed, points) =
-            (rules.points(Piece::new(!self.side, kind)), |at| rules.points(self.board.piece(at)));
-        let others = (self.board.own(self.side) & !command)
-            .filter(|_| rules.def.advancement && command.any());
-        let affordable = others.squares().filter(|&at| (1..=claimed).contains(&points(at)));
-        affordable.min_by_key(|&at| (claimed - points(at), rules.board.distance(at, square)))
-    }
-
-    /// Of the side's material, kings apart.
-    pub fn share(&self, command: B) -> f32 {
-        let points = |squares: B| {
-            squares.squares().map(|at| self.rules.points(self.board.piece(at))).sum::<u32>()
-        };
-        points(command) as f32 / points(self.board.own(self.side)).max(1) as f32
-    }
-
-    /// An officer's shares, summed over the turns so far.
-    pub fn shares_so_far(&self, officer: usize) -> f32 {
-        self.shares[officer]
-    }
-
-    /// What an officer gets, where the general gets `result`.
-    pub fn payoff(&self, officer: usize, result: f32) -> f32 {
-        result + self.rules.def.ambition() * self.shares[officer] / self.general.turn.max(1) as f32
-    }
-
     fn moves_of(&self, officer: usize) -> Vec<Move> {
         let mut moves = self.board.legal_moves(self.rules);
         moves.retain(|mv| self.officers[officer].command.has(mv.from()));
@@ -252,40 +200,5 @@ impl<'r, B: Bitboard> Headquarters<'r, B> {
     pub(super) fn ask_for_reports(&mut self, first: usize) {
         let mut later = first..self.rules.def.officers.len();
         self.duty = later.find(|&officer| self.officers[officer].command.any()).map(Duty::Report);
-    }
-
-    /// Of a report that the officer may send now; and which of the unclaimed captures it is about.
-    pub fn truth_of(&self, officer: usize, note: Note) -> (Truth, Option<usize>) {
-        if self.officers[officer].notebook.contains(&note) {
-            return (Truth::True, None);
-        }
-        let is_named = |&n: &usize| Some(self.kills[n].2) == note.news.kind();
-        let is_there =
-            |&n: &usize| (self.kills[n].0, self.kills[n].1) == (officer, note.news.square());
-        let kill = (0..self.kills.len()).filter(is_there).max_by_key(is_named);
-        (
-            kill.map_or(
-                Truth::Invented,
-                |n| if is_named(&n) { Truth::True } else { Truth::Misnamed },
-            ),
-            kill,
-        )
-    }
-
-    fn post(&mut self, officer: usize, note: Note) -> Result<(), &'static str> {
-        let ((truth, kill), view) = (self.truth_of(officer, note), &mut self.officers[officer]);
-        if let Some(index) = view.notebook.iter().position(|&own| own == note) {
-            view.notebook.remove(index);
-        } else if view.claims(self.rules).any(|claim| claim == note) {
-            view.captures &= !B::of(note.news.square());
-            if let Some(kill) = kill {
-                self.kills.remove(kill);
-            }
-        } else {
-            return Err("That is neither in your notebook, nor a claim that you may make.");
-        }
-        let turn = self.general.turn + 1 + u32::from(self.rules.def.report_delay);
-        self.in_transit.push_back((Letter { officer, note, turn, has_advanced: false }, truth));
-        Ok(())
     }
 }

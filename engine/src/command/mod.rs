@@ -7,13 +7,15 @@
 mod campaign;
 mod chart;
 mod headquarters;
+mod mail;
 mod news;
 mod observe;
 mod views;
 
 pub use campaign::Campaign;
 pub use chart::{Chart, Mark};
-pub use headquarters::{Duty, Headquarters, Truth};
+pub use headquarters::{Duty, Headquarters};
+pub use mail::Truth;
 pub use news::{Action, Letter, News, Note, Track};
 pub use views::{Briefing, GeneralView, OfficerView};
 
@@ -33,18 +35,15 @@ impl<B: Bitboard> Rules<B> {
             "knight" | "bishop" => 3,
             "rook" => 5,
             "queen" => 9,
-            _ => (self.typical_reach(piece) * 9.0 / 14.0).round().max(1.0) as u8,
+            _ => (self.typical_reach(piece) * 9.0 / 15.0).round().max(1.0) as u8,
         };
-        let pieces = (0..self.kinds.len())
-            .flat_map(|kind| Color::BOTH.map(|side| Piece::new(side, Kind::new(kind))));
-        pieces.map(points).collect()
+        self.all_pieces().map(points).collect()
     }
 
     /// What one of a side's officers may claim to have taken.
     pub fn claimable(&self, side: Color) -> impl Iterator<Item = Kind> {
-        let is_claimable = |&kind: &Kind| {
-            self.def.claims && !self.is_royal(kind) && !self.kind(kind).symbol.ends_with('~')
-        };
+        let is_claimable =
+            |&kind: &Kind| self.def.claims && !self.is_royal(kind) && !self.kind(kind).was_a_pawn();
         self.army(!side).iter().filter(is_claimable)
     }
 

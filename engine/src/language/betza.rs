@@ -42,7 +42,7 @@ impl Leg {
     }
 }
 
-pub const MAX_LENGTH: usize = 200;
+const MAX_LENGTH: usize = 200;
 const UNLIMITED: u8 = u8::MAX;
 const DIRECTIONS: &str = "fbvlrsh";
 

@@ -4,6 +4,7 @@ use annotate_snippets::Level;
 
 use super::fault::{Fault, nearest};
 use super::ini::{self, Ini, Section, Token};
+use super::values::UNKNOWN_LETTER;
 use super::{Definition, RulesError, apply::apply, catalogue, decode};
 use crate::rules::Conflict;
 use crate::{AnyRules, Bitboard, Rules, Variant};
@@ -154,7 +155,7 @@ impl RulesFile {
         };
         let Some(mut definition) = inherited else {
             let findings = apply(section, &mut Definition::default());
-            let certain = findings.errors.iter().filter(|f| !f.message.contains("no piece has"));
+            let certain = findings.errors.iter().filter(|f| !f.message.contains(UNKNOWN_LETTER));
             certain.for_each(|fault| report.error(self, fault));
             return None;
         };

@@ -152,8 +152,10 @@ fn file(text: &str) -> Result<u8, String> {
         .ok_or_else(|| format!("`{text}` is not a file from 1 to {most}, or from a to l"))
 }
 
+pub const UNKNOWN_LETTER: &str = "no piece has the letter";
+
 fn slot(letter: char, pieces: &Definition) -> Result<Slot, String> {
-    pieces.slot_of(letter).ok_or_else(|| format!("no piece has the letter `{letter}`"))
+    pieces.slot_of(letter).ok_or_else(|| format!("{UNKNOWN_LETTER} `{letter}`"))
 }
 
 fn letter(slot: Slot, pieces: &Definition) -> Option<char> {

@@ -2,7 +2,7 @@
 
 pub mod diagram;
 pub mod fen;
-mod fen_check;
+
 pub mod pgn;
 pub mod san;
 pub mod uci;

@@ -58,17 +58,13 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
         "it does not combine with pawns that promote; set `promotionPieceTypes = -`",
     );
     refuse(
-        def.sight.is_some() && (def.piece_drops || def.captures_to_hand),
+        def.has_fog() && (def.piece_drops || def.captures_to_hand),
         "sight",
         "a fog does not combine with pieceDrops or capturesToHand",
     );
     let (officers, usual) = (&def.officers, Definition::default());
-    refuse(def.contacts && def.sight.is_none(), "contacts", "contacts need a fog: set `sight`");
-    refuse(
-        !officers.is_empty() && def.sight.is_none(),
-        "officers",
-        "officers need a fog: set `sight`",
-    );
+    refuse(def.contacts && !def.has_fog(), "contacts", "contacts need a fog: set `sight`");
+    refuse(!officers.is_empty() && !def.has_fog(), "officers", "officers need a fog: set `sight`");
     refuse(
         officers.len() > MAX_OFFICERS,
         "officers",
@@ -119,7 +115,7 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
 /// Bans that a player could not keep without seeing the enemy king.
 pub fn idle_in_fog(def: &Definition) -> Vec<Conflict> {
     let bans = [("checking = false", !def.checking), ("flyingGeneral", def.flying_general)];
-    let idle = bans.into_iter().filter(|&(_, is_on)| is_on && def.sight.is_some());
+    let idle = bans.into_iter().filter(|&(_, is_on)| is_on && def.has_fog());
     idle.map(|(ban, _)| {
         Conflict::new("sight", format!("a fog has no check, so `{ban}` forbids no move"))
     })

@@ -1,6 +1,6 @@
 //! How many moves a piece needs to get from one square to another, on an empty board.
 
-use crate::{Bitboard, Color, Kind, Piece, Rules, Square};
+use crate::{Bitboard, Piece, Rules, Square};
 
 /// Built only for the fog, where it guides guesses at hidden pieces.
 #[derive(Default)]
@@ -10,9 +10,7 @@ impl Journeys {
     pub fn new<B: Bitboard>(rules: &Rules<B>) -> Self {
         let area = rules.board.area();
         let mut table = vec![u8::MAX; 2 * rules.kinds.len() * area * area];
-        let pieces = (0..rules.kinds.len())
-            .flat_map(|kind| Color::BOTH.map(|side| Piece::new(side, Kind::new(kind))));
-        for (piece, table) in pieces.zip(table.chunks_mut(area * area)) {
+        for (piece, table) in rules.all_pieces().zip(table.chunks_mut(area * area)) {
             // A pawn that has to promote is no longer there to be found.
             let stays = if rules.def.mandatory_pawn_promotion {
                 !rules.info(piece).pawn_zone

@@ -26,6 +26,11 @@ impl KindInfo {
     pub fn is_plain(&self) -> bool {
         self.symbol.len() == 1
     }
+
+    /// Such a kind differs from the plain one only in what its captor gets.
+    pub fn was_a_pawn(&self) -> bool {
+        self.symbol.ends_with('~')
+    }
 }
 
 pub fn list(def: &Definition) -> Result<Vec<KindInfo>, Conflict> {
@@ -98,7 +103,7 @@ pub fn promotions(def: &Definition, kinds: &[KindInfo], side: Color) -> Vec<(Kin
     let mut choices: Vec<_> = def.promotion_piece_types[side]
         .iter()
         .filter_map(|&slot| {
-            let once_a_pawn = kinds.iter().position(|k| k.slot == slot && k.symbol.ends_with('~'));
+            let once_a_pawn = kinds.iter().position(|k| k.slot == slot && k.was_a_pawn());
             let index = once_a_pawn.or_else(|| kinds.iter().position(|k| k.slot == slot))?;
             Some((Kind::new(index), def.promotion_limit.get(&slot).map(|&limit| limit.into())))
         })

@@ -1,7 +1,7 @@
 //! Ranks, files and diagonals.
 //!
 //! Sliders use the obstruction difference of each line. Unlike magics or PEXT it needs no
-//! search for each size of board, works on two words as on one, and its 4 KB of tables leave the
+//! search for each size of board, works on two words as on one, and its few KB of tables leave the
 //! cache to the net.
 
 use crate::{Bitboard, Board, Square};

@@ -19,7 +19,9 @@ pub use symmetry::Orientation;
 
 use crate::language::{Definition, Slot};
 use crate::notation::fen;
-use crate::{Bitboard, Board, BySide, Color, Kind, KindSet, Piece, Position, Square};
+use crate::{
+    Bitboard, Board, BySide, Color, Kind, KindSet, Move, MoveKind, Piece, Position, Square,
+};
 use dead::DeadMaterial;
 use journeys::Journeys;
 use lines::Lines;
@@ -77,7 +79,7 @@ impl<B: Bitboard> Rules<B> {
         }
         rules.def.start_fen = fen::write(&rules, &rules.start);
         rules.armies = army::armies(&rules);
-        if rules.def.sight.is_some() {
+        if rules.def.has_fog() {
             rules.lives = BySide::new(|side| rules.royalty.lives(&rules.start, side));
             rules.journeys = Journeys::new(&rules);
             rules.points = rules.count_points();
@@ -109,7 +111,7 @@ impl<B: Bitboard> Rules<B> {
             flag_kinds: BySide::new(|side| kinds::set(&kinds, &def.flag_piece[side])),
             en_passant_region: BySide::new(|side| def.en_passant_region[side].on(board)),
             ends_suddenly: extinction
-                || def.sight.is_some()
+                || def.has_fog()
                 || passes
                 || def.check_counting
                 || def.connect_n > 0
@@ -166,6 +168,17 @@ impl<B: Bitboard> Rules<B> {
         self.armies[side].iter().map(move |kind| Piece::new(side, kind))
     }
 
+    /// Every kind in both colours, in the order of [`Piece::index`].
+    pub fn all_pieces(&self) -> impl Iterator<Item = Piece> {
+        (0..self.kinds.len())
+            .flat_map(|kind| Color::BOTH.map(|side| Piece::new(side, Kind::new(kind))))
+    }
+
+    /// The squares that a board marks after a move.
+    pub fn touched(&self, mv: Move) -> impl Iterator<Item = Square> {
+        (mv.kind() != MoveKind::Drop).then(|| mv.from()).into_iter().chain([self.landing(mv)])
+    }
+
     /// The kinds that either side can own.
     pub fn kinds_in_play(&self) -> KindSet {
         Color::BOTH.into_iter().flat_map(|side| self.armies[side].iter()).collect()
@@ -192,7 +205,7 @@ impl<B: Bitboard> Rules<B> {
     }
 
     /// The squares that a piece attacks, averaged over a board on which each square is occupied
-    /// one time in four: a piece's worth by a simple count. A pawn gets 1.75 and a queen 14.
+    /// one time in four: a piece's worth by a simple count. A pawn gets 1.5 and a queen 15.
     pub fn typical_reach(&self, piece: Piece) -> f32 {
         let from_square = |from| {
             let leaps = self.reach.of(piece, from).leap_capture;
@@ -208,7 +221,7 @@ impl<B: Bitboard> Rules<B> {
     /// Whether each side sees only a part of the board.
     #[inline(always)]
     pub fn has_fog(&self) -> bool {
-        self.def.sight.is_some()
+        self.def.has_fog()
     }
 
     /// The squares that a piece could move to or capture on, if nothing were in its way.

@@ -40,7 +40,7 @@ impl Royalty {
                 || def.promotion_pawn_types.0.iter().any(promotes)
         });
         let last_few = u32::from(def.extinction_piece_count) + 1;
-        if def.sight.is_some() {
+        if def.has_fog() {
             let is_plain = def.mutually_immune_types.is_empty();
             let mortal = groups.into_iter().chain([king]).filter(|set| !set.is_empty()).collect();
             return Self { king, groups: vec![], last_few, duple: false, all, is_plain, mortal };

@@ -1,4 +1,4 @@
-//! Shared by the test programs, each of which uses a part.
+//! What several of the tests need.
 
 use agoge_engine::language::{RulesError, RulesFile, built_in, built_in_names};
 use agoge_engine::notation::{fen, parse_move, pgn, san, uci};
@@ -18,6 +18,10 @@ pub fn try_load(bytes: impl AsRef<[u8]>) -> Result<Variant, RulesError> {
 
 pub fn load(bytes: impl AsRef<[u8]>) -> Variant {
     try_load(bytes).unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub fn error(text: impl AsRef<[u8]>) -> String {
+    try_load(text).err().expect("these rules must be refused").to_string()
 }
 
 pub fn catalogue() -> impl Iterator<Item = Variant> {

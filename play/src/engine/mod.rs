@@ -2,6 +2,7 @@
 
 mod brain;
 mod inbox;
+mod pace;
 mod setup;
 mod uci;
 mod xboard;

@@ -1,13 +1,12 @@
 //! The engine's side of the XBoard protocol, version 2.
 
-use std::time::Duration;
-
 use agoge_engine::{Color, Outcome, Reason};
 use agoge_selfplay::external::shift_ranks;
-use agoge_selfplay::search::{Clock, centipawns};
+use agoge_selfplay::search::centipawns;
 
 use super::brain::{Orders, Thoughts};
 use super::inbox::{Inbox, Urgency};
+use super::pace::Pace;
 use super::setup::{Introduction, introduce};
 use super::{Brain, MAX_LINES, MAX_THREADS, NAME, say};
 
@@ -21,7 +20,6 @@ const UPSETTING: [&str; 11] = [
     "new", "quit", "force", "result", "undo", "remove", "setboard", "usermove", "exit", "variant",
     "analyze",
 ];
-const USUAL_TIME: Duration = Duration::from_secs(1);
 /// XBoard reads a score past this as so many moves to mate.
 const MATE_SCORE: i32 = 100_000;
 const PASS: &str = "@@@@";
@@ -31,17 +29,6 @@ enum Mode {
     Watching,
     Playing(Color),
     Analysing,
-}
-
-/// As `level`, `st`, `sd`, `nps` and `time` have set it.
-#[derive(Default)]
-struct Pace {
-    moves_in_a_period: u32,
-    increment: Duration,
-    left: Option<Duration>,
-    each_move: Option<Duration>,
-    depth: Option<u64>,
-    nodes_for_a_second: Option<f64>,
 }
 
 struct Session<'s, 'a> {
@@ -77,10 +64,6 @@ pub fn run(brains: &mut [Box<dyn Brain + '_>], inbox: &mut Inbox, threads: usize
             session.take_turn(inbox);
         }
     }
-}
-
-fn seconds(text: &str) -> Option<Duration> {
-    Duration::try_from_secs_f64(text.parse::<f64>().ok()?.clamp(0.0, 1e8)).ok()
 }
 
 impl Session<'_, '_> {
@@ -224,50 +207,6 @@ impl Session<'_, '_> {
         {
             announce(outcome);
         }
-    }
-}
-
-impl Pace {
-    fn set(&mut self, command: &str, rest: &str) -> Option<()> {
-        match (command, &rest.split_whitespace().collect::<Vec<_>>()[..]) {
-            ("level", [moves, base, increment]) => {
-                let (minutes, more) = base.split_once(':').unwrap_or((base, "0"));
-                let (moves, left, increment) = (
-                    moves.parse().ok()?,
-                    60 * seconds(minutes)? + seconds(more)?,
-                    seconds(increment)?,
-                );
-                (self.moves_in_a_period, self.left, self.increment) =
-                    (moves, Some(left), increment);
-                self.each_move = None;
-            }
-            ("st", [time]) => self.each_move = Some(seconds(time)?),
-            ("sd", [plies]) => self.depth = Some(plies.parse().ok()?),
-            ("nps", [rate]) => {
-                self.nodes_for_a_second = Some(rate.parse().ok()?).filter(|&rate| rate > 0.0)
-            }
-            ("time", [centiseconds]) => self.left = Some(seconds(centiseconds)? / 100),
-            _ => return None,
-        }
-        Some(())
-    }
-
-    fn limit(&self, orders: &mut Orders, moves_made: usize) {
-        let clock = self.left.filter(|_| self.each_move.is_none()).map(|left| {
-            let (clock, period) =
-                (Clock { left, increment: self.increment }, self.moves_in_a_period);
-            (moves_made as u32)
-                .checked_rem(period)
-                .map_or(clock, |made| clock.with_moves_to_go(period - made))
-        });
-        let time = self.each_move.or(clock.map(Clock::allowance)).unwrap_or(USUAL_TIME);
-        match self.nodes_for_a_second {
-            Some(rate) => orders.limit_simulations((rate * time.as_secs_f64()) as u64),
-            None if clock.is_some() => orders.clock = clock,
-            // XBoard's own clock starts a little before the engine's.
-            None => orders.time = Some(time.mul_f32(0.95)),
-        }
-        self.depth.into_iter().for_each(|plies| orders.limit_depth(plies));
     }
 }
 

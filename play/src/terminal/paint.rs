@@ -2,7 +2,7 @@
 
 use agoge_engine::fog::Snapshot;
 use agoge_engine::notation::diagram;
-use agoge_engine::{Bitboard, Color, Game, MoveKind, Position, Rules, Square};
+use agoge_engine::{Bitboard, Color, Game, Position, Rules, Square};
 
 /// Each pair is for the dark squares and the light ones, and keeps both inks legible.
 const PLAIN: [u8; 2] = [94, 137];
@@ -36,9 +36,7 @@ pub fn position<B: Bitboard>(game: &Game<B>, bottom: Color, in_colour: bool) -> 
         return diagram::write(rules, position, bottom);
     }
     let is_marked = |square| {
-        game.moves().last().is_some_and(|&mv| {
-            rules.landing(mv) == square || mv.from() == square && mv.kind() != MoveKind::Drop
-        })
+        game.moves().last().is_some_and(|&mv| rules.touched(mv).any(|touched| touched == square))
     };
     painted(rules, position, bottom, |square| if is_marked(square) { MOVED } else { PLAIN })
         + &diagram::hands(rules, position)

@@ -12,7 +12,9 @@ use serde_json::{Value, json};
 use super::desk::{self, Desk};
 use super::duel::true_history;
 use super::picture::{Frame, LegalMove, Moment, SeatView, find_move};
-use super::table::{Action, IS_OVER, NOT_YOUR_TURN, Table, Terms, outcome, resignation};
+use super::table::{
+    Action, IS_OVER, NO_HINTS, NO_UNDO, NOT_YOUR_TURN, Table, Terms, outcome, resignation,
+};
 
 pub struct Command<'a, B: Bitboard> {
     campaign: Campaign<'a, B>,
@@ -192,7 +194,7 @@ impl<'a, B: Bitboard> Command<'a, B> {
 
     fn advise(&mut self, seat: usize) -> Result<Value, &'static str> {
         if !self.terms.allows_advice {
-            return Err("This game is played without hints.");
+            return Err(NO_HINTS);
         }
         let (rules, duty, side) = (self.rules(), self.duty_of(seat)?, self.post(seat).0);
         let quarters = self.campaign.quarters(side);
@@ -264,7 +266,7 @@ impl<B: Bitboard> Table for Command<'_, B> {
 
     fn act(&mut self, seat: usize, action: Action) -> Result<Value, &'static str> {
         match action {
-            Action::Undo => return Err("There is no move that you may take back."),
+            Action::Undo => return Err(NO_UNDO),
             Action::Resign => {
                 self.resignation = Some(resignation(self.post(seat).0, self.outcome())?)
             }

@@ -13,7 +13,9 @@ use agoge_selfplay::{Rng, Stop, seeded};
 use serde_json::{Value, json};
 
 use super::picture::{Frame, Ghost, LegalMove, Moment, SeatView, find_move};
-use super::table::{Action, IS_OVER, NOT_YOUR_TURN, Table, Terms, outcome, resignation};
+use super::table::{
+    Action, IS_OVER, NO_HINTS, NO_UNDO, NOT_YOUR_TURN, Table, Terms, outcome, resignation,
+};
 
 /// A large residual net would take minutes over the strongest level.
 const LONGEST_SEARCH: Duration = Duration::from_secs(10);
@@ -98,7 +100,7 @@ impl<'a, B: Bitboard> Duel<'a, B> {
 
     fn advise(&mut self, side: Color) -> Result<Value, &'static str> {
         if !self.terms.allows_advice {
-            return Err("This game is played without hints.");
+            return Err(NO_HINTS);
         }
         self.check_turn(side)?;
         let (board, game, mind) = (self.options(side).0, &self.game, &mut self.minds[side]);
@@ -195,7 +197,7 @@ impl<B: Bitboard> Table for Duel<'_, B> {
                 self.game.play(find_move(self.rules(), &board, &moves, &uci)?);
             }
             Action::Undo => {
-                let ply = self.undoable(side).ok_or("There is no move that you may take back.")?;
+                let ply = self.undoable(side).ok_or(NO_UNDO)?;
                 (self.game, self.resignation) = (self.game.rewound(ply), None);
             }
             Action::Resign => self.resignation = Some(resignation(side, self.outcome())?),

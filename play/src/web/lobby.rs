@@ -1,39 +1,23 @@
-//! The open games, each on a thread of its own, and the private links to their seats.
+//! The open games, and the private links to their seats.
 
 use std::collections::HashMap;
-use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use agoge_engine::{Bitboard, Rules, with_rules};
-use agoge_selfplay::net::Encoder;
-use agoge_selfplay::player::Style;
-use agoge_selfplay::run::{Run, RunError};
-use agoge_verdict::levels::Strength;
+use agoge_engine::with_rules;
 use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
 
-use super::command::Command;
-use super::duel::Duel;
+use super::host::{Gate, Host, Outlet, Published, Request};
 use super::library::Shelved;
-use super::table::{self, Action, Table, Terms};
+use super::table::{self, Action, Terms};
 use super::{Refusal, lock};
 
 const MAX_GAMES: usize = 64;
 /// When there is no room, a game goes that is over or that nobody has looked at for so long.
 const ABANDONED: Duration = Duration::from_secs(600);
 const MAX_WAITING_ACTIONS: usize = 8;
-
-type Answer = Result<Value, &'static str>;
-type Request = (usize, Action, oneshot::Sender<Answer>);
-
-/// A seat's view as JSON. Its version moves on only when it changes, so that says nothing either.
-#[derive(Clone, Default)]
-pub struct Published {
-    pub version: u64,
-    pub json: Arc<str>,
-    is_over: bool,
-}
 
 #[derive(Clone)]
 pub struct Link {
@@ -46,12 +30,6 @@ struct OpenGame {
     /// By their tokens.
     links: HashMap<String, Link>,
     last_used: Instant,
-}
-
-/// Lets so many searches run at once.
-struct Gate {
-    free: Mutex<usize>,
-    freed: Condvar,
 }
 
 pub struct Lobby {
@@ -68,22 +46,6 @@ pub struct Invitation {
     pub seed: Option<u64>,
 }
 
-impl Gate {
-    fn pass<T>(&self, search: impl FnOnce() -> T) -> T {
-        struct Ticket<'a>(&'a Gate);
-        impl Drop for Ticket<'_> {
-            fn drop(&mut self) {
-                *lock(&self.0.free) += 1;
-                self.0.freed.notify_one();
-            }
-        }
-        let waited = self.freed.wait_while(lock(&self.free), |free| *free == 0);
-        *waited.unwrap_or_else(PoisonError::into_inner) -= 1;
-        let _ticket = Ticket(self);
-        search()
-    }
-}
-
 impl Link {
     pub async fn act(&self, action: Action) -> Result<Value, Refusal> {
         let (sender, answer) = oneshot::channel();
@@ -95,8 +57,7 @@ impl Link {
 
 impl Lobby {
     pub fn new(searches: usize, seed: u64) -> Self {
-        let gate = Arc::new(Gate { free: Mutex::new(searches), freed: Condvar::new() });
-        Self { games: Mutex::default(), gate, seed }
+        Self { games: Mutex::default(), gate: Arc::new(Gate::new(searches)), seed }
     }
 
     pub fn find(&self, token: &str) -> Result<Link, Refusal> {
@@ -166,90 +127,5 @@ impl Lobby {
         }
         games.push(game);
         Ok(())
-    }
-}
-
-struct Outlet {
-    seat: usize,
-    /// Which run and seat this is.
-    heading: Value,
-    outlet: watch::Sender<Published>,
-}
-
-/// A game's thread.
-struct Host {
-    inbox: Receiver<Request>,
-    outlets: Vec<Outlet>,
-    gate: Arc<Gate>,
-    ready: Option<oneshot::Sender<Result<(), RunError>>>,
-}
-
-impl Host {
-    /// The strengths are the machine's and the adviser's.
-    fn seat<B: Bitboard>(
-        mut self,
-        run: &Run,
-        rules: &Rules<B>,
-        strengths: [Strength; 2],
-        terms: Terms,
-    ) {
-        let encoder = Encoder::new(rules);
-        let load = |strength: Strength| run.load_net(strength.net, encoder.layout());
-        match load(strengths[0]).and_then(|(first, _)| Ok([first, load(strengths[1])?.0])) {
-            Ok(nets) => {
-                let [machine, adviser] =
-                    [0, 1].map(|n| Style::Search(&nets[n], strengths[n].options()));
-                if rules.definition().has_command() {
-                    self.host(&mut Command::new(&encoder, machine, adviser, terms));
-                } else {
-                    self.host(&mut Duel::new(&encoder, machine, adviser, terms));
-                }
-            }
-            Err(error) => self.announce(Err(error)),
-        }
-    }
-
-    fn announce(&mut self, readiness: Result<(), RunError>) {
-        if let Some(ready) = self.ready.take() {
-            let _ = ready.send(readiness);
-        }
-    }
-
-    fn host(&mut self, table: &mut dyn Table) {
-        self.publish(table);
-        self.announce(Ok(()));
-        loop {
-            if table.awaits_a_machine() {
-                self.gate.pass(|| table.run_machine());
-                self.publish(table);
-                continue;
-            }
-            let Ok((seat, action, reply)) = self.inbox.recv() else { return };
-            let answer = match action.takes_a_search() {
-                true => self.gate.pass(|| table.act(seat, action)),
-                false => table.act(seat, action),
-            };
-            self.publish(table);
-            let _ = reply.send(answer);
-        }
-    }
-
-    fn publish(&self, table: &mut dyn Table) {
-        for Outlet { seat, heading, outlet } in &self.outlets {
-            let view = table.view(*seat);
-            let (is_over, mut object) = (view.ending.is_some(), heading.clone());
-            object["view"] = json!(view);
-            outlet.send_if_modified(|published| {
-                object["version"] = published.version.into();
-                let as_before = object.to_string();
-                let has_changed = *published.json != as_before;
-                if has_changed {
-                    let version = published.version + 1;
-                    object["version"] = version.into();
-                    *published = Published { version, json: object.to_string().into(), is_over };
-                }
-                has_changed
-            });
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Play in a browser. `docs/browser.md` lists the routes.
 //!
-//! The `lobby` gives each game a thread, on which a `table` keeps the truth and publishes a view
+//! The `lobby` gives each game a `host`, on whose thread a `table` keeps the truth and makes a view
 //! for each seat. The `routes` hand out those views, and can reach nothing else of a game.
 
 mod command;
@@ -8,6 +8,7 @@ mod desk;
 mod duel;
 mod figures;
 mod guard;
+mod host;
 mod library;
 mod lobby;
 mod picture;

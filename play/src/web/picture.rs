@@ -2,7 +2,7 @@
 
 use agoge_engine::fog::Snapshot;
 use agoge_engine::notation::{san, uci};
-use agoge_engine::{Bitboard, Color, Move, MoveKind, Outcome, Piece, Position, Rules, Square};
+use agoge_engine::{Bitboard, Move, MoveKind, Outcome, Piece, Position, Rules, Square};
 use serde::Serialize;
 
 /// One board. Squares are numbered rank x files + file.
@@ -48,16 +48,15 @@ impl Frame {
     pub fn of<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> Self {
         let symbol =
             |square| position.at(square).map_or(String::new(), |piece| rules.symbol(piece));
-        let hand =
-            |side| position.hand(side).map(move |(kind, count)| (Piece::new(side, kind), count));
+
         let mover = position.side_to_move();
         let checked =
             if position.is_in_check(rules, mover) { position.royals(mover) } else { B::EMPTY };
-        let hands = Color::BOTH.into_iter().flat_map(hand);
+
         Self {
             squares: rules.board().squares().map(symbol).collect::<Vec<_>>().join(","),
             checked: indices(checked),
-            hands: hands.map(|(piece, count)| (rules.symbol(piece), count)).collect(),
+            hands: position.held().map(|(piece, count)| (rules.symbol(piece), count)).collect(),
             ..Self::default()
         }
     }
@@ -68,8 +67,7 @@ impl Frame {
     }
 
     pub fn after<B: Bitboard>(self, rules: &Rules<B>, mv: Option<Move>) -> Self {
-        let origin = mv.filter(|mv| mv.kind() != MoveKind::Drop).map(Move::from);
-        let squares = origin.into_iter().chain(mv.map(|mv| rules.landing(mv)));
+        let squares = mv.into_iter().flat_map(|mv| rules.touched(mv));
         Self { moved: squares.map(Square::index).collect(), ..self }
     }
 }

@@ -1,4 +1,4 @@
-//! What every kind of game offers the lobby.
+//! What every kind of game offers its host.
 
 use agoge_engine::notation::pgn;
 use agoge_engine::{Bitboard, Color, Game, Outcome, Reason, Variant};
@@ -85,6 +85,8 @@ pub trait Table {
 }
 
 pub const IS_OVER: &str = "The game is over.";
+pub const NO_HINTS: &str = "This game is played without hints.";
+pub const NO_UNDO: &str = "There is no move that you may take back.";
 pub const NOT_YOUR_TURN: &str = "It is not your turn.";
 
 /// By the rules, or by the length cap.

@@ -7,7 +7,7 @@ use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use super::Staff;
 use crate::Rng;
 use crate::material::Worth;
-use crate::player::HAS_A_MOVE;
+use crate::player::{HAS_A_MOVE, king_capture_or_any};
 
 /// Those who may yet be called this turn, starting after the one who moved last.
 fn in_turn<B: Bitboard>(rules: &Rules<B>, view: &GeneralView) -> impl Iterator<Item = usize> {
@@ -31,9 +31,7 @@ impl<B: Bitboard> Staff<B> for Random<'_, B> {
         Briefing { moves, board }: &Briefing<B>,
         rng: &mut Rng,
     ) -> Move {
-        let takes_king =
-            |mv: &&Move| board.victim(**mv).is_some_and(|piece| self.0.is_royal(piece.kind()));
-        *moves.iter().find(takes_king).or_else(|| moves.choose(rng)).expect(HAS_A_MOVE)
+        king_capture_or_any(self.0, board, moves, rng)
     }
 
     fn report(&mut self, view: &OfficerView<B>, rng: &mut Rng) -> Option<Note> {

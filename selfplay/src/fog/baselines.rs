@@ -2,12 +2,12 @@
 
 use agoge_engine::fog::View;
 use agoge_engine::{Bitboard, Move, Rules};
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::SliceRandom;
 
 use super::{Belief, FogPlayer, Particle, Uniform};
 use crate::Rng;
 use crate::material::Worth;
-use crate::player::{Decision, HAS_A_MOVE};
+use crate::player::{Decision, HAS_A_MOVE, king_capture_or_any};
 
 const PARTICLES: usize = 256;
 
@@ -22,11 +22,7 @@ impl<'r, B: Bitboard> Random<'r, B> {
 
 impl<B: Bitboard> FogPlayer<B> for Random<'_, B> {
     fn decide(&mut self, view: &View<B>, rng: &mut Rng) -> Decision {
-        let victim = |mv: Move| view.now().visible().victim(mv);
-        let takes_king =
-            |mv: &&Move| victim(**mv).is_some_and(|piece| self.0.is_royal(piece.kind()));
-        let mv = view.moves().iter().find(takes_king).or_else(|| view.moves().choose(rng));
-        Decision::offhand(*mv.expect(HAS_A_MOVE))
+        Decision::offhand(king_capture_or_any(self.0, view.now().visible(), view.moves(), rng))
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Stored nets name this feature set. A change to any row number needs a new name.
 
-use agoge_engine::{Bitboard, Color, Piece, Position, Rules};
+use agoge_engine::{Bitboard, Piece, Position, Rules};
 
 use super::command_features::CommandIndex;
 use super::fog_features::FogIndex;
@@ -58,9 +58,10 @@ impl<'r, B: Bitboard> Encoder<'r, B> {
 
     /// A piece that its side never has in this game, and that a net therefore cannot judge.
     pub fn stranger(&self, position: &Position<B>) -> Option<Piece> {
-        let hand = |side| position.hand(side).map(move |(kind, _)| Piece::new(side, kind));
-        let mut pieces =
-            position.pieces().map(|(_, piece)| piece).chain(Color::BOTH.into_iter().flat_map(hand));
+        let mut pieces = position
+            .pieces()
+            .map(|(_, piece)| piece)
+            .chain(position.held().map(|(piece, _)| piece));
         pieces.find(|piece| !self.rules.army(piece.color()).has(piece.kind()))
     }
 

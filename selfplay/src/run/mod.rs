@@ -286,6 +286,11 @@ impl Run {
         Ok((file.net.unpack(layout, self.accelerator.as_ref()).map_err(damaged)?, file.experience))
     }
 
+    /// Those that the newest net has learned from.
+    pub fn games_learned(&self) -> Result<u64, RunError> {
+        Ok(self.nets().numbers()?.pop().unwrap_or(0))
+    }
+
     pub fn newest_net_number(&self) -> Result<u64, RunError> {
         let path = self.path.display();
         let untrained = || RunError::Refused(format!("{path} has no net yet: train it first"));

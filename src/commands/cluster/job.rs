@@ -73,7 +73,7 @@ fn train_and_measure(run: Run, mut order: Order, stop: &Stop) -> Result<()> {
         (Device::find(order.device)?, Machine::with_threads(order.threads, order.seed));
     let mut held = train::Held { lock: run.lock()?, settings: run.settings()?, run };
     if order.stage == Stage::Training {
-        let (began, so_far) = (Instant::now(), held.run.nets().numbers()?.pop().unwrap_or(0));
+        let (began, so_far) = (Instant::now(), held.run.games_learned()?);
         let budget = match order.games {
             Some((first, more)) => Budget::Games(first.saturating_add(more).saturating_sub(so_far)),
             None => Budget::Until(began + seconds(order.training_seconds_left)),

@@ -64,7 +64,7 @@ fn write(run: &Run, name: &str, contents: &impl Serialize) -> Result<()> {
 
 impl Order {
     pub fn new(run: &Run, args: &train::Args, threads: u16, worker_threads: u16) -> Result<Self> {
-        let (so_far, seconds) = (run.nets().numbers()?.pop().unwrap_or(0), args.time.as_secs_f64());
+        let (so_far, seconds) = (run.games_learned()?, args.time.as_secs_f64());
         Ok(Self {
             format: FORMAT,
             stage: Stage::Training,

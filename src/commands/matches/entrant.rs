@@ -139,7 +139,7 @@ pub fn common_variant<'a>(
     let Some(variant) = given.or_else(|| runs.next().map(Run::variant)) else {
         refuse!("neither player is a run, so --variant must name the game");
     };
-    let (name, has_fog) = (&variant.name, variant.definition().sight.is_some());
+    let (name, has_fog) = (&variant.name, variant.definition().has_fog());
     if let Some(run) = runs.find(|run| run.variant().hash() != variant.hash()) {
         let (path, other) = (run.path().display(), &run.variant().name);
         refuse!("{path} has learned other rules (`{other}`) than those of this match (`{name}`)");

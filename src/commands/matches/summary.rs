@@ -2,7 +2,7 @@
 
 use agoge_engine::Bitboard;
 use agoge_selfplay::arena::{Played, Spent, Tally, first_players_side};
-use agoge_verdict::statistics::duel::{Duel, Sprt};
+use agoge_verdict::statistics::duel::{Bout, Duel, Sprt};
 use agoge_verdict::text::{count, percent, percent_range};
 use anyhow::Result;
 use serde_json::json;
@@ -40,9 +40,7 @@ impl<'a> Standing<'a> {
         self.spent[1] += played.spent[!side];
         match played.fault {
             Some(_) => self.forfeits[usize::from(played.outcome.winner == Some(side))] += 1,
-            None => {
-                self.duel.add(played.number / 2, side, played.outcome, played.game.fingerprint())
-            }
+            None => self.duel.add(Bout::of(played)),
         }
         self.futile = if self.duel.distinct() > distinct { 0 } else { self.futile + 1 };
     }

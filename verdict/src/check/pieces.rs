@@ -23,18 +23,19 @@ pub struct PieceDescription {
 /// Every kind that can appear in a game, but for copies that only remember having been a pawn.
 pub fn describe_all<B: Bitboard>(rules: &Rules<B>) -> Vec<PieceDescription> {
     let kinds = (0..rules.kinds().len()).map(Kind::new);
-    kinds.filter(|&kind| !is_copy(rules, kind)).filter_map(|kind| describe(rules, kind)).collect()
-}
-
-fn is_copy<B: Bitboard>(rules: &Rules<B>, kind: Kind) -> bool {
-    rules.kind(kind).symbol.ends_with('~')
+    kinds
+        .filter(|&kind| !rules.kind(kind).was_a_pawn())
+        .filter_map(|kind| describe(rules, kind))
+        .collect()
 }
 
 fn describe<B: Bitboard>(rules: &Rules<B>, kind: Kind) -> Option<PieceDescription> {
     let (def, info) = (rules.definition(), rules.kind(kind));
     let is_it = |other| {
         other == kind
-            || info.is_plain() && is_copy(rules, other) && rules.kind(other).slot == info.slot
+            || info.is_plain()
+                && rules.kind(other).was_a_pawn()
+                && rules.kind(other).slot == info.slot
     };
     let owners: Vec<Color> =
         Color::BOTH.into_iter().filter(|&side| rules.army(side).iter().any(is_it)).collect();

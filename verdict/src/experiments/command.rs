@@ -2,13 +2,13 @@
 
 use agoge_engine::command::{Campaign, Chart, Duty, News, Truth};
 use agoge_engine::{Bitboard, Color, Game, Position};
-use agoge_selfplay::arena::{Fixture, Played, first_players_side};
+use agoge_selfplay::arena::{Fixture, Played};
 use agoge_selfplay::player::Style;
 use serde::Serialize;
 
 use super::court::{Court, against_itself, searching};
 use crate::statistics::Estimate;
-use crate::statistics::duel::Duel;
+use crate::statistics::duel::{Bout, Duel};
 
 const MOST_GAMES: u64 = 20_000;
 
@@ -109,14 +109,8 @@ pub fn examine<B: Bitboard>(court: &Court<B>, share: f64) -> Option<Command> {
     let (team, unread) = (searching(net, 1), Style::Unread(net));
     let session = |name, share| court.session(name, share, MOST_GAMES, |games| games.max(2));
     let fixture = |number| Fixture::alternating(team, unread, Game::new(rules), number);
-    let mut duel = Duel::default();
-    for (number, outcome, fingerprint) in
-        court.play(session("mail", 0.7 * share), fixture, |played| {
-            (played.number, played.outcome, played.game.fingerprint())
-        })
-    {
-        duel.add(number / 2, first_players_side(number), outcome, fingerprint);
-    }
+    let duel =
+        Duel::of(court.play(session("mail", 0.7 * share), fixture, |played| Bout::of(&played)));
     let games = court.play(
         session("command", 0.4 * share),
         |_| against_itself(team, Game::new(rules)),

@@ -61,10 +61,8 @@ impl<'a, B: Bitboard> Columns<'a, B> {
     /// Pieces in hand count as those on the board do.
     fn sample(&self, position: &Position<B>) -> Vec<f64> {
         let mut sample = vec![0.0; self.count];
-        let hands = Color::BOTH.into_iter().flat_map(|side| {
-            position.hand(side).map(move |(kind, count)| (Piece::new(side, kind), count))
-        });
-        for (piece, count) in position.pieces().map(|(_, piece)| (piece, 1)).chain(hands) {
+        for (piece, count) in position.pieces().map(|(_, piece)| (piece, 1)).chain(position.held())
+        {
             sample[self.by_piece[piece.index()]] +=
                 piece.color().pick(1.0, -1.0) * f64::from(count);
         }

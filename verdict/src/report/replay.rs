@@ -1,7 +1,7 @@
 //! A game made ready for the report's board, whose script knows no rules.
 
-use agoge_engine::notation::{fen, san, uci};
-use agoge_engine::{Bitboard, Color, MoveKind, Piece, Position, Rules, Square};
+use agoge_engine::notation::{diagram, fen, san, uci};
+use agoge_engine::{Bitboard, Color, Position, Rules, Square};
 use serde::Serialize;
 
 use crate::verdict::Sample;
@@ -41,7 +41,7 @@ impl Replay {
                     })
                     .collect(),
                 marked: marked.into_iter().map(place).collect(),
-                hands: hands(rules, now),
+                hands: diagram::hands(rules, now).trim_start().replace('\n', "; "),
             }
         };
         let mut position = fen::parse(rules, &game.start).unwrap_or(*rules.start());
@@ -54,31 +54,11 @@ impl Replay {
                 Color::Black => String::new(),
             };
             moves.push(number + &san::write(rules, &position, mv));
-            let (next, origin) =
-                (position.after(rules, mv), (mv.kind() != MoveKind::Drop).then(|| mv.from()));
-            frames.push(frame(
-                Some(&position),
-                &next,
-                origin.into_iter().chain([rules.landing(mv)]).collect(),
-            ));
+            let next = position.after(rules, mv);
+            frames.push(frame(Some(&position), &next, rules.touched(mv).collect()));
             position = next;
         }
         let frames = serde_json::to_string(&frames).unwrap_or_default();
         Self { title: game.title.clone(), ending: game.outcome.sentence(), moves, frames }
     }
-}
-
-fn hands<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
-    let held = |side: Color| {
-        let pieces = position
-            .hand(side)
-            .map(|(kind, count)| rules.symbol(Piece::new(side, kind)).repeat(count.into()));
-        format!("{side} holds {}.", pieces.collect::<Vec<_>>().join(" "))
-    };
-    Color::BOTH
-        .into_iter()
-        .filter(|&side| !position.hand_is_empty(side))
-        .map(held)
-        .collect::<Vec<_>>()
-        .join(" ")
 }

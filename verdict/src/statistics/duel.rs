@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use agoge_engine::{Color, Outcome};
-use agoge_selfplay::arena::Tally;
+use agoge_engine::{Bitboard, Color, Outcome};
+use agoge_selfplay::arena::{Played, Tally, first_players_side};
 use serde::Serialize;
 
 use super::Estimate;
@@ -13,6 +13,27 @@ use super::elo::ELO_PER_LOGIT;
 const PRIOR_GAMES: f64 = 8.0;
 /// The chance of each kind of error in a sequential test.
 const ERROR_RATE: f64 = 0.05;
+
+/// What a duel needs of one game.
+pub struct Bout {
+    pair: u64,
+    /// The first player's.
+    side: Color,
+    outcome: Outcome,
+    fingerprint: u64,
+}
+
+impl Bout {
+    /// Of a game from `Fixture::alternating`.
+    pub fn of<B: Bitboard>(&Played { number, outcome, ref game, .. }: &Played<B>) -> Self {
+        Self {
+            pair: number / 2,
+            side: first_players_side(number),
+            outcome,
+            fingerprint: game.fingerprint(),
+        }
+    }
+}
 
 /// From the first player's side.
 #[derive(Default)]
@@ -28,8 +49,14 @@ pub struct Duel {
 }
 
 impl Duel {
+    pub fn of(bouts: Vec<Bout>) -> Self {
+        let mut duel = Self::default();
+        bouts.into_iter().for_each(|bout| duel.add(bout));
+        duel
+    }
+
     /// A pair's two games must be added one after the other.
-    pub fn add(&mut self, pair: u64, side: Color, outcome: Outcome, fingerprint: u64) {
+    pub fn add(&mut self, Bout { pair, side, outcome, fingerprint }: Bout) {
         self.tally.add(outcome, side);
         self.seen.insert((side, fingerprint));
         let points = outcome.payoff(side).points();
@@ -120,7 +147,8 @@ mod tests {
                 roll if roll < skill + 0.1 => Payoff::Draw,
                 _ => Payoff::Loss,
             };
-            duel.add(pair, side, Outcome::new(side, payoff, Reason::Checkmate), pair);
+            let outcome = Outcome::new(side, payoff, Reason::Checkmate);
+            duel.add(Bout { pair, side, outcome, fingerprint: pair });
         }
     }
 
@@ -163,7 +191,8 @@ mod tests {
         let mut duel = Duel::default();
         assert_eq!(duel.elo(), None);
         for (pair, payoff) in (0..).zip([Payoff::Win, Payoff::Win, Payoff::Loss, Payoff::Win]) {
-            duel.add(pair, Color::White, Outcome::new(Color::White, payoff, Reason::Flag), pair);
+            let outcome = Outcome::new(Color::White, payoff, Reason::Flag);
+            duel.add(Bout { pair, side: Color::White, outcome, fingerprint: pair });
         }
         assert_eq!(duel.elo().unwrap().value.round(), 191.0);
     }

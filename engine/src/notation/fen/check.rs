@@ -1,7 +1,7 @@
 //! Refuses well-formed positions that no game could reach.
 
-use super::{NotationError, refuse};
 use crate::language::{Region, Slot};
+use crate::notation::{NotationError, refuse};
 use crate::{Bitboard, Color, KindSet, Piece, Position, Rules};
 
 /// Faults that make a position unplayable, even as a start.

@@ -1,13 +1,11 @@
-//! FEN, with Fairy-Stockfish's additions: hands, promoted pieces, check counts and counting.
+//! From text to a position.
 
-use std::fmt::Write;
-
-use super::{NotationError, fen_check, quoted, refuse};
+use super::{castlers, check, partner};
 use crate::counting::Count;
-use crate::language::{Region, Slot};
-use crate::{Bitboard, BySide, Color, Kind, Piece, Position, Rules, Square};
+use crate::notation::{NotationError, quoted, refuse};
+use crate::{Bitboard, Color, Kind, Piece, Position, Rules, Square};
 
-pub const MAX_LENGTH: usize = 1000;
+const MAX_LENGTH: usize = 1000;
 const MAX_PIECES: u32 = 255;
 const MAX_CLOCK: u32 = 30_000;
 const MAX_MOVE_NUMBER: u32 = 1_000_000;
@@ -19,7 +17,7 @@ pub fn parse<B: Bitboard>(rules: &Rules<B>, text: &str) -> Result<Position<B>, N
     if let Some(doubt) = doubts.pop() {
         return refuse(doubt);
     }
-    fen_check::against_start(rules, &position)?;
+    check::against_start(rules, &position)?;
     Ok(position)
 }
 
@@ -68,7 +66,7 @@ fn read<B: Bitboard>(
     let (checks, numbers): (Vec<&str>, Vec<&str>) = fields.partition(|field| field.contains('+'));
     reader.check_counts(&checks)?;
     reader.clocks(&numbers, counting_limit)?;
-    fen_check::on_its_own(rules, &reader.position)?;
+    check::on_its_own(rules, &reader.position)?;
     Ok(reader.position)
 }
 
@@ -224,24 +222,12 @@ impl<B: Bitboard> Reader<'_, B> {
     /// Grants the right named by `k`, `q` or the rook's file.
     fn grant(&mut self, side: Color, letter: char) -> Result<(), &'static str> {
         let (rules, def, board) = (self.rules, &self.rules.def, self.rules.board);
-        let home = Region::own_ranks(board, side, |rank| rank == def.castling_rank).on::<B>(board);
-        let find = |slots: &[Slot]| {
-            self.position.holding(home & self.position.own(side), rules.kinds_in(slots))
-        };
-        let kings = find(&def.castling_king_piece[side]);
+        let kings = castlers(rules, &self.position, side, &def.castling_king_piece[side]);
         let king = (kings.squares())
             .find(|&king| kings.is_single() || board.file(king) == def.castling_king_file)
             .ok_or("no castlingKingPiece stands on the castling rank")?;
-        let mut rooks =
-            find(&def.castling_rook_pieces[side]).squares().filter(|&rook| rook != king);
-        let rook = match letter {
-            'k' => rooks
-                .filter(|&r| r > king && board.file(r) <= def.castling_rook_kingside_file)
-                .last(),
-            'q' => rooks.find(|&r| r < king && board.file(r) >= def.castling_rook_queenside_file),
-            file => rooks.find(|&r| board.file(r) == file as u8 - b'a'),
-        };
-        let rook = rook.ok_or("none of the castlingRookPieces stands on that wing")?;
+        let rook = partner(rules, &self.position, side, king, letter)
+            .ok_or("none of the castlingRookPieces stands on that wing")?;
         let (king_file, rook_file) = rules.castling_files(rook > king);
         if king_file.max(rook_file) >= board.files {
             return Err("the king or the rook would land off the board");
@@ -333,60 +319,4 @@ fn last_double_stepper<B: Bitboard>(
                     || !listed.has(to) && (passed & position.occupied()).is_empty())
         })
     })
-}
-
-pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
-    let board = rules.board;
-    let mut fen = placement(rules, position, B::EMPTY);
-    let mut rights = String::new();
-    for side in Color::BOTH {
-        let wings = ['k', 'q'].into_iter().zip(position.castling_wings(side));
-        let letters = wings.filter(|&(_, held)| held).map(|(letter, _)| letter);
-        rights.extend(letters.map(|letter| side.pick(letter.to_ascii_uppercase(), letter)));
-    }
-    let passed = match position.count {
-        Some(count) => count.limit.to_string(),
-        None => position.en_passant.squares().map(|square| board.name(square)).collect(),
-    };
-    for field in [position.side.pick("w", "b"), &rights, &passed] {
-        let _ = write!(fen, " {}", if field.is_empty() { "-" } else { field });
-    }
-    if rules.def.check_counting {
-        let BySide([white, black]) = position.checks_left;
-        let _ = write!(fen, " {white}+{black}");
-    }
-    let clock = position.count.map_or(position.clock, |count| count.plies);
-    let _ = write!(fen, " {clock} {}", position.move_number());
-    fen
-}
-
-/// The board field, with `*` on the hidden squares.
-pub(crate) fn placement<B: Bitboard>(
-    rules: &Rules<B>,
-    position: &Position<B>,
-    hidden: B,
-) -> String {
-    let board = rules.board;
-    let symbol = |square| match hidden.has(square) {
-        true => Some("*".to_owned()),
-        false => position.at(square).map(|piece| rules.symbol(piece)),
-    };
-    let row = |rank| {
-        let cells: Vec<_> = (0..board.files).map(|file| symbol(board.square(file, rank))).collect();
-        let runs = cells.chunk_by(|a, b| a.is_none() && b.is_none());
-        runs.map(|run| run[0].clone().unwrap_or_else(|| run.len().to_string())).collect()
-    };
-    let mut text = (0..board.ranks).rev().map(row).collect::<Vec<String>>().join("/");
-    if rules.def.piece_drops || rules.def.captures_to_hand {
-        text.push('[');
-        for side in Color::BOTH {
-            let mut hand: Vec<_> = position.hand(side).collect();
-            hand.sort_by_key(|&(kind, _)| std::cmp::Reverse(rules.kind(kind).slot));
-            for (kind, count) in hand {
-                text.push_str(&rules.symbol(Piece::new(side, kind)).repeat(count.into()));
-            }
-        }
-        text.push(']');
-    }
-    text
 }

@@ -1,0 +1,70 @@
+//! From a position to text.
+
+use std::fmt::Write;
+
+use super::partner;
+use crate::{Bitboard, Board, BySide, Color, Piece, Position, Rules};
+
+pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
+    let board = rules.board;
+    let mut fen = placement(rules, position, B::EMPTY);
+    let rights = Color::BOTH.map(|side| castling_rights(rules, position, side)).concat();
+    let passed = match position.count {
+        Some(count) => count.limit.to_string(),
+        None => position.en_passant.squares().map(|square| board.name(square)).collect(),
+    };
+    for field in [position.side.pick("w", "b"), &rights, &passed] {
+        let _ = write!(fen, " {}", if field.is_empty() { "-" } else { field });
+    }
+    if rules.def.check_counting {
+        let BySide([white, black]) = position.checks_left;
+        let _ = write!(fen, " {white}+{black}");
+    }
+    let clock = position.count.map_or(position.clock, |count| count.plies);
+    let _ = write!(fen, " {clock} {}", position.move_number());
+    fen
+}
+
+/// The king's side first. A rook that its wing's letter would not name goes by its file.
+fn castling_rights<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, side: Color) -> String {
+    let king = position.castling_king[side];
+    let letter = |rook| {
+        let wing = if rook > king { 'k' } else { 'q' };
+        let is_named = partner(rules, position, side, king, wing) == Some(rook);
+        let letter = if is_named { wing } else { Board::file_letter(rules.board.file(rook)) };
+        side.pick(letter.to_ascii_uppercase(), letter)
+    };
+    let rooks = position.castling & position.own(side) & !B::of(king);
+    rooks.squares().map(letter).collect::<String>().chars().rev().collect()
+}
+
+/// The board field, with `*` on the hidden squares.
+pub(crate) fn placement<B: Bitboard>(
+    rules: &Rules<B>,
+    position: &Position<B>,
+    hidden: B,
+) -> String {
+    let board = rules.board;
+    let symbol = |square| match hidden.has(square) {
+        true => Some("*".to_owned()),
+        false => position.at(square).map(|piece| rules.symbol(piece)),
+    };
+    let row = |rank| {
+        let cells: Vec<_> = (0..board.files).map(|file| symbol(board.square(file, rank))).collect();
+        let runs = cells.chunk_by(|a, b| a.is_none() && b.is_none());
+        runs.map(|run| run[0].clone().unwrap_or_else(|| run.len().to_string())).collect()
+    };
+    let mut text = (0..board.ranks).rev().map(row).collect::<Vec<String>>().join("/");
+    if rules.def.piece_drops || rules.def.captures_to_hand {
+        text.push('[');
+        for side in Color::BOTH {
+            let mut hand: Vec<_> = position.hand(side).collect();
+            hand.sort_by_key(|&(kind, _)| std::cmp::Reverse(rules.kind(kind).slot));
+            for (kind, count) in hand {
+                text.push_str(&rules.symbol(Piece::new(side, kind)).repeat(count.into()));
+            }
+        }
+        text.push(']');
+    }
+    text
+}
