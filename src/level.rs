@@ -72,8 +72,10 @@ impl Level {
             Self::Numbered(number) => {
                 let ladder = ladder(run, encoder, number, stop)?;
                 let Some(strength) = ladder.strength(number) else {
-                    let (path, top) = (run.path().display(), ladder.levels.len());
-                    refuse!("{path} has no level {number}: its levels are 1 to {top}, and `max`");
+                    let (name, top) = (&run.variant().name, ladder.levels.len());
+                    refuse!(
+                        "this run of {name} has no level {number}: after level {top} comes `max`"
+                    );
                 };
                 strength
             }
@@ -82,12 +84,12 @@ impl Level {
     }
 }
 
-/// What a game's record calls the player.
-pub fn name(level: Option<Level>) -> String {
+/// What a game's record calls a player.
+pub fn label(name: &str, level: Option<Level>) -> String {
     match level {
-        Some(Level::Numbered(number)) => format!("Agoge level {number}"),
-        Some(Level::Max) => "Agoge level max".to_owned(),
-        None => "Agoge".to_owned(),
+        Some(Level::Numbered(number)) => format!("{name} level {number}"),
+        Some(Level::Max) => format!("{name} level max"),
+        None => name.to_owned(),
     }
 }
 

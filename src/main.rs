@@ -19,7 +19,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 /// Learns a chess variant from its rules alone, and says what kind of game it is.
 ///
 /// VARIANT is a built-in name, FILE.ini or FILE.ini:NAME. RUN is a run directory, or a VARIANT:
-/// that means its run under ./runs, or else its shipped net.
+/// that means its run under ./runs, or else its shipped net. shipped:NAME is always the shipped one.
 #[derive(Parser)]
 #[command(name = "agoge", version)]
 struct Cli {

@@ -73,7 +73,7 @@ fn find_among(argument: &str, others: fn() -> Result<Vec<Run>>) -> Result<Run> {
     }
     let Some(run) = others()?.into_iter().find(|run| run.variant().hash() == variant.hash()) else {
         refuse!(
-            "`{argument}` has no run at {} yet: `agoge rate {argument}` makes one",
+            "`{argument}` has no run of your own at {} yet: `agoge rate {argument}` makes one",
             path.display()
         )
     };

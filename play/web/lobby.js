@@ -67,6 +67,8 @@ async function followLevels(run, select, note, signal) {
       select.add(option(`${level}`, `Level ${level}: ${words}`), strongest);
       if (level <= 3 && !select.dataset.chosen) select.value = `${level}`;
     }
+    // A lone level is a beginner, and would be a poor first opponent.
+    if (complete && levels.length < 2 && !select.dataset.chosen) select.value = "";
     fill(note, !complete && "Higher levels are still being measured.");
     if (complete) return;
     await pause(LEVEL_POLL_MILLISECONDS);

@@ -1,5 +1,6 @@
 use agoge_engine::with_rules;
 use agoge_selfplay::net::Encoder;
+use agoge_verdict::levels::Strength;
 use agoge_verdict::text::{count, percent, percent_range, range, whole};
 use anyhow::Result;
 
@@ -8,6 +9,7 @@ use crate::options::Machine;
 use crate::{interrupt, level, runs};
 
 #[derive(clap::Args)]
+#[command(mut_arg("seed", |flag| flag.help("Changes nothing: levels are always measured alike")))]
 pub struct Args {
     run: String,
     /// Measure no higher than this level
@@ -34,18 +36,21 @@ pub fn run(args: &Args) -> Result<()> {
         "Level  Net (games)  Simulations  Temperature  Elo above level 1 (95%)  Against the level below"
     );
     for (number, level) in (1..).zip(&ladder.levels) {
-        let (net, simulations) =
-            (count(level.strength.net), count(level.strength.simulations.into()));
-        let (elo, temperature) = (whole(level.elo.value), level.strength.temperature);
         let measured = level.score.map_or(String::new(), |score| {
             let (interval, games) = (format!("({})", range(level.elo, whole)), level.games);
             format!(
-                "{interval:<19}{} ({}) in {games} games",
+                " {interval:<19}{} ({}) in {games} games",
                 percent(score.value),
                 percent_range(score)
             )
         });
-        say!("{}", format!("{number:>5}  {net:>11}  {simulations:>11}  {temperature:>11.1}  {elo:>5} {measured}").trim_end());
+        let (columns, elo) = (columns(level.strength), whole(level.elo.value));
+        say!("{number:>5}  {columns}  {elo:>5}{measured}");
     }
+    say!("  max  {}", columns(Strength::greatest(&run)?));
     Ok(())
+}
+
+fn columns(Strength { net, simulations, temperature }: Strength) -> String {
+    format!("{:>11}  {:>11}  {temperature:>11.1}", count(net), count(simulations.into()))
 }

@@ -88,7 +88,7 @@ fn play<B: Bitboard>(
         let machine = machine.map(|(net, options)| Style::Search(net, *options).player(&encoder));
         Seat { is_human, machine, rng: seeded(seed, side.index() as u64) }
     });
-    let name = level::name(args.level);
+    let name = level::label("Agoge", args.level);
     let [white, black] =
         seats.0.each_ref().map(|seat| if seat.is_human { "Human" } else { name.as_str() });
     let (game, rules_text) =

@@ -5,7 +5,7 @@ use agoge_selfplay::crew::Plan;
 use agoge_selfplay::run::Run;
 use agoge_selfplay::volunteer::{self, Delivered, WorkError};
 use agoge_selfplay::{Budget, Stop};
-use agoge_verdict::text::count;
+use agoge_verdict::text::counted;
 use anyhow::Result;
 use clap::value_parser;
 
@@ -67,9 +67,9 @@ pub fn work(
     };
     let summary = |Delivered { worker, shards, games }: &Delivered| {
         format!(
-            "Worker {worker} has added {} games to {path}, in {} shards.",
-            count(*games),
-            count(*shards)
+            "Worker {worker} has added {} to {path}, in {}.",
+            counted(*games, "game"),
+            counted(*shards, "shard")
         )
     };
     let worked =

@@ -216,7 +216,5 @@ fn undertrained(verdict: &Verdict) -> Option<String> {
             moving.into_iter().find(|(_, change)| change.low > DRIFT || change.high < -DRIFT)?;
         format!("Between the last nets, {figure} still moved by {} points", points(change.value))
     };
-    Some(format!(
-        "{reason}. Run the same command again, with a longer --time: it goes on from here."
-    ))
+    Some(format!("{reason}. `agoge rate` with a longer --time goes on from here."))
 }

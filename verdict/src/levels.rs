@@ -54,9 +54,11 @@ pub struct Strength {
 }
 
 impl Strength {
-    /// The last candidate, which needs no measuring.
+    /// `max`, which needs no measuring.
     pub fn greatest(run: &Run) -> Result<Self, RunError> {
-        Ok(Self { net: run.newest_net_number()?, simulations: MOST_SIMULATIONS, temperature: 0.0 })
+        let simulations =
+            if run.variant().definition().has_command() { 1 } else { MOST_SIMULATIONS };
+        Ok(Self { net: run.newest_net_number()?, simulations, temperature: 0.0 })
     }
 
     pub fn options(self) -> SearchOptions {

@@ -188,6 +188,7 @@ fn draws(verdict: &Verdict) -> Answer {
             "Its games do not end"
         }
         _ if is_flagged => "Yes",
+        _ if verdict.forced.is_none() && verdict.games.measured < FEWEST_GAMES => TOO_LITTLE_TIME,
         _ if verdict.forced.is_some() || !draws.are_many => "No",
         Some(Cause::TooWeakToFinish) | None => "Too early to tell",
         Some(_) => "No, but draws are common",

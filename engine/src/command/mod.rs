@@ -1,4 +1,4 @@
-//! The fog with a chain of command, or with unidentified contacts. `docs/command.md` has the rules.
+//! The fog with a chain of command, or with unidentified contacts. `docs/officers.md` has the rules.
 //!
 //! A side's [`Headquarters`] keeps the true board and says whose [`Duty`] it is to act. That seat
 //! is given a [`GeneralView`] or an [`OfficerView`], neither of which holds anything that it has

@@ -1,4 +1,4 @@
-//! Players for games with officers or contacts. `docs/command.md` explains the method.
+//! Players for games with officers or contacts. `docs/officers.md` explains the method.
 //!
 //! A [`Staff`] answers for any seat, from that seat's view alone, and remembers nothing: so one
 //! can serve a whole side without its seats learning anything from one another.

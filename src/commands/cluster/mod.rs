@@ -16,7 +16,7 @@ use crate::runs;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Submit what `rate` does. --threads are the trainer's [default: 2]
+    /// Submit what `rate` does
     Submit(submit::Args),
     /// Show a run's jobs, and how far it has got
     Status {

@@ -16,6 +16,7 @@ use crate::options::{DeviceChoice, MAX_THREADS};
 const TRAINER_THREADS: usize = 2;
 
 #[derive(clap::Args)]
+#[command(mut_arg("threads", |flag| flag.help("Cores for the trainer [default: 2]")))]
 pub struct Args {
     #[command(flatten)]
     training: train::Args,

@@ -10,7 +10,7 @@ use agoge_selfplay::arena::{Arena, MAX_PLIES};
 use agoge_selfplay::net::Encoder;
 use agoge_selfplay::run::Run;
 use agoge_selfplay::{Budget, Stop};
-use agoge_verdict::text::count;
+use agoge_verdict::text::{count, counted};
 use anyhow::{Context, Result};
 use clap::value_parser;
 use fresh::Players;
@@ -35,9 +35,10 @@ enum Format {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("nodes", |flag| flag.help("Simulations for each move [default: 200, or 1,000 in the fog]")))]
 pub struct Args {
     run: String,
-    /// Fresh games to play. With --training, how many of the last [default: all]
+    /// Fresh games to play. With --training, only the last so many
     #[arg(long, value_name = "N", required_unless_present = "training", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     games: Option<u64>,
     /// The file to write, or - for standard output. A name that ends in .zst is compressed
@@ -163,13 +164,14 @@ fn export<B: Bitboard>(args: &Args, run: &Run, rules: &Rules<B>) -> Result<()> {
     }
     meter.clear();
     let book = matches!(format, database::Format::Epd(_))
-        .then(|| format!("{} distinct openings of ", count(rows)));
-    let summary = format!(
-        "Wrote {}{} games to {}.",
-        book.unwrap_or_default(),
-        count(games),
-        args.out.display()
-    );
+        .then(|| format!("{} of ", counted(rows, "distinct opening")));
+    let place = if output::is_stdout(&args.out) {
+        "standard output".into()
+    } else {
+        args.out.to_string_lossy()
+    };
+    let summary =
+        format!("Wrote {}{} to {place}.", book.unwrap_or_default(), counted(games, "game"));
     if stop.was_requested() {
         return Err(Interrupted(summary).into());
     }
@@ -187,6 +189,8 @@ fn players<B: Bitboard>(
     let levels = args.level.iter().copied().map(Some).chain(args.level.is_empty().then_some(None));
 
     levels
-        .map(|level| Ok((level::name(level), level::player(level, run, encoder, usual, stop)?)))
+        .map(|level| {
+            Ok((level::label("Agoge", level), level::player(level, run, encoder, usual, stop)?))
+        })
         .collect()
 }

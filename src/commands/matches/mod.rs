@@ -18,7 +18,7 @@ use entrant::{Entrant, Terms};
 use summary::Standing;
 
 use crate::failure::{Interrupted, refuse};
-use crate::level::Level;
+use crate::level::{self, Level};
 use crate::options::{self, MAX_MOVETIME, MAX_SIMULATIONS, MAX_THREADS, Machine, Thinking};
 use crate::progress::Meter;
 use crate::{input, interrupt, output};
@@ -30,6 +30,7 @@ const MAX_BOOK_BYTES: usize = 64 << 20;
 const FORFEITS_SHOWN: u64 = 10;
 
 #[derive(clap::Args)]
+#[command(mut_arg("nodes", |flag| flag.help("Simulations for each move [default: 400, or 2,000 in the fog]")))]
 pub struct Args {
     /// A run, or any other player that --against takes
     #[arg(value_name = "RUN")]
@@ -61,7 +62,7 @@ pub struct Args {
     /// The second player's level
     #[arg(long, value_name = "L", conflicts_with_all = ["against_nodes", "against_movetime"])]
     against_level: Option<Level>,
-    /// Random plies before each pair of games [default: 4 between searching players in the open, else 0]
+    /// Random plies before each pair of games [default: 4 between searching players with no fog or --level, else 0]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=100))]
     opening_plies: Option<u8>,
     /// Openings to play in order: a .pgn file, or a FEN or EPD on each line
@@ -180,7 +181,9 @@ fn play<B: Bitboard>(
     let mut file = args.pgn.as_deref().map(|path| output::create(path, args.force)).transpose()?;
 
     let games = args.games.unwrap_or(if args.sprt.is_some() { 100_000 } else { 100 });
-    let (names, date) = ([args.first.as_str(), &args.against], agoge_play::today());
+    let names = [(&args.first, args.level), (&args.against, args.against_level)]
+        .map(|(name, level)| level::label(name, level));
+    let (names, date) = (names.each_ref().map(String::as_str), agoge_play::today());
     let meter = Meter::new("Playing", Some(Budget::Games(games)));
     let (mut standing, mut saved) = (Standing::new(names, args.sprt), Ok(()));
     let fixture = |number| {

@@ -131,7 +131,8 @@ impl<'a> Standing<'a> {
             );
         }
         for ((name, forfeits), spent) in self.names.into_iter().zip(self.forfeits).zip(self.spent) {
-            if let Some(nodes) = spent.simulations.checked_div(spent.moves) {
+            if spent.simulations > 0 {
+                let nodes = spent.simulations / spent.moves;
                 let milliseconds = 1e3 * spent.time.as_secs_f64() / spent.moves as f64;
                 say!("{name} took {milliseconds:.1} ms and {} nodes a move", count(nodes));
             }

@@ -4,6 +4,7 @@ use agoge_engine::language::{CountingRule, MaterialCounting, Slot};
 use agoge_engine::{Bitboard, Color, Payoff, Rules};
 
 use super::words::{self, Sentences};
+use crate::text::counted;
 
 #[derive(Default)]
 pub struct Endings {
@@ -51,7 +52,7 @@ fn checks<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
         }
     }
     for side in Color::BOTH.into_iter().filter(|&side| def.check_counting && has_king(!side)) {
-        let checks = words::counted(rules.start().checks_left(side), "check");
+        let checks = counted(rules.start().checks_left(side), "check");
         endings.decisive.add(format!("{side} wins by giving {checks}."));
     }
     if def.shogi_pawn_drop_mate_illegal && def.piece_drops {
@@ -71,7 +72,7 @@ fn extinction<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
     let pieces = words::any_of(rules, &def.extinction_piece_types);
     let mut subject = match def.extinction_piece_count {
         0 => format!("A side that loses its last {pieces}"),
-        few if pieces == "piece" => format!("A side left with {}", words::counted(few, "piece")),
+        few if pieces == "piece" => format!("A side left with {}", counted(few, "piece")),
         few => format!("A side left with only {few} of any {pieces}"),
     };
     if def.extinction_opponent_piece_count > 0 {
@@ -145,7 +146,7 @@ fn deadlocks<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
         format!(
             "The game is drawn after {} by each side with no capture, drop, promotion or pawn \
              advance.",
-            words::counted(def.n_move_rule, "move")
+            counted(def.n_move_rule, "move")
         ),
     );
     let passes = |side| def.pass[side] || def.pass_on_stalemate[side];

@@ -5,6 +5,7 @@ use agoge_engine::notation::fen;
 use agoge_engine::{Bitboard, Board, Color, Rules};
 
 use super::words::{self, Sentences};
+use crate::text::counted;
 
 pub fn describe<B: Bitboard>(rules: &Rules<B>) -> Vec<String> {
     let mut said = Sentences::default();
@@ -46,9 +47,12 @@ fn command<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
     ));
     said.add("An officer sees by his own pieces alone. The general sees nothing: each turn he names the officer who moves.");
     said.add(format!(
-        "After the move, each officer may send one of the last {} items in his notebook. The general reads it on his next turn{}.",
+        "After the move, each officer may send one of the last {} items in his notebook. The general reads it {}.",
         def.notebook,
-        if def.report_delay == 0 { String::new() } else { format!(" but {}", def.report_delay) },
+        match def.report_delay {
+            0 => "on his next turn".to_owned(),
+            turns => format!("{} after his next", counted(turns, "turn")),
+        },
     ));
     said.add_if(def.claims, "Instead, an officer may claim to have taken any piece but a king, on any square that he holds. Nobody checks it.");
     said.add_if(def.advancement, "A reported capture wins its sender another officer's best piece that is worth no more than the one named.");

@@ -12,11 +12,6 @@ pub fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> Strin
     }
 }
 
-pub fn counted(number: impl Into<u32>, noun: &str) -> String {
-    let number = number.into();
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 /// `knight (N)`.
 pub fn piece<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
     format!("{} ({})", rules.kind(piece.kind()).slot.name(), rules.symbol(piece))
