@@ -80,7 +80,9 @@ fn print_differences(measures: &[Measure]) -> Result<()> {
             measure.differences.iter().map(move |difference| (measure, difference))
         })
     };
-    let (clear, total) = (all().filter(|(_, difference)| difference.significant), all().count());
+    let clear = all().filter(|(_, difference)| difference.significant);
+    // Chance cannot touch an exact figure, such as the edge of equal armies.
+    let total = all().filter(|(_, difference)| difference.estimate.margin() > 0.0).count();
     if clear.clone().next().is_none() {
         say!("\nNo difference is larger than the noise.");
         return Ok(());
