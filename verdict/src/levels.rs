@@ -184,7 +184,7 @@ impl Ladder {
             return Ok(());
         }
         let duel = Duel::of(bouts);
-        if let Some((score, lead)) = duel.score().zip(duel.elo())
+        if let Some((score, lead)) = duel.score().zip(duel.finite_elo())
             && score.low >= LEAST_SCORE
         {
             let (elo, games) = (top.elo.plus(lead), duel.tally.games());

@@ -7,7 +7,7 @@ use agoge_selfplay::arena::{Played, Tally, first_players_side};
 use serde::Serialize;
 
 use super::Estimate;
-use super::elo::ELO_PER_LOGIT;
+use super::elo::{ELO_PER_LOGIT, Pairing, Ratings};
 
 /// Pairing is taken to make no difference until about so many games say otherwise.
 const PRIOR_GAMES: f64 = 8.0;
@@ -105,6 +105,15 @@ impl Duel {
         })
     }
 
+    /// The same, unless that has no end. Then it is as the depth's ladder has it, with a draw added.
+    pub fn finite_elo(&self) -> Option<Estimate> {
+        let elo = self.elo()?;
+        let (games, points) = (self.tally.games() as f64, self.tally.points());
+        let fitted =
+            || Ratings::fit(2, &[Pairing { first: 1, second: 0, games, points }]).lead(1, 0);
+        Some(if elo.margin().is_finite() { elo } else { fitted() })
+    }
+
     /// Wald's sequential test of two differences in Elo, with the score taken to be normal.
     pub fn test(&self, elo0: f64, elo1: f64) -> Sprt {
         let [score0, score1] = [elo0, elo1].map(|elo| 1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp()));
@@ -184,6 +193,16 @@ mod tests {
             let errors = (0..1000).filter(run).count();
             assert!((20..70).contains(&errors), "{errors} for {truth}");
         }
+    }
+
+    #[test]
+    fn a_sweep_has_an_elo_that_json_can_hold() {
+        let (side, outcome) = (Color::White, Outcome::new(Color::White, Payoff::Win, Reason::Flag));
+        let duel =
+            Duel::of((0..32).map(|pair| Bout { pair, side, outcome, fingerprint: pair }).collect());
+        let elo = duel.finite_elo().unwrap();
+        assert!(duel.elo().unwrap().value.is_infinite());
+        assert!(elo.value.round() == 725.0 && elo.low > 0.0 && elo.high.is_finite(), "{elo:?}");
     }
 
     #[test]
