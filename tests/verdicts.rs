@@ -112,6 +112,13 @@ fn compare_tells_a_change_of_rule_from_noise() {
     let compared = sandbox.json("compare run odds --json");
     assert!(compared["warnings"][0].as_str().unwrap().contains("budgets differ"));
     assert_eq!(compared["measures"][0]["differences"][0]["significant"], true);
+    let warns_of_depth = |runs: &str| {
+        let compared = sandbox.json(&format!("compare {runs} --json"));
+        compared["warnings"].to_string().contains("depth varies from run to run")
+    };
+    verdict["depth"]["elo_range"] = json!({"value": 9000.0, "low": 8900.0, "high": 9100.0});
+    sandbox.write("odds/verdict.json", verdict.to_string());
+    assert!(warns_of_depth("run odds") && !warns_of_depth("odds odds"));
     sandbox.write("odds/verdict.json", "{\n\"format\": ");
     sandbox.refuses("compare run odds", "line 2");
 }

@@ -15,6 +15,7 @@ const MAX_PGN_BYTES: usize = 64 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A built-in name, FILE.ini or FILE.ini:NAME
     variant: String,
     /// Begin from this position instead of the start
     #[arg(long, allow_hyphen_values = true)]

@@ -11,6 +11,7 @@ use crate::{interrupt, level, runs};
 #[derive(clap::Args)]
 #[command(mut_arg("seed", |flag| flag.help("Changes nothing: levels are always measured alike")))]
 pub struct Args {
+    /// A run directory, or a variant that has a run or a shipped net
     run: String,
     /// Measure no higher than this level
     #[arg(long, value_name = "L")]

@@ -7,6 +7,7 @@ use crate::input;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A built-in name, FILE.ini or FILE.ini:NAME
     variant: String,
     /// Plies in each sequence
     #[arg(long, value_parser = clap::value_parser!(u32).range(0..=64))]

@@ -29,6 +29,7 @@ enum Side {
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A run directory, or a variant that has a run or a shipped net
     run: String,
     /// Your side [default: the one that moves first]
     #[arg(long, ignore_case = true)]

@@ -19,6 +19,7 @@ const TEXT_WIDTH: usize = 100;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A run directory, or a variant that has a run
     run: String,
     /// How long to measure, such as 90s or 10m
     #[arg(long, value_parser = parse_duration, default_value = "1m", allow_hyphen_values = true)]

@@ -18,6 +18,7 @@ use crate::{interrupt, runs};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A run directory, or a variant that has a run
     run: String,
     /// How long to play [default: until Ctrl-C or SIGTERM]
     #[arg(long, value_parser = parse_duration, allow_hyphen_values = true)]

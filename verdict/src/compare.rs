@@ -90,6 +90,13 @@ pub fn warnings(verdicts: &[Digest], names: &[String]) -> Vec<String> {
         let searches = listed(|verdict| verdict.budget.simulations.to_string());
         warnings.push(format!("the search budgets differ ({searches} simulations a move): `agoge report RUN --nodes N` measures each at one"));
     }
+    let depths = || verdicts.iter().filter_map(Digest::elo_range);
+    if depths().any(|one| depths().any(|other| !one.minus(other).covers(0.0))) {
+        warnings.push(
+            "depth varies from run to run by more than its interval: check a difference in it with another --seed"
+                .to_owned(),
+        );
+    }
     let undertrained = verdicts
         .iter()
         .zip(names)

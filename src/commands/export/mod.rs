@@ -37,6 +37,7 @@ enum Format {
 #[derive(clap::Args)]
 #[command(mut_arg("nodes", |flag| flag.help("Simulations for each move [default: 200, or 1,000 in the fog]")))]
 pub struct Args {
+    /// A run directory, or a variant that has a run or a shipped net
     run: String,
     /// Fresh games to play. With --training, only the last so many
     #[arg(long, value_name = "N", required_unless_present = "training", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
