@@ -21,8 +21,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let found = args.runs.iter().map(|name| runs::verdict(name)).collect::<Result<Vec<_>>>()?;
     let (verdicts, runs): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-    let (measures, mut warnings) =
-        (compare::measures(&verdicts), compare::warnings(&verdicts, &args.runs));
+    let measures = compare::measures(&verdicts);
+    let mut warnings = compare::warnings(&verdicts, &measures, &args.runs);
     for ((run, verdict), name) in runs.iter().zip(&verdicts).zip(&args.runs) {
         warnings.extend(runs::staleness(name, run.as_ref(), verdict)?);
     }

@@ -8,6 +8,7 @@ use crate::text::{core_time, percent, points, whole};
 
 /// Budgets are alike if neither had this many times the other's training.
 const LIKE_TRAINING: f64 = 1.25;
+const DEPTH_KEY: &str = "elo_range";
 
 /// One figure of every run.
 #[derive(Serialize)]
@@ -70,12 +71,12 @@ pub fn measures(verdicts: &[Digest]) -> Vec<Measure> {
         measure("unfinished_rate", "Unfinished", percent, in_points, |verdict| {
             Some(verdict.unfinished_rate)
         }),
-        measure("elo_range", "Depth, Elo", whole, (whole, "Elo"), Digest::elo_range),
+        measure(DEPTH_KEY, "Depth, Elo", whole, (whole, "Elo"), Digest::elo_range),
     ]
 }
 
 /// Why the runs' differences may come from something other than their rules.
-pub fn warnings(verdicts: &[Digest], names: &[String]) -> Vec<String> {
+pub fn warnings(verdicts: &[Digest], measures: &[Measure], names: &[String]) -> Vec<String> {
     let mut warnings = Vec::new();
     let listed =
         |item: fn(&Digest) -> String| verdicts.iter().map(item).collect::<Vec<_>>().join(", ");
@@ -90,8 +91,9 @@ pub fn warnings(verdicts: &[Digest], names: &[String]) -> Vec<String> {
         let searches = listed(|verdict| verdict.budget.simulations.to_string());
         warnings.push(format!("the search budgets differ ({searches} simulations a move): `agoge report RUN --nodes N` measures each at one"));
     }
-    let depths = || verdicts.iter().filter_map(Digest::elo_range);
-    if depths().any(|one| depths().any(|other| !one.minus(other).covers(0.0))) {
+    let depth = measures.iter().find(|measure| measure.key == DEPTH_KEY);
+    if depth.is_some_and(|depth| depth.differences.iter().any(|difference| difference.significant))
+    {
         warnings.push(
             "depth varies from run to run by more than its interval: check a difference in it with another --seed"
                 .to_owned(),
