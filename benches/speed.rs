@@ -29,7 +29,7 @@ fn speed(criterion: &mut Criterion) {
                     bencher.iter(|| {
                         positions
                             .iter()
-                            .map(|position| evaluator.prospects(position).value)
+                            .map(|position| evaluator.evaluate(position).value)
                             .sum::<f32>()
                     })
                 });

@@ -5,30 +5,13 @@ use std::process::ExitCode;
 
 use agoge_engine::language::RulesError;
 use agoge_engine::notation::NotationError;
-use agoge_selfplay::run::RunError;
-use agoge_selfplay::settings::SettingsError;
+use agoge_jobs::{BadInput, Interrupted};
+use agoge_store::RunError;
+use agoge_store::settings::SettingsError;
 
 use crate::progress::note;
 
 pub const INTERRUPTED_STATUS: u8 = 130;
-
-/// A mistake in what the user gave, which no library error describes.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct BadInput(pub String);
-
-/// The user stopped the command. The text says what has been kept.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Interrupted(pub String);
-
-/// Returns a [`BadInput`] with a formatted message.
-macro_rules! refuse {
-    ($($format:tt)*) => {
-        return Err($crate::failure::BadInput(format!($($format)*)).into())
-    };
-}
-pub(crate) use refuse;
 
 pub fn report(error: &anyhow::Error) -> ExitCode {
     let is_closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;

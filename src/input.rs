@@ -7,10 +7,10 @@ use std::path::Path;
 use agoge_engine::language::{self, MAX_FILE_BYTES, RulesFile};
 use agoge_engine::notation::fen;
 use agoge_engine::{Bitboard, Position, Rules, Variant};
-use agoge_selfplay::settings::PRESETS;
+use agoge_store::settings::PRESETS;
 use anyhow::{Context, Result};
 
-use crate::failure::refuse;
+use agoge_jobs::refuse;
 
 const MAX_CONFIG_BYTES: usize = 1 << 20;
 

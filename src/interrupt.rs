@@ -1,6 +1,6 @@
 //! Ctrl-C and SIGTERM.
 
-use agoge_selfplay::Stop;
+use agoge_search::Stop;
 use anyhow::Result;
 
 use crate::failure::INTERRUPTED_STATUS;

@@ -4,13 +4,12 @@ mod commands;
 mod failure;
 mod input;
 mod interrupt;
-mod level;
-#[cfg_attr(not(feature = "trainer"), path = "libtorch_absent.rs")]
-mod libtorch;
+mod lines;
 mod options;
-mod output;
 mod progress;
+mod protocols;
 mod runs;
+mod terminal;
 
 use std::process::ExitCode;
 

@@ -3,15 +3,19 @@
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use agoge_engine::{Bitboard, Rules};
-use agoge_selfplay::Budget;
-use agoge_selfplay::search::{Clock, Effort, SearchOptions, usual_simulations};
+use agoge_engine::GameType;
+use agoge_jobs::Job;
+use agoge_jobs::libtorch::Device;
+use agoge_jobs::train::Design;
+use agoge_search::{Budget, Clock, Effort, SearchOptions, Stop};
 use anyhow::Result;
 use clap::value_parser;
 
+use crate::progress::STANDARD_ERROR;
+
 pub const MAX_MOVETIME: u64 = 3_600_000;
 pub const MAX_THREADS: u16 = 1024;
-pub const MAX_GAMES: u64 = 1_000_000_000;
+pub const MAX_GAMES: u64 = agoge_jobs::export::MAX_GAMES;
 pub const MAX_SIMULATIONS: i64 = 10_000_000;
 const MAX_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
 
@@ -38,9 +42,9 @@ impl Machine {
         self.threads.map_or(usual, usize::from)
     }
 
-    /// Sizes the pool that plays matches.
-    pub fn start_pool(&self) -> Result<()> {
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads()).build_global()?)
+    /// A job with these threads and this seed, whose progress goes to standard error.
+    pub fn job(&self, stop: Stop) -> Job<'static> {
+        Job { threads: self.threads(), seed: self.seed, stop, observer: &STANDARD_ERROR }
     }
 }
 
@@ -54,12 +58,31 @@ pub enum DeviceChoice {
     Cuda,
 }
 
+impl DeviceChoice {
+    pub fn find(self) -> Result<Device> {
+        match self {
+            Self::Auto => Ok(Device::cuda().unwrap_or(Device::CPU)),
+            Self::Cpu => Ok(Device::CPU),
+            Self::Cuda => Device::cuda(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum NetChoice {
     /// Small and quick: the one for a processor
     Sparse,
     /// AlphaZero's residual network, for open games on a GPU
     Resnet,
+}
+
+impl From<NetChoice> for Design {
+    fn from(choice: NetChoice) -> Self {
+        match choice {
+            NetChoice::Sparse => Self::Sparse,
+            NetChoice::Resnet => Self::Residual,
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -74,13 +97,13 @@ pub struct Thinking {
 
 impl Thinking {
     /// `default` is the simulations for an open game.
-    pub fn effort<B: Bitboard>(&self, rules: &Rules<B>, default: u32) -> Effort {
+    pub fn effort(&self, game_type: GameType, default: u32) -> Effort {
         effort(self.nodes, self.movetime)
-            .unwrap_or(Effort::Simulations(usual_simulations(rules, default)))
+            .unwrap_or(Effort::Simulations(game_type.simulations(default)))
     }
 
-    pub fn options<B: Bitboard>(&self, rules: &Rules<B>, default: u32) -> SearchOptions {
-        SearchOptions::for_play(self.effort(rules, default))
+    pub fn options(&self, game_type: GameType, default: u32) -> SearchOptions {
+        SearchOptions::for_play(self.effort(game_type, default))
     }
 }
 

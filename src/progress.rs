@@ -1,23 +1,24 @@
 //! Progress on standard error: a bar in a terminal, and a line now and then in a log.
 
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use agoge_selfplay::Budget;
+use agoge_jobs::Observer;
+use agoge_search::Budget;
 use indicatif::{ProgressBar, ProgressStyle};
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
 const LOG_INTERVAL: Duration = Duration::from_secs(15);
 const STEPS: f64 = 1000.0;
 
-pub struct Meter {
+/// The progress of one stage of a job.
+struct Meter {
     bar: ProgressBar,
     /// Absent if nobody knows when the job will end.
     budget: Option<Budget>,
     began: Instant,
-    last_shown: Mutex<Instant>,
+    last_shown: Instant,
 }
 
 /// Writes a line to standard error, and carries on if that is closed.
@@ -25,7 +26,7 @@ pub fn note(text: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
-pub fn clock(time: Duration) -> String {
+fn clock(time: Duration) -> String {
     let seconds = time.as_secs_f64().round() as u64;
     match seconds {
         ..60 => format!("{seconds}s"),
@@ -35,21 +36,21 @@ pub fn clock(time: Duration) -> String {
 }
 
 impl Meter {
-    pub fn new(label: &'static str, budget: Option<Budget>) -> Self {
+    fn new(label: &'static str, budget: Option<Budget>) -> Self {
         let style = ProgressStyle::with_template("{prefix} [{bar:20}] {wide_msg}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
         let bar = ProgressBar::new(STEPS as u64).with_style(style).with_prefix(label);
-        Self { bar, budget, began: Instant::now(), last_shown: Mutex::new(Instant::now()) }
+        Self { bar, budget, began: Instant::now(), last_shown: Instant::now() }
     }
 
     /// Cheap enough to call for every game. `detail` is given the seconds so far.
-    pub fn update(&self, games: u64, detail: impl FnOnce(f64) -> String) {
-        let mut last_shown = self.last_shown.lock().unwrap_or_else(PoisonError::into_inner);
-        if last_shown.elapsed() < if self.bar.is_hidden() { LOG_INTERVAL } else { REDRAW_INTERVAL }
+    fn update(&mut self, games: u64, detail: &dyn Fn(f64) -> String) {
+        if self.last_shown.elapsed()
+            < if self.bar.is_hidden() { LOG_INTERVAL } else { REDRAW_INTERVAL }
         {
             return;
         }
-        *last_shown = Instant::now();
+        self.last_shown = Instant::now();
         let elapsed = self.began.elapsed();
         let left = self.budget.map(|budget| match budget {
             Budget::Until(deadline) => deadline.saturating_duration_since(Instant::now()),
@@ -76,27 +77,44 @@ impl Meter {
             self.bar.set_message(line);
         }
     }
+}
 
-    /// Counts one more game, from any thread, of the part of the job that is named.
-    pub fn counter(&self) -> impl Fn(&str) + Sync {
-        let games = AtomicU64::new(1);
-        move |part| {
-            let detail = |_| if part.is_empty() { String::new() } else { format!("; {part}") };
-            self.update(games.fetch_add(1, Ordering::Relaxed), detail);
-        }
-    }
+/// Shows the stage of a job that is under way. A process has one standard error, and so one of these.
+pub struct StandardError(Mutex<Option<Meter>>);
 
-    pub fn clear(&self) {
-        self.bar.finish_and_clear();
-    }
+pub static STANDARD_ERROR: StandardError = StandardError(Mutex::new(None));
 
-    pub fn warn(&self, warning: &str) {
-        self.bar.suspend(|| note(format_args!("warning: {warning}")));
+impl StandardError {
+    fn meter(&self) -> MutexGuard<'_, Option<Meter>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Drop for Meter {
-    fn drop(&mut self) {
-        self.clear();
+impl Observer for StandardError {
+    fn begin(&self, stage: &'static str, budget: Option<Budget>) {
+        *self.meter() = Some(Meter::new(stage, budget));
+    }
+
+    fn advance(&self, games: u64, detail: &dyn Fn(f64) -> String) {
+        if let Some(meter) = &mut *self.meter() {
+            meter.update(games, detail);
+        }
+    }
+
+    fn end(&self) {
+        if let Some(meter) = self.meter().take() {
+            meter.bar.finish_and_clear();
+        }
+    }
+
+    fn note(&self, text: &str) {
+        match &*self.meter() {
+            Some(meter) => meter.bar.suspend(|| note(text)),
+            None => note(text),
+        }
+    }
+
+    fn warn(&self, text: &str) {
+        self.note(&format!("warning: {text}"));
     }
 }

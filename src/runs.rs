@@ -4,14 +4,14 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use agoge_engine::language;
-use agoge_selfplay::run::{Embedded, Run};
+use agoge_store::{Embedded, Run};
 use agoge_verdict::text::count;
 use agoge_verdict::{Digest, VERDICT_FILE};
 use anyhow::Result;
 
-use crate::failure::refuse;
 use crate::input;
 use crate::progress::note;
+use agoge_jobs::refuse;
 
 const SHIPPED: Embedded = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
 /// Names a shipped run, even if the user has one of those rules.

@@ -2,6 +2,7 @@
 //!
 //! Text in the rule [`language`] becomes a [`Variant`], whose [`Rules`] are tables compiled once.
 //! A [`Position`] is a plain value that those tables move forward; a [`Game`] adds its history.
+//! A [`session`] runs a game for its seats, and shows each only what it may know.
 //!
 //! ```
 //! use agoge_engine::{language, perft, with_rules};
@@ -14,26 +15,34 @@
 mod attacks;
 mod bitboard;
 mod board;
-pub mod command;
+
 mod counting;
+pub mod describe;
 mod ending;
 pub mod fog;
 mod game;
+mod game_type;
 pub mod language;
 mod make;
 mod movegen;
 mod moves;
 pub mod notation;
+pub mod officers;
 mod outcome;
+pub mod picture;
 mod piece;
 mod position;
+pub mod random;
 mod rules;
+pub mod session;
 mod start;
+pub mod text;
 mod variant;
 
 pub use bitboard::Bitboard;
 pub use board::{Board, Square};
 pub use game::{Game, History};
+pub use game_type::{GameKind, GameType};
 pub use movegen::perft;
 pub use moves::{Move, MoveKind};
 pub use outcome::{Outcome, Payoff, Reason};

@@ -39,6 +39,7 @@ impl Neg for Payoff {
 
 /// Why a game ended. Game files store the position in this list: add to its end only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Reason {
     /// Stopped at a length cap: neither a win nor a draw.
     Unfinished,

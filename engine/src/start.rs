@@ -55,3 +55,12 @@ impl<B: Bitboard> Position<B> {
         self
     }
 }
+
+impl<B: Bitboard> Rules<B> {
+    /// A piece of the position that its side never has in this game, and so no net can judge.
+    pub fn stranger(&self, position: &Position<B>) -> Option<Piece> {
+        let on_board = position.pieces().map(|(_, piece)| piece);
+        let mut pieces = on_board.chain(position.held().map(|(piece, _)| piece));
+        pieces.find(|piece| !self.army(piece.color()).has(piece.kind()))
+    }
+}

@@ -1,6 +1,6 @@
 //! Beliefs over random games.
 
-use agoge_engine::fog::{Referee, View};
+use agoge_engine::fog::{Referee, FogView};
 use agoge_engine::language::{RulesFile, built_in_names};
 use agoge_engine::notation::fen;
 use agoge_engine::{Bitboard, Color, Game, Rules, with_rules};
@@ -25,7 +25,7 @@ fn follow<B: Bitboard>(
     rules: &Rules<B>,
     capacity: usize,
     seed: u64,
-    mut check: impl FnMut(&Game<B>, &View<B>, &[Particle<B>]) -> bool,
+    mut check: impl FnMut(&Game<B>, &FogView<B>, &[Particle<B>]) -> bool,
 ) {
     let (mut game, mut rng) = (Game::new(rules), seeded(seed, 0));
     let mut referee = Referee::new(rules, *rules.start(), Color::White);

@@ -1,6 +1,6 @@
 //! No player may use what it has not seen.
 
-use agoge_engine::fog::{Referee, View};
+use agoge_engine::fog::{Referee, FogView};
 use agoge_engine::language::built_in;
 use agoge_engine::notation::{fen, parse_move};
 use agoge_engine::{AnyRules, Bitboard, Color, Game, Move, Piece, Position, Rules};
@@ -23,7 +23,7 @@ fn options() -> SearchOptions {
     SearchOptions::for_play(Effort::Simulations(150))
 }
 
-fn view(game: &Game<u64>) -> View<u64> {
+fn view(game: &Game<u64>) -> FogView<u64> {
     Referee::new(game.rules(), *game.start(), game.position().side_to_move()).report(game).clone()
 }
 

@@ -7,15 +7,15 @@ use agoge_engine::notation::{fen, parse_move, uci};
 use agoge_engine::{Bitboard, Game, Move, Payoff, Position, Variant, with_rules};
 use agoge_selfplay::net::Encoder;
 use agoge_selfplay::player::Style;
-use agoge_selfplay::search::{Effort, Evaluator, Prospects, SearchOptions, SearchResult, Searcher};
+use agoge_selfplay::search::{Effort, Evaluator, Evaluation, SearchOptions, SearchResult, Searcher};
 use agoge_selfplay::seeded;
 
 #[derive(Clone)]
 struct Clueless;
 
 impl<B: Bitboard> Evaluator<B> for Clueless {
-    fn prospects(&mut self, _: &Position<B>) -> Prospects {
-        Prospects::default()
+    fn evaluate(&mut self, _: &Position<B>) -> Evaluation {
+        Evaluation::default()
     }
 
     fn logits(&mut self, _: &Position<B>, moves: &[Move], logits: &mut Vec<f32>) {
@@ -48,7 +48,7 @@ fn proves_a_mate_in_two() {
     for effort in [Effort::Simulations(100_000), Effort::Time(Duration::from_secs(3600))] {
         let (best, result) = search(&built_in("chess").unwrap(), position, "", effort);
         assert_eq!((best.as_str(), result.proof), ("a1a6", Some((Payoff::Win, 3))));
-        assert!(result.prospects.value > 0.999);
+        assert!(result.evaluation.value > 0.999);
     }
 }
 
@@ -66,7 +66,7 @@ fn proves_the_solved_pawn_games_with_the_right_sign() {
         let (_, result) =
             search(&games.variant(Some(name)).unwrap(), None, "", Effort::Simulations(500_000));
         assert_eq!(result.proof.map(|(proved, _)| proved), Some(payoff), "{name}");
-        assert!((result.prospects.value - payoff.value()).abs() < 1e-3);
+        assert!((result.evaluation.value - payoff.value()).abs() < 1e-3);
     }
 }
 

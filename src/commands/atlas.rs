@@ -2,15 +2,15 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use agoge_selfplay::run::{Run, write_atomically};
+use agoge_store::{Run, write_atomically};
 use agoge_verdict::atlas::{self, Entry, GENERATOR};
 use agoge_verdict::{Digest, REPORT_FILE, VERDICT_FILE};
 use anyhow::Result;
 
 use super::say;
-use crate::failure::refuse;
 use crate::progress::note;
 use crate::{input, runs};
+use agoge_jobs::refuse;
 
 const PAGE_FILE: &str = "index.html";
 const MAX_PAGE_BYTES: usize = 64 << 20;

@@ -1,18 +1,17 @@
 use std::time::Duration;
 
-use agoge_engine::{Bitboard, Variant, with_rules};
-use agoge_selfplay::net::residual::Weights;
-use agoge_selfplay::net::{Encoder, Net, Simd};
-use agoge_selfplay::run::Run;
-use agoge_selfplay::seeded;
-use agoge_selfplay::settings::Settings;
-use agoge_selfplay::speed::{batched_rate, perft_rate, simulation_rate};
+use agoge_engine::random::seeded;
+use agoge_engine::{Bitboard, Rules, Variant, with_rules};
+use agoge_jobs::speed::{batched_rate, perft_rate, simulation_rate};
+use agoge_jobs::{libtorch, refuse};
+use agoge_net::Simd;
+use agoge_net::residual::{PlaneEncoder, Weights};
+use agoge_store::Run;
+use agoge_store::settings::Settings;
 use agoge_verdict::text::count;
 use anyhow::Result;
 
 use super::say;
-use crate::failure::refuse;
-use crate::libtorch::{self, Device};
 use crate::options::{DeviceChoice, NetChoice};
 use crate::{input, runs};
 
@@ -44,27 +43,29 @@ pub fn run(args: &Args) -> Result<()> {
     match args.net {
         NetChoice::Sparse => bench(variant, run.as_ref(), args.json),
         NetChoice::Resnet => {
-            with_rules!(variant, |rules| bench_batches(args, &Encoder::new(rules)))
+            with_rules!(variant, |rules| bench_batches(args, rules))
         }
     }
 }
 
-fn bench_batches<B: Bitboard>(args: &Args, encoder: &Encoder<B>) -> Result<()> {
+fn bench_batches<B: Bitboard>(args: &Args, rules: &Rules<B>) -> Result<()> {
     libtorch::require()?;
-    let (device, mut settings) = (Device::find(args.device)?, Settings::default().for_a_resnet()?);
+    let (device, mut settings) = (args.device.find()?, Settings::default().for_a_resnet()?);
     if let Some(config) = &args.config {
         let (name, text) = input::config(config)?;
         settings = settings.with_toml(name, &text)?;
     }
-    let parts = (encoder.layout().grid, settings.resnet(), device.accelerator(&settings, 1));
-    let (Some(grid), Some(shape), Some(accelerator)) = parts else {
+    let parts = (PlaneEncoder::new(rules), settings.resnet(), device.accelerator(&settings, 1));
+    let (Some(encoder), Some(shape), Some(accelerator)) = parts else {
         refuse!("the residual net needs an open game, and `resnet_blocks` above 0");
     };
-    let (weights, start) =
-        (Weights::random(shape, grid, &mut seeded(0, 0)), encoder.rules().start());
-    let leaf = encoder.leaf(start, &start.legal_moves(encoder.rules()));
+    let (grid, start) = (encoder.grid, rules.start());
+    let (weights, leaf) = (
+        Weights::random(shape, grid, &mut seeded(0, 0)),
+        encoder.leaf(start, &start.legal_moves(rules)),
+    );
     let bare = device.bare_rate(&accelerator, grid, &weights, &leaf, 2 * TIME_FOR_EACH)? as u64;
-    let played = batched_rate(encoder, &settings, &accelerator, weights, 2 * TIME_FOR_EACH)? as u64;
+    let played = batched_rate(rules, &settings, &accelerator, weights, 2 * TIME_FOR_EACH)? as u64;
     let (batch, place) = (accelerator.batch, if device.is_cuda() { "cuda" } else { "cpu" });
     if args.json {
         say!(
@@ -85,14 +86,9 @@ fn bench_batches<B: Bitboard>(args: &Args, encoder: &Encoder<B>) -> Result<()> {
 
 fn bench(variant: &Variant, run: Option<&Run>, json: bool) -> Result<()> {
     let (leaves, simulations) = with_rules!(variant, |rules| {
-        let encoder = Encoder::new(rules);
-        let net = match run {
-            Some(run) => run.newest_net(encoder.layout())?.0,
-            None => Net::untrained(encoder.layout(), 0),
-        };
         (
             perft_rate(rules, TIME_FOR_EACH) as u64,
-            simulation_rate(&encoder, &net, TIME_FOR_EACH) as u64,
+            simulation_rate(rules, run, TIME_FOR_EACH)? as u64,
         )
     });
     let (name, simd) = (&variant.name, Simd::best().name());

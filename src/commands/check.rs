@@ -1,14 +1,13 @@
 use std::time::Duration;
 
+use agoge_engine::describe::describe;
 use agoge_engine::language::RulesFile;
 use agoge_engine::{Variant, with_rules};
-use agoge_verdict::check;
+use agoge_jobs::{check, refuse};
 use anyhow::Result;
 
 use super::say;
-use crate::failure::refuse;
 use crate::input;
-use crate::progress::note;
 
 /// For each variant of a file that holds several.
 const BRIEF_TIME: Duration = Duration::from_millis(100);
@@ -27,20 +26,9 @@ pub fn run(args: &Args) -> Result<()> {
     }
 }
 
-/// The check before training: warnings go to standard error, and a game that is none is refused.
-pub fn before_training(variant: &Variant, time: Duration) -> Result<()> {
-    let findings = with_rules!(variant, |rules| check::examine_within(rules, time));
-    variant.warnings.iter().for_each(note);
-    findings.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
-    match findings.unplayable {
-        Some(cause) => refuse!("{}: {cause}", variant.name),
-        None => Ok(()),
-    }
-}
-
 fn in_full(variant: &Variant) -> Result<()> {
     let (description, findings) =
-        with_rules!(variant, |rules| (check::describe(rules), check::examine(rules)));
+        with_rules!(variant, |rules| (describe(rules), check::examine(rules)));
     say!("{} (rules {:016x})\n\n{description}", variant.name, variant.hash());
     for warning in &variant.warnings {
         say!("{warning}\n");

@@ -1,6 +1,6 @@
+use agoge_arena::statistics::Estimate;
 use agoge_verdict::Digest;
 use agoge_verdict::compare::{self, Difference, Measure};
-use agoge_verdict::statistics::Estimate;
 use agoge_verdict::text::{core_time, count, range};
 use anyhow::Result;
 

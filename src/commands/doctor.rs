@@ -1,13 +1,13 @@
 use std::path::{Path, PathBuf};
 
-use agoge_selfplay::net::Simd;
-use agoge_selfplay::run::Run;
 use anyhow::{Result, bail};
 use rustix::fs::{Access, access, statvfs};
-use serde::Serialize;
+
+use agoge_jobs::{Diagnosis, libtorch};
+use agoge_net::Simd;
+use agoge_store::Run;
 
 use super::say;
-use crate::libtorch;
 
 /// A ten-minute run, and then an evening's.
 const LEAST_GIGABYTES: f64 = 0.5;
@@ -23,31 +23,8 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-pub struct Finding {
-    #[serde(skip)]
-    subject: &'static str,
-    ok: bool,
-    found: String,
-    advice: Option<String>,
-}
-
-impl Finding {
-    pub fn fine(subject: &'static str, found: impl ToString) -> Self {
-        Self { subject, ok: true, found: found.to_string(), advice: None }
-    }
-
-    pub fn wrong(subject: &'static str, found: impl ToString, advice: &str) -> Self {
-        Self { ok: false, ..Self::fine(subject, found).with_advice(advice) }
-    }
-
-    pub fn with_advice(self, advice: impl ToString) -> Self {
-        Self { advice: Some(advice.to_string()), ..self }
-    }
-}
-
-fn simd() -> Finding {
-    let finding = Finding::fine("simd", Simd::best().name());
+fn simd() -> Diagnosis {
+    let finding = Diagnosis::fine("simd", Simd::best().name());
     match Simd::available().count() {
         1 if cfg!(target_arch = "x86_64") => finding.with_advice(
             "without AVX2 all is slower; a virtual machine may need to be told to pass it on",
@@ -56,20 +33,20 @@ fn simd() -> Finding {
     }
 }
 
-fn cores() -> Finding {
+fn cores() -> Diagnosis {
     match std::thread::available_parallelism() {
-        Ok(cores) => Finding::fine("cores", cores),
-        Err(error) => Finding::fine("cores", format!("unknown: {error}"))
+        Ok(cores) => Diagnosis::fine("cores", cores),
+        Err(error) => Diagnosis::fine("cores", format!("unknown: {error}"))
             .with_advice("pass --threads, or only one is used"),
     }
 }
 
-fn disk(directory: &Path) -> Finding {
+fn disk(directory: &Path) -> Diagnosis {
     let existing = directory.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
     let (name, elsewhere) = (directory.display(), "work in another directory, or pass --out");
     let free = match access(existing, Access::WRITE_OK).and_then(|()| statvfs(existing)) {
         Ok(_) if !existing.is_dir() => {
-            return Finding::wrong(
+            return Diagnosis::wrong(
                 "disk",
                 format!("{} is not a directory", existing.display()),
                 elsewhere,
@@ -77,7 +54,7 @@ fn disk(directory: &Path) -> Finding {
         }
         Ok(volume) => volume.f_bavail as f64 * volume.f_frsize as f64 / 1e9,
         Err(error) => {
-            return Finding::wrong(
+            return Diagnosis::wrong(
                 "disk",
                 format!("{name} cannot be written to: {error}"),
                 elsewhere,
@@ -89,9 +66,9 @@ fn disk(directory: &Path) -> Finding {
         "a million games take 2 to 3 GB: free some space",
     );
     match free {
-        ..LEAST_GIGABYTES => Finding::wrong("disk", found, need),
-        ..AMPLE_GIGABYTES => Finding::fine("disk", found).with_advice(need),
-        _ => Finding::fine("disk", found),
+        ..LEAST_GIGABYTES => Diagnosis::wrong("disk", found, need),
+        ..AMPLE_GIGABYTES => Diagnosis::fine("disk", found).with_advice(need),
+        _ => Diagnosis::fine("disk", found),
     }
 }
 
@@ -103,8 +80,14 @@ pub fn run(args: &Args) -> Result<()> {
         std::env::consts::ARCH
     );
     let [library, devices] = libtorch::diagnose();
-    let findings =
-        [Finding::fine("agoge", system), library, devices, simd(), cores(), disk(&args.directory)];
+    let findings = [
+        Diagnosis::fine("agoge", system),
+        library,
+        devices,
+        simd(),
+        cores(),
+        disk(&args.directory),
+    ];
     if args.json {
         let object: serde_json::Map<_, _> = findings
             .iter()
@@ -112,7 +95,7 @@ pub fn run(args: &Args) -> Result<()> {
             .collect();
         say!("{}", serde_json::Value::from(object));
     }
-    for Finding { subject, ok, found, advice } in findings.iter().filter(|_| !args.json) {
+    for Diagnosis { subject, ok, found, advice } in findings.iter().filter(|_| !args.json) {
         say!("{:<6}{subject:<10}{found}", if *ok { "ok" } else { "WRONG" });
         if let Some(advice) = advice {
             say!("{:16}({advice})", "");

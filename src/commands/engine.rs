@@ -1,13 +1,13 @@
+use agoge_engine::random::seeded;
 use agoge_engine::{Bitboard, Rules, with_rules};
-use agoge_play::engine::{self, Brain, Thinker};
-use agoge_selfplay::net::Encoder;
-use agoge_selfplay::run::Run;
-use agoge_selfplay::{Stop, seeded};
+use agoge_jobs::levels::Level;
+use agoge_jobs::refuse;
+use agoge_search::Stop;
+use agoge_store::Run;
 use anyhow::Result;
 
-use crate::failure::refuse;
-use crate::level::Level;
 use crate::options::Machine;
+use crate::protocols::{self, Analyser, NetAnalyser};
 use crate::runs;
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub fn run(args: &Args) -> Result<()> {
     let runs = args.runs.iter().map(|name| runs::find(name)).collect::<Result<Vec<_>>>()?;
     for (nth, run) in runs.iter().enumerate() {
         let name = &run.variant().name;
-        if run.variant().definition().has_fog() {
+        if !run.variant().definition().game_type().perfect_information {
             refuse!(
                 "`{name}` is played in the fog, which UCI and XBoard lack: `agoge serve` plays it"
             );
@@ -35,22 +35,29 @@ pub fn run(args: &Args) -> Result<()> {
             refuse!("two of the runs are called `{name}`, and a GUI could not tell them apart");
         }
     }
-    args.machine.start_pool()?;
+
     let runs: &[Run] = runs.leak();
-    let brains = runs.iter().map(|run| with_rules!(run.variant(), |rules| brain(args, run, rules)));
-    engine::run(&mut brains.collect::<Result<Vec<_>>>()?, args.machine.threads_or(1));
+    let analysers =
+        runs.iter().map(|run| with_rules!(run.variant(), |rules| analyser(args, run, rules)));
+    protocols::run(&mut analysers.collect::<Result<Vec<_>>>()?, args.machine.threads_or(1));
     Ok(())
 }
 
 /// What it borrows is needed until the process ends, and so is leaked.
-fn brain<B: Bitboard>(
+fn analyser<B: Bitboard>(
     args: &Args,
     run: &'static Run,
     rules: &'static Rules<B>,
-) -> Result<Box<dyn Brain>> {
-    let encoder = Box::leak(Box::new(Encoder::new(rules)));
-    let (net, options) = args.level.unwrap_or(Level::Max).load(run, encoder, &Stop::default())?;
-    let handicap = matches!(args.level, Some(Level::Numbered(_))).then_some(options);
-    let (net, rng) = (Box::leak(Box::new(net)), seeded(args.machine.seed, 0));
-    Ok(Box::new(Thinker::new(run.variant(), encoder, net, handicap, rng)))
+) -> Result<Box<dyn Analyser>> {
+    let strength =
+        args.level.unwrap_or(Level::Max).strength(run, &args.machine.job(Stop::default()))?;
+    let handicap = matches!(args.level, Some(Level::Numbered(_))).then(|| strength.options());
+    let net = Box::leak(Box::new(run.load_net(strength.net, rules, None)?.0));
+    Ok(Box::new(NetAnalyser::new(
+        run.variant(),
+        rules,
+        net,
+        handicap,
+        seeded(args.machine.seed, 0),
+    )))
 }

@@ -2,14 +2,14 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use agoge_engine::notation::{diagram, fen, parse_move, pgn, san, uci};
-use agoge_engine::{Bitboard, Color, Game, Outcome, Rules, language, with_rules};
-use agoge_play::sides::Sides;
+use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, Rules, fog, language, with_rules};
+
 use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::say;
-use crate::failure::refuse;
 use crate::input;
+use agoge_jobs::refuse;
 
 const MAX_PGN_BYTES: usize = 64 << 20;
 
@@ -49,6 +49,19 @@ struct Inspection {
     sight: Option<Sides>,
     #[serde(skip_serializing_if = "Option::is_none")]
     views: Option<Sides>,
+}
+
+/// A text for each side.
+#[derive(Serialize)]
+struct Sides {
+    white: String,
+    black: String,
+}
+
+impl Sides {
+    fn of<T>(BySide([white, black]): &BySide<T>, text: impl Fn(&T) -> String) -> Self {
+        Self { white: text(white), black: text(black) }
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -93,8 +106,11 @@ fn show<B: Bitboard>(game: &Game<B>, json: bool) -> Result<()> {
     let mut moves: Vec<_> = game.legal_moves().into_iter().map(spell).collect();
     moves.sort();
     let (moves, san) = moves.into_iter().unzip();
-    let sight = Sides::in_fog(rules, |side| format!("{:016x}", position.sight(rules, side)));
-    let views = Sides::views(rules, position);
+    let sight = fog::sights(rules, position)
+        .map(|sights| Sides::of(&sights, |sight| format!("{sight:016x}")));
+    let snapshots = fog::snapshots(rules, position);
+    let views =
+        snapshots.as_ref().map(|both| Sides::of(both, |snapshot| snapshot.board_fen(rules)));
     let result = game.outcome().map_or("*", Outcome::result);
     let seen = Inspection {
         fen: fen::write(rules, position),
@@ -109,8 +125,8 @@ fn show<B: Bitboard>(game: &Game<B>, json: bool) -> Result<()> {
         say!("{}", serde_json::to_string(&seen)?);
     } else {
         say!("{}\n", diagram::write(rules, position, Color::White));
-        for side in Color::BOTH.into_iter().filter(|_| seen.views.is_some()) {
-            let snapshot = position.snapshot(rules, side);
+        for snapshot in snapshots.iter().flat_map(|both| &both.0) {
+            let side = snapshot.side();
             say!(
                 "{side} sees\n{}\n{}\n",
                 snapshot.diagram(rules),

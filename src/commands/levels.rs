@@ -1,12 +1,11 @@
-use agoge_engine::with_rules;
-use agoge_selfplay::net::Encoder;
-use agoge_verdict::levels::Strength;
+use agoge_arena::levels::Strength;
+use agoge_jobs::levels;
 use agoge_verdict::text::{count, percent, percent_range, range, whole};
 use anyhow::Result;
 
 use super::say;
 use crate::options::Machine;
-use crate::{interrupt, level, runs};
+use crate::{interrupt, runs};
 
 #[derive(clap::Args)]
 #[command(mut_arg("seed", |flag| flag.help("Changes nothing: levels are always measured alike")))]
@@ -24,11 +23,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (run, stop) = (runs::find(&args.run)?, interrupt::catch()?);
-    args.machine.start_pool()?;
-    let most = args.up_to.map_or(usize::MAX, usize::from);
-    let ladder =
-        with_rules!(run.variant(), |rules| level::ladder(&run, &Encoder::new(rules), most, &stop))?;
+    let (run, job) = (runs::find(&args.run)?, args.machine.job(interrupt::catch()?));
+    let ladder = levels::ladder(&run, args.up_to.map_or(usize::MAX, usize::from), &job)?;
     if args.json {
         say!("{}", ladder.to_json());
         return Ok(());
@@ -48,7 +44,7 @@ pub fn run(args: &Args) -> Result<()> {
         let (columns, elo) = (columns(level.strength), whole(level.elo.value));
         say!("{number:>5}  {columns}  {elo:>5}{measured}");
     }
-    say!("  max  {}", columns(Strength::greatest(&run)?));
+    say!("  max  {}", columns(run.greatest_strength()?));
     Ok(())
 }
 

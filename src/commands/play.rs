@@ -1,19 +1,18 @@
+use agoge_engine::describe::describe;
 use agoge_engine::notation::pgn;
-use agoge_engine::{Bitboard, BySide, Color, Game, Rules, with_rules};
-use agoge_play::terminal::{Console, Seat, Table};
-use agoge_selfplay::net::Encoder;
-use agoge_selfplay::player::Style;
-use agoge_selfplay::run::Run;
-use agoge_selfplay::search::SearchOptions;
-use agoge_selfplay::{Stop, seeded};
-use agoge_verdict::check;
+use agoge_engine::random::seeded;
+use agoge_engine::session::Seat;
+use agoge_engine::{Bitboard, Color, Game, Rules, with_rules};
+use agoge_jobs::levels::{self, Level};
+use agoge_jobs::refuse;
+use agoge_search::{SearchOptions, Stop};
+use agoge_store::{Roster, Run};
 use anyhow::Result;
 use rand::RngExt;
 
 use super::say;
-use crate::failure::refuse;
-use crate::level::{self, Level};
 use crate::options::{Machine, Thinking};
+use crate::terminal::{Console, Place, TerminalGame};
 use crate::{input, runs};
 
 const DEFAULT_SIMULATIONS: u32 = 20_000;
@@ -23,7 +22,7 @@ enum Side {
     White,
     Black,
     Random,
-    /// Two people at one keyboard, with Agoge as referee; needs no run
+    /// People in every seat at one keyboard, with Agoge as referee; needs no run
     Both,
 }
 
@@ -34,6 +33,9 @@ pub struct Args {
     /// Your side [default: the one that moves first]
     #[arg(long, ignore_case = true)]
     side: Option<Side>,
+    /// Your seat in a game with officers, such as white-general, instead of --side
+    #[arg(long, conflicts_with = "side")]
+    seat: Option<String>,
     /// Begin from this position instead of the start
     #[arg(long, allow_hyphen_values = true)]
     fen: Option<String>,
@@ -56,49 +58,74 @@ pub fn run(args: &Args) -> Result<()> {
     with_rules!(run.variant(), |rules| play(args, &run.variant().name, rules, opponent))
 }
 
+/// The one seat that the person takes, or `None` if people take them all.
+fn persons_seat<B: Bitboard>(
+    args: &Args,
+    rules: &Rules<B>,
+    starter: Color,
+) -> Result<Option<Seat>> {
+    let seats = || Seat::all(rules.definition()).map(|seat| (seat, seat.id(rules.definition())));
+    if let Some(name) = &args.seat {
+        let Some((seat, _)) = seats().find(|(_, id)| *id == name.to_lowercase().replace(' ', "-"))
+        else {
+            let ids: Vec<String> = seats().map(|(_, id)| id).collect();
+            refuse!("there is no seat `{name}`: the seats are {}", ids.join(", "));
+        };
+        return Ok(Some(seat));
+    }
+    Ok(Some(Seat::of(match args.side {
+        None => starter,
+        Some(Side::White) => Color::White,
+        Some(Side::Black) => Color::Black,
+        Some(Side::Random) => {
+            Color::BOTH[usize::from(!seeded(args.machine.seed, 2).random::<bool>())]
+        }
+        Some(Side::Both) => return Ok(None),
+    })))
+}
+
 fn play<B: Bitboard>(
     args: &Args,
     variant: &str,
     rules: &Rules<B>,
     run: Option<&Run>,
 ) -> Result<()> {
-    if rules.definition().has_command() {
-        refuse!(
-            "`{variant}` has officers or contacts, and is played in the browser: `agoge serve`"
-        );
-    }
-    let (encoder, start) = (Encoder::new(rules), input::position(rules, args.fen.as_deref())?);
-    if let Some(piece) = run.and(encoder.stranger(&start)) {
+    let start = input::position(rules, args.fen.as_deref())?;
+    if let Some(piece) = run.and(rules.stranger(&start)) {
         let (symbol, side) = (rules.symbol(piece), piece.color());
         refuse!("bad FEN: the net cannot judge `{symbol}`, a piece that {side} never has");
     }
-    args.machine.start_pool()?;
-    let (seed, usual) = (args.machine.seed, args.thinking.options(rules, DEFAULT_SIMULATIONS));
-    let usual = SearchOptions { threads: args.machine.threads(), ..usual };
-    let load = |level| run.map(|run| level::player(level, run, &encoder, usual, &Stop::default()));
-    let (opponent, adviser) = (load(args.level).transpose()?, load(None).transpose()?);
-    let seats = BySide::new(|side| {
-        let is_human = match args.side {
-            None => side == start.side_to_move(),
-            Some(Side::White) => side == Color::White,
-            Some(Side::Black) => side == Color::Black,
-            Some(Side::Random) => seeded(seed, 2).random::<bool>() == (side == Color::White),
-            Some(Side::Both) => true,
-        };
+    let (person, job) =
+        (persons_seat(args, rules, start.side_to_move())?, args.machine.job(Stop::default()));
+    let usual = SearchOptions {
+        threads: job.threads,
+        ..args.thinking.options(rules.game_type(), DEFAULT_SIMULATIONS)
+    };
+    let roster = Roster::new(rules, variant, run.into_iter().collect());
+    let enter = |level| {
+        run.map(|run| {
+            anyhow::Ok(roster.entrant(&levels::player(level, run, usual, &job)?, &job.stop)?)
+        })
+    };
+    let (opponent, adviser) = (enter(args.level).transpose()?, enter(None).transpose()?);
+    let place = |seat: Seat| {
+        let is_human = person.is_none_or(|own| own == seat);
         let machine = if is_human { &adviser } else { &opponent }.as_ref();
-        let machine = machine.map(|(net, options)| Style::Search(net, *options).player(&encoder));
-        Seat { is_human, machine, rng: seeded(seed, side.index() as u64) }
-    });
-    let name = level::label("Agoge", args.level);
-    let [white, black] =
-        seats.0.each_ref().map(|seat| if seat.is_human { "Human" } else { name.as_str() });
-    let (game, rules_text) =
-        (Game::from_position(rules, start), check::describe(rules).to_string());
-    let mut table = Table { game, seats, rules_text };
-    let outcome = table.play(&mut Console::open())?;
+        Place {
+            is_human,
+            machine: machine.map(|entrant| entrant.contestant(seeded(job.seed, seat.0 as u64))),
+        }
+    };
+    let places = Seat::all(rules.definition()).map(place).collect();
+    let terminal =
+        TerminalGame { places, rules_text: describe(rules).to_string(), console: Console::open() };
+    let (game, outcome) = terminal.play(Game::from_position(rules, start))?;
     say!("{} ({})\n", outcome.sentence(), outcome.result());
-    let date = &agoge_play::today();
+
+    let (name, date) = (levels::label("Agoge", args.level), &agoge_jobs::today());
+    let [white, black] = Color::BOTH
+        .map(|side| if person.is_none_or(|own| own.side() == side) { "Human" } else { &name });
     let header = pgn::Header { event: "Casual game", date, round: 1, white, black, variant };
-    say!("{}", pgn::write(&header, &table.game, outcome).trim_end());
+    say!("{}", pgn::write(&header, &game, outcome).trim_end());
     Ok(())
 }

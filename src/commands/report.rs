@@ -1,18 +1,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use agoge_engine::with_rules;
-use agoge_selfplay::run::Run;
-use agoge_selfplay::{Budget, Stop};
-use agoge_verdict::{Experiment, REPORT_FILE, VERDICT_FILE, Verdict, caveat, provenance};
+use agoge_jobs::report::report;
+use agoge_store::Run;
+use agoge_verdict::{REPORT_FILE, Verdict, caveat, provenance};
 use anyhow::Result;
 use clap::value_parser;
 
 use super::say;
-use crate::failure::Interrupted;
-use crate::libtorch::Device;
 use crate::options::{DeviceChoice, MAX_SIMULATIONS, Machine, NetChoice, budget, parse_duration};
-use crate::progress::Meter;
 use crate::{input, interrupt, runs};
 
 const TEXT_WIDTH: usize = 100;
@@ -48,63 +44,16 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let budget = budget(args.games, args.time);
-    let (stop, device) = (interrupt::catch()?, Device::find(args.device)?);
-    let mut run = match &args.out {
+    let (job, device) = (args.machine.job(interrupt::catch()?), args.device.find()?);
+    let run = match &args.out {
         Some(path) => Run::open_for(path, &input::variant(&args.run)?)?,
         None => runs::find_own(&args.run)?,
     };
-    let _lock = run.lock()?;
-    report(&mut run, budget, args.nodes, device, &args.machine, &stop)
+    print(&run, &report(&run, &run.lock()?, budget, args.nodes, device, &job)?)
 }
 
-/// Measures a run that the caller has locked, writes its two files, and prints the answers.
-pub fn report(
-    run: &mut Run,
-    budget: Budget,
-    simulations: Option<u32>,
-    device: Device,
-    machine: &Machine,
-    stop: &Stop,
-) -> Result<()> {
-    // On a processor, games that each run the net by themselves waste nothing on half-empty batches.
-    if device.is_cuda() {
-        run.accelerator = device.accelerator(&run.settings()?, machine.threads());
-    }
-    let games_at_once =
-        run.accelerator.as_ref().map(|accelerator| accelerator.batch.max(machine.threads()));
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(games_at_once.unwrap_or(machine.threads()))
-        .build_global()?;
-    let (verdict, html) = with_rules!(run.variant(), |rules| {
-        // The other experiments add an unknown number of games to those that were asked for.
-        let meter = Meter::new("Measuring", Some(budget).filter(|b| matches!(b, Budget::Until(_))));
-        let on_game = meter.counter();
-        let experiment = Experiment {
-            budget,
-            simulations,
-            seed: machine.seed,
-            stop,
-            on_game: &on_game,
-            warn: &|warning| meter.warn(warning),
-        };
-        let Some(verdict) = agoge_verdict::measure(run, rules, &experiment)? else {
-            let advice = format!(
-                "The training is saved: `agoge report {}` measures it.",
-                run.path().display()
-            );
-            return Err(Interrupted(advice).into());
-        };
-        let html = agoge_verdict::html(&verdict, rules)?;
-        (verdict, html)
-    });
-    run.write_file(VERDICT_FILE, (serde_json::to_string_pretty(&verdict)? + "\n").as_bytes())?;
-    run.write_file(REPORT_FILE, html.as_bytes())?;
-    print(&verdict)?;
-    say!("Report: {}", run.path().join(REPORT_FILE).display());
-    Ok(())
-}
-
-fn print(verdict: &Verdict) -> Result<()> {
+/// Prints the answers, and where the report is.
+pub fn print(run: &Run, verdict: &Verdict) -> Result<()> {
     let wrapped = |indent: &str, text: &str| {
         textwrap::fill(
             text,
@@ -130,8 +79,13 @@ fn print(verdict: &Verdict) -> Result<()> {
         .iter()
         .filter(|finding| finding.game.is_none())
         .map(|finding| finding.text.clone());
-    for paragraph in advice.chain([format!("{} {}", provenance(verdict), caveat(verdict))]) {
+    for paragraph in advice.chain([format!(
+        "{} {}",
+        provenance(verdict, run.variant().definition().game_type()),
+        caveat(verdict)
+    )]) {
         say!("{}", wrapped("", &paragraph));
     }
+    say!("Report: {}", run.path().join(REPORT_FILE).display());
     Ok(())
 }

@@ -1,15 +1,14 @@
 use std::fs;
 use std::net::TcpListener;
 
-use agoge_play::web;
-use agoge_selfplay::run::Run;
+use agoge_store::Run;
 use anyhow::Result;
 
 use super::say;
-use crate::failure::refuse;
 use crate::options::Machine;
 use crate::progress::note;
 use crate::runs;
+use agoge_jobs::refuse;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,8 +55,7 @@ pub fn run(args: &Args) -> Result<()> {
             args.port
         ),
     };
-    // This pool measures levels, beside the games.
-    Machine::with_threads(args.machine.threads().div_ceil(2) as u16, 0).start_pool()?;
+
     let address = listener.local_addr()?;
     if address.ip().is_unspecified() {
         say!("http://localhost:{}/", address.port());
@@ -71,6 +69,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     note(format_args!("Serving to {audience}, until Ctrl-C."));
     let hosts = args.allow_host.iter().chain([&args.host]).cloned().collect();
-    let options = web::Options { hosts, searches: args.machine.threads(), seed: args.machine.seed };
-    Ok(web::serve(listener, runs, options)?)
+    let options =
+        agoge_web::Options { hosts, searches: args.machine.threads(), seed: args.machine.seed };
+    Ok(agoge_web::serve(listener, runs, options)?)
 }

@@ -1,9 +1,9 @@
 //! What the trainer keeps in a run, and how it picks up from there.
 
 use agoge_engine::{Bitboard, Rules};
-use agoge_selfplay::record::GameRecord;
-use agoge_selfplay::run::{Arrival, Experience, NetFile, Run, RunError};
-use agoge_selfplay::settings::Settings;
+use agoge_store::record::GameRecord;
+use agoge_store::settings::Settings;
+use agoge_store::{Arrival, Experience, NetFile, Run, RunError};
 use serde::{Deserialize, Serialize};
 
 use crate::learner::Learner;

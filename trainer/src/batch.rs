@@ -1,12 +1,11 @@
 //! A batch of positions as flat lists of row numbers, ready to become tensors.
 
-use agoge_engine::{Bitboard, Move};
-use agoge_selfplay::net::{Encoder, MoveRows, Simd, Threats};
-use agoge_selfplay::search::Prospects;
+use agoge_engine::{Bitboard, Move, Position};
+use agoge_net::Evaluation;
+use agoge_net::features::{Encoder, MoveRows, Threats};
 
 use crate::bags::Bags;
 use crate::targets::Targets;
-use crate::window::Sample;
 
 pub struct Batch {
     /// For each position, its inputs. In the fog those are for the value alone, and each is
@@ -40,7 +39,7 @@ impl Batch {
     }
 
     /// Ends a position, once its inputs, its moves and their targets are in.
-    pub fn close(&mut self, target: Prospects) {
+    pub fn close(&mut self, target: Evaluation) {
         self.move_owners.resize(self.targets.wanted.len(), self.positions() as i32);
         self.outcomes.extend(target.chances());
     }
@@ -49,45 +48,28 @@ impl Batch {
         self.outcomes.len() / 3
     }
 
-    pub fn fill<'a, B: Bitboard>(
-        &mut self,
-        encoder: &Encoder<B>,
-        samples: impl Iterator<Item = Sample<'a, B>>,
-    ) {
-        self.clear();
-        let mut threats = Threats::default();
-        Simd::best().accelerate(
-            #[inline(always)]
-            || {
-                for sample in samples {
-                    self.add(encoder, &sample, &mut threats);
-                }
-            },
-        );
+    /// Adds a bag of the inputs that `encode` writes.
+    #[inline(always)]
+    pub fn add_inputs(&mut self, encode: impl FnOnce(&mut Vec<u32>)) {
+        encode(&mut self.inputs);
+        self.body.add(self.inputs.iter().map(|&input| input as i32));
     }
 
+    /// Adds the legal moves of a `position`, as they look on the board that is `seen`, with a search's
+    /// weights as their targets. `threats` must be those of the board that is seen.
     #[inline(always)]
-    fn add<B: Bitboard>(
+    pub fn add_moves<B: Bitboard>(
         &mut self,
         encoder: &Encoder<B>,
-        sample: &Sample<B>,
-        threats: &mut Threats<B>,
+        [position, seen]: [&Position<B>; 2],
+        threats: &Threats<B>,
+        policy: &[(Move, u8)],
     ) {
-        let (rules, position) = (encoder.rules(), &sample.position);
-        encoder.inputs(position, threats, &mut self.inputs);
-        self.body.add(self.inputs.iter().map(|&input| input as i32));
-        let snapshot = rules.has_fog().then(|| position.snapshot(rules, position.side_to_move()));
-        if let Some(snapshot) = &snapshot {
-            encoder.fog_inputs(snapshot, sample.memory, threats, &mut self.inputs);
-            self.body.add(self.inputs.iter().map(|&input| input as i32));
-        }
-        position.fill_legal_moves(rules, &mut self.legal);
-        let seen = snapshot.as_ref().map_or(position, |snapshot| snapshot.visible());
+        position.fill_legal_moves(encoder.rules(), &mut self.legal);
         encoder.move_rows(seen, threats, &self.legal, &mut self.move_rows);
         for rows in &self.move_rows {
             self.moves.add(rows.map(|row| row as i32));
         }
-        self.targets.add_policy(&self.legal, sample.policy);
-        self.close(sample.target);
+        self.targets.add_policy(&self.legal, policy);
     }
 }

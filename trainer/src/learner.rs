@@ -2,15 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use agoge_engine::{Bitboard, Game};
-use agoge_selfplay::net::{Encoder, StoredNet};
-use agoge_selfplay::record::GameRecord;
-use agoge_selfplay::settings::{Settings, Stage};
-use agoge_selfplay::{Rng, seeded};
-use tch::Tensor;
+use agoge_engine::random::{Rng, seeded};
+use agoge_engine::{Bitboard, Game, Rules};
+use agoge_net::StoredNet;
+use agoge_net::residual::PlaneEncoder;
+use agoge_store::record::GameRecord;
+use agoge_store::settings::{Settings, Stage};
 
+use crate::architecture::Architecture;
 use crate::model::Losses;
-use crate::optimiser::{Optimiser, OptimiserState, Stride};
+use crate::optimiser::{Optimiser, OptimiserState, StepSizes};
 use crate::residual::Residual;
 use crate::sparse::Sparse;
 use crate::{Device, TrainError};
@@ -19,35 +20,9 @@ use crate::{Device, TrainError};
 /// positions are used less often than `reuse` asks. A worker's shard fits in it.
 const MOST_ARREARS: Duration = Duration::from_secs(15);
 
-/// A design of net, with the window of games that it learns from.
-pub trait Subject<B: Bitboard> {
-    /// The width of a net that is new at this stage.
-    fn width_at(&self, stage: &Stage) -> usize;
-    /// The width of a model.
-    fn width_of(&self, model: &[Tensor]) -> usize;
-    /// `None` if no net is so wide.
-    fn fresh(&self, width: usize, rng: &mut Rng) -> Option<Optimiser>;
-    /// `game` is the record played through.
-    fn remember(
-        &mut self,
-        record: &GameRecord,
-        game: &Game<B>,
-        stage: &Stage,
-    ) -> Result<(), String>;
-    /// For a batch from the window, which must not be empty.
-    fn gradients(
-        &mut self,
-        model: &[Tensor],
-        stage: &Stage,
-        rng: &mut Rng,
-    ) -> (Vec<Tensor>, Losses);
-    /// `None` if a weight is not a number.
-    fn net(&self, model: &[Tensor]) -> Option<StoredNet>;
-}
-
 pub struct Learner<'a, B: Bitboard> {
     settings: &'a Settings,
-    subject: Box<dyn Subject<B> + 'a>,
+    architecture: Box<dyn Architecture<B> + 'a>,
     pub stage: Stage,
     pub optimiser: Optimiser,
     /// Smoothed over recent steps.
@@ -60,25 +35,21 @@ pub struct Learner<'a, B: Bitboard> {
 }
 
 impl<'a, B: Bitboard> Learner<'a, B> {
-    pub fn new(
-        encoder: &'a Encoder<'a, B>,
-        settings: &'a Settings,
-        device: Device,
-        seed: u64,
-    ) -> Self {
+    pub fn new(rules: &'a Rules<B>, settings: &'a Settings, device: Device, seed: u64) -> Self {
         // Every other core is playing games.
         tch::set_num_threads(1);
         keep_large_allocations();
-        let subject: Box<dyn Subject<B>> = match settings.resnet().zip(encoder.layout().grid) {
-            Some((shape, grid)) => Box::new(Residual::new(encoder, settings, shape, grid, device)),
-            None => Box::new(Sparse::new(encoder, settings, device)),
-        };
+        let architecture: Box<dyn Architecture<B>> =
+            match settings.resnet().zip(PlaneEncoder::new(rules)) {
+                Some((shape, encoder)) => Box::new(Residual::new(encoder, settings, shape, device)),
+                None => Box::new(Sparse::new(rules, settings, device)),
+            };
         let stage = settings.stage(0);
-        let optimiser = subject.fresh(subject.width_at(&stage), &mut seeded(seed, 0));
+        let optimiser = architecture.fresh(architecture.width_at(&stage), &mut seeded(seed, 0));
         Self {
             settings,
             optimiser: optimiser.expect("the settings have been checked"),
-            subject,
+            architecture,
             stage,
             losses: Losses::default(),
             step_seconds: 0.0,
@@ -89,12 +60,12 @@ impl<'a, B: Bitboard> Learner<'a, B> {
     }
 
     pub fn width(&self) -> usize {
-        self.subject.width_of(&self.optimiser.model)
+        self.architecture.width_of(&self.optimiser.model)
     }
 
     /// Says no if the state is not of this width, this design and these rules.
     pub fn restore(&mut self, width: usize, state: &OptimiserState) -> bool {
-        let Some(fresh) = self.subject.fresh(width, &mut seeded(self.seed, 0)) else {
+        let Some(fresh) = self.architecture.fresh(width, &mut seeded(self.seed, 0)) else {
             return false;
         };
         self.optimiser = fresh;
@@ -103,7 +74,7 @@ impl<'a, B: Bitboard> Learner<'a, B> {
 
     /// Takes in an old game, which has had its steps.
     pub fn remember(&mut self, record: &GameRecord, game: &Game<B>) -> Result<(), String> {
-        self.subject.remember(record, game, &self.stage)
+        self.architecture.remember(record, game, &self.stage)
     }
 
     /// Takes in a new game; `positions` counts all of the run's, this game's included.
@@ -130,22 +101,23 @@ impl<'a, B: Bitboard> Learner<'a, B> {
     pub fn step(&mut self) -> Result<(), TrainError> {
         let (began, settings, stage) = (Instant::now(), self.settings, self.stage);
         let mut rng: Rng = seeded(self.seed, 1 + self.optimiser.steps);
-        let more = self.subject.width_at(&stage).saturating_sub(self.width());
-        if let Some(newcomers) = self.subject.fresh(more, &mut rng) {
+        let more = self.architecture.width_at(&stage).saturating_sub(self.width());
+        if let Some(newcomers) = self.architecture.fresh(more, &mut rng) {
             self.optimiser.widen(&newcomers.model[0]);
         }
-        let (gradients, losses) = self.subject.gradients(&self.optimiser.model, &stage, &mut rng);
+        let (gradients, losses) =
+            self.architecture.gradients(&self.optimiser.model, &stage, &mut rng);
         if !(losses.value + losses.policy).is_finite() {
             return Err(TrainError::Diverged);
         }
-        let stride = Stride {
+        let sizes = StepSizes {
             rate: stage.learning_rate,
             table_rate: stage.learning_rate * f64::from(settings.table_rate),
             damping: f64::from(settings.damping) / f64::from(stage.batch).sqrt(),
             decay: settings.weight_decay.into(),
             averaging_steps: stage.averaging_steps,
         };
-        self.optimiser.step(gradients, stride);
+        self.optimiser.step(gradients, sizes);
         self.steps_owed -= 1.0;
         let share = if self.losses.value == 0.0 { 1.0 } else { 0.02 };
         self.losses.value += share * (losses.value - self.losses.value);
@@ -157,7 +129,7 @@ impl<'a, B: Bitboard> Learner<'a, B> {
     /// The averaged weights, which are the ones that play, and their simulations for each move.
     pub fn player(&self) -> Result<(StoredNet, u32), TrainError> {
         Ok((
-            self.subject.net(&self.optimiser.average).ok_or(TrainError::Diverged)?,
+            self.architecture.net(&self.optimiser.average).ok_or(TrainError::Diverged)?,
             self.stage.simulations,
         ))
     }

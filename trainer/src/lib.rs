@@ -1,35 +1,27 @@
 //! Learns a variant by self-play. The only crate that links LibTorch.
 //!
-//! Workers send games to one thread (`pool`), which stores them (`archive`) and hands them to the
-//! `learner`. Its subject, `sparse` or `residual`, keeps the newest in a window and works out
-//! gradients; the `optimiser` steps; and the workers get a new net.
+//! The `training_loop` takes in the pool's games, stores them in the `archive` and hands them to the
+//! `learner`. Its `architecture`, `sparse` or `residual`, keeps the newest in a `replay` buffer and
+//! works out gradients; the `optimiser` steps; and the pool gets a new net.
 
+mod architecture;
 mod archive;
 mod bags;
 mod batch;
 mod device;
+mod error;
 mod learner;
-mod lessons;
 mod model;
 mod optimiser;
-mod pool;
+mod progress;
+mod replay;
 mod residual;
 mod sparse;
 mod targets;
-mod window;
+mod training_loop;
 
-use agoge_selfplay::crew::ThreadDied;
-use agoge_selfplay::run::RunError;
 pub use device::{Device, Installation};
-pub use pool::{Observer, Progress, train};
+pub use error::TrainError;
+pub use progress::{Observer, Progress};
 pub use residual::{accelerator, bare_rate};
-
-#[derive(Debug, thiserror::Error)]
-pub enum TrainError {
-    #[error(transparent)]
-    Run(#[from] RunError),
-    #[error(transparent)]
-    Died(#[from] ThreadDied),
-    #[error("training diverged; the last sound checkpoint is kept. Try a lower learning_rate")]
-    Diverged,
-}
+pub use training_loop::train;

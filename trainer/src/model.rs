@@ -4,7 +4,8 @@
 //! batch, which costs more than all the rest. A table's gradient is itself an `embedding_bag`,
 //! over the transposed bags, so those two are taken that way.
 
-use agoge_selfplay::net::{BLOCK, CEILING, HEAD, Layout, RESTING, Table, Weights};
+use agoge_net::features::{Layout, RowTable};
+use agoge_net::sparse::{BLOCK, CEILING, HEAD, RESTING, Weights};
 use tch::{Kind, Tensor};
 
 use crate::bags::{Bags, bag_sums};
@@ -15,7 +16,7 @@ pub const TENSORS: usize = 6;
 /// The first so many tensors are sparse tables.
 pub const TABLES: usize = 2;
 
-/// The tensors of [`Weights`], with the two tables in their training form (see [`Table`]).
+/// The tensors of [`Weights`], with the two tables in their training form (see [`RowTable`]).
 pub struct Model(pub [Tensor; TENSORS]);
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,7 +32,7 @@ struct Fold {
 }
 
 impl Fold {
-    fn new(table: &Table) -> Self {
+    fn new(table: &RowTable) -> Self {
         let mut parts = Bags::default();
         (0..table.rows()).for_each(|row| parts.add(table.parts(row).map(|part| part as i32)));
         Self { users: parts.transposed(table.training_rows()), parts }
@@ -57,7 +58,7 @@ impl Model {
     pub fn new(layout: &Layout, weights: &Weights) -> Self {
         let matrix =
             |values: &[f32], columns: usize| Tensor::from_slice(values).view([-1, columns as i64]);
-        let table = |own: &[f32], table: &Table, columns: usize| {
+        let table = |own: &[f32], table: &RowTable, columns: usize| {
             let mut rows = own.to_vec();
             rows.resize(table.training_rows() * columns, 0.0);
             matrix(&rows, columns)

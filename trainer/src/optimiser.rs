@@ -19,7 +19,7 @@ const DECAY_INTERVAL: u64 = 32;
 
 /// The sizes of one step.
 #[derive(Clone, Copy)]
-pub struct Stride {
+pub struct StepSizes {
     pub rate: f64,
     pub table_rate: f64,
     /// A row whose gradients are smaller than this learns more slowly. Otherwise a rare input
@@ -88,27 +88,27 @@ impl Optimiser {
         }
     }
 
-    pub fn step(&mut self, gradients: Vec<Tensor>, stride: Stride) {
+    pub fn step(&mut self, gradients: Vec<Tensor>, sizes: StepSizes) {
         self.steps += 1;
         let unbiased = |beta: f64| 1.0 - beta.powf(self.steps as f64);
         // A young run's average is kept short, or it would lag far behind the model.
-        let horizon = f64::from(stride.averaging_steps).min(self.steps as f64 / 8.0);
+        let horizon = f64::from(sizes.averaging_steps).min(self.steps as f64 / 8.0);
         for (n, gradient) in gradients.into_iter().enumerate() {
             let (weights, mean) = (&mut self.model[n], &mut self.means[n]);
             let variance = &mut self.variances[n];
             if n < self.tables {
                 let squares = gradient.linalg_norm(2.0, 1, true, Kind::Float).square_();
                 let _ = variance.lerp_(&(squares / gradient.size()[1] as f64), 1.0 - BETA_2);
-                let spread = (&*variance / unbiased(BETA_2)).sqrt() + stride.damping + EPSILON;
-                let _ = weights.addcmul_(&gradient, &(spread.reciprocal() * -stride.table_rate));
+                let spread = (&*variance / unbiased(BETA_2)).sqrt() + sizes.damping + EPSILON;
+                let _ = weights.addcmul_(&gradient, &(spread.reciprocal() * -sizes.table_rate));
             } else {
                 let _ = mean.lerp_(&gradient, 1.0 - BETA_1);
                 let _ = variance.lerp_(&gradient.square(), 1.0 - BETA_2);
                 let spread = (&*variance / unbiased(BETA_2)).sqrt() + EPSILON;
-                let _ = weights.addcdiv_(mean, &(spread * (-unbiased(BETA_1) / stride.rate)));
+                let _ = weights.addcdiv_(mean, &(spread * (-unbiased(BETA_1) / sizes.rate)));
             }
             if self.steps.is_multiple_of(DECAY_INTERVAL) {
-                *weights *= (1.0 - stride.rate * stride.decay).powf(DECAY_INTERVAL as f64);
+                *weights *= (1.0 - sizes.rate * sizes.decay).powf(DECAY_INTERVAL as f64);
                 // The state of a weight that is never used would sink into denormals, which are slow.
                 *mean = &*mean * mean.abs().gt(1e-20);
                 let _ = variance.clamp_min_(1e-24);
@@ -160,10 +160,15 @@ mod tests {
 
     /// Descends the sum of squares.
     fn descend(optimiser: &mut Optimiser, steps: u32) {
-        let stride =
-            Stride { rate: 0.01, table_rate: 0.01, damping: 0.0, decay: 0.0, averaging_steps: 100 };
+        let sizes = StepSizes {
+            rate: 0.01,
+            table_rate: 0.01,
+            damping: 0.0,
+            decay: 0.0,
+            averaging_steps: 100,
+        };
         for _ in 0..steps {
-            optimiser.step(optimiser.model.iter().map(|weights| weights * 2.0).collect(), stride);
+            optimiser.step(optimiser.model.iter().map(|weights| weights * 2.0).collect(), sizes);
         }
     }
 

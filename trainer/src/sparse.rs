@@ -1,51 +1,39 @@
-//! The sparse net as a subject.
+//! How the sparse net is trained.
 
-use agoge_engine::{Bitboard, Game};
-use agoge_selfplay::Rng;
-use agoge_selfplay::net::{Encoder, StoredNet, Weights};
-use agoge_selfplay::record::GameRecord;
-use agoge_selfplay::settings::{Settings, Stage};
+use agoge_engine::random::Rng;
+use agoge_engine::{Bitboard, Game, Rules};
+use agoge_net::StoredNet;
+use agoge_net::features::Encoder;
+use agoge_net::sparse::Weights;
+use agoge_store::record::GameRecord;
+use agoge_store::settings::{Settings, Stage};
 use tch::Tensor;
 
 use crate::Device;
+use crate::architecture::Architecture;
 use crate::batch::Batch;
-use crate::learner::Subject;
-use crate::lessons::Lessons;
 use crate::model::{Folds, Losses, Model, TABLES};
 use crate::optimiser::Optimiser;
-use crate::targets::Targets;
-use crate::window::Window;
-
-enum Memory<'a, B: Bitboard> {
-    /// Of searches.
-    Positions(Window<'a, B>),
-    /// Of the seats in a game with officers or contacts.
-    Decisions(Lessons),
-}
+use crate::replay::{self, ReplayBuffer};
 
 pub struct Sparse<'a, B: Bitboard> {
-    encoder: &'a Encoder<'a, B>,
+    encoder: Encoder<'a, B>,
     settings: &'a Settings,
     device: Device,
-    memory: Memory<'a, B>,
+    buffer: Box<dyn ReplayBuffer<B> + 'a>,
     folds: Folds,
     batch: Batch,
 }
 
 impl<'a, B: Bitboard> Sparse<'a, B> {
-    pub fn new(encoder: &'a Encoder<'a, B>, settings: &'a Settings, device: Device) -> Self {
-        let has_command = encoder.rules().definition().has_command();
-        let memory = if has_command {
-            Memory::Decisions(Lessons::default())
-        } else {
-            Memory::Positions(Window::new(encoder))
-        };
-        let (folds, batch) = (Folds::new(encoder.layout()), Batch::new(Targets::new(has_command)));
-        Self { encoder, settings, device, memory, folds, batch }
+    pub fn new(rules: &'a Rules<B>, settings: &'a Settings, device: Device) -> Self {
+        let (encoder, buffer) = (Encoder::new(rules), replay::buffer_for(rules));
+        let (folds, batch) = (Folds::new(encoder.layout()), buffer.new_batch());
+        Self { encoder, settings, device, buffer, folds, batch }
     }
 }
 
-impl<B: Bitboard> Subject<B> for Sparse<'_, B> {
+impl<B: Bitboard> Architecture<B> for Sparse<'_, B> {
     fn width_at(&self, stage: &Stage) -> usize {
         stage.width
     }
@@ -68,14 +56,7 @@ impl<B: Bitboard> Subject<B> for Sparse<'_, B> {
         game: &Game<B>,
         stage: &Stage,
     ) -> Result<(), String> {
-        match &mut self.memory {
-            Memory::Positions(window) => {
-                window.add(record, game, stage.lambda);
-                window.trim(stage.window);
-            }
-            Memory::Decisions(lessons) => lessons.add(self.encoder, record, stage)?,
-        }
-        Ok(())
+        self.buffer.add(&self.encoder, record, game, stage)
     }
 
     fn gradients(
@@ -84,12 +65,8 @@ impl<B: Bitboard> Subject<B> for Sparse<'_, B> {
         stage: &Stage,
         rng: &mut Rng,
     ) -> (Vec<Tensor>, Losses) {
-        match &self.memory {
-            Memory::Positions(window) => {
-                self.batch.fill(self.encoder, (0..stage.batch).map(|_| window.sample(rng)))
-            }
-            Memory::Decisions(lessons) => lessons.fill(&mut self.batch, stage.batch, rng),
-        }
+        self.batch.clear();
+        self.buffer.fill(&self.encoder, &mut self.batch, stage.batch, rng);
         let (gradients, losses) =
             Model::of(model).gradients(&self.folds, &self.batch, self.settings.value_weight);
         (gradients.into(), losses)

@@ -1,7 +1,7 @@
 //! What a batch's logits should be, and the gradient of how far they are from that.
 
 use agoge_engine::Move;
-use agoge_selfplay::search::softmax;
+use agoge_net::softmax;
 
 /// In a regression, this share of the weight is spread evenly over the actions, and the rest goes
 /// to those that would be played, whose order matters most.

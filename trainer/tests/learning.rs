@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use agoge_engine::language::RulesFile;
 use agoge_engine::{Variant, with_rules};
-use agoge_selfplay::crew::Plan;
 use agoge_selfplay::net::residual::Accelerator;
 use agoge_selfplay::net::{Encoder, Net, NetEvaluator};
+use agoge_selfplay::pool::Plan;
 use agoge_selfplay::run::Run;
 use agoge_selfplay::search::Evaluator;
 use agoge_selfplay::settings::Settings;
@@ -80,7 +80,7 @@ impl Trial {
             &Encoder::new(rules),
             &self.net()
         )
-        .prospects(rules.start())
+        .evaluate(rules.start())
         .value)
     }
 }

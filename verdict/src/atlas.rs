@@ -2,13 +2,13 @@
 
 use agoge_engine::language::RulesFile;
 use agoge_engine::with_rules;
-use agoge_selfplay::run::folder_name;
+use agoge_store::folder_name;
 use askama::Template;
 
 use crate::Digest;
-use crate::check::{self, Description};
-use crate::statistics::Estimate;
 use crate::text::{self, core_time, count, percent, points, whole};
+use agoge_arena::statistics::Estimate;
+use agoge_engine::describe::{Description, describe};
 
 /// Every page says this of itself.
 pub const GENERATOR: &str = "Agoge atlas";
@@ -38,7 +38,7 @@ impl Entry {
             let file = RulesFile::new("rules", verdict.rules.as_bytes());
             let variant =
                 file.and_then(|file| file.variant(None)).map_err(|error| error.to_string())?;
-            rules = Some(with_rules!(variant, |rules| check::describe(rules)));
+            rules = Some(with_rules!(variant, |rules| describe(rules)));
         }
         let folder = folder_name(&verdict.variant, crc32fast::hash(verdict.to_json().as_bytes()));
         Ok(Self { folder, verdict, rules })

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::Digest;
-use crate::statistics::Estimate;
 use crate::text::{core_time, percent, points, whole};
+use agoge_arena::statistics::Estimate;
 
 /// Budgets are alike if neither had this many times the other's training.
 const LIKE_TRAINING: f64 = 1.25;

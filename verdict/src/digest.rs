@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use agoge_engine::language::decode;
-use agoge_selfplay::run::{FORMAT, RunError};
+use agoge_store::{FORMAT, RunError};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Answer;
-use crate::statistics::Estimate;
 use crate::verdict::{Games, Spent};
+use agoge_arena::statistics::Estimate;
 
 #[derive(Deserialize, Serialize)]
 pub struct Digest {

@@ -1,26 +1,24 @@
-//! What kind of game a variant is: the experiments, their statistics, and the report.
-//! `docs/verdict.md` explains each measure.
+//! What kind of game a variant is. `docs/verdict.md` explains each figure.
+//!
+//! [`measure`] plays games and writes down plain [`Measurements`]. [`judge`] is a pure function from
+//! those to a [`Verdict`]. The report, `compare` and the atlas need nothing but the verdict's file.
 
 pub mod atlas;
-pub mod check;
 pub mod compare;
 mod digest;
-mod experiments;
-mod flags;
-pub mod levels;
-mod provenance;
+mod judge;
+mod measure;
+mod measurements;
 mod report;
-pub mod statistics;
-mod summary;
 pub mod text;
 mod verdict;
 
 pub use digest::Digest;
-pub use experiments::{Experiment, measure};
-pub use provenance::{caveat, provenance};
-pub use report::html;
-pub use summary::Answer;
-pub use verdict::Verdict;
+pub use judge::judge;
+pub use measure::{Experiment, measure};
+pub use measurements::Measurements;
+pub use report::{caveat, html, provenance};
+pub use verdict::{Answer, Verdict};
 
 /// The verdict's two files in a run.
 pub const VERDICT_FILE: &str = "verdict.json";

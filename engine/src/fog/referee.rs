@@ -13,14 +13,14 @@ pub struct Observation<B: Bitboard> {
 
 /// All that a player knows.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct View<B: Bitboard> {
+pub struct FogView<B: Bitboard> {
     start: Position<B>,
     opening: Snapshot<B>,
     plies: Vec<Observation<B>>,
     moves: Vec<Move>,
 }
 
-impl<B: Bitboard> View<B> {
+impl<B: Bitboard> FogView<B> {
     pub fn side(&self) -> Color {
         self.opening.side()
     }
@@ -53,7 +53,7 @@ impl<B: Bitboard> View<B> {
 pub struct Referee<'r, B: Bitboard> {
     rules: &'r Rules<B>,
     board: Position<B>,
-    view: View<B>,
+    view: FogView<B>,
 }
 
 impl<'r, B: Bitboard> Referee<'r, B> {
@@ -62,12 +62,17 @@ impl<'r, B: Bitboard> Referee<'r, B> {
         let mut start = board;
         (start.clock, start.count) = (0, None);
         let view =
-            View { start, opening: board.snapshot(rules, side), plies: vec![], moves: vec![] };
+            FogView { start, opening: board.snapshot(rules, side), plies: vec![], moves: vec![] };
         Self { rules, board, view }
     }
 
+    /// The view as of the last report.
+    pub fn view(&self) -> &FogView<B> {
+        &self.view
+    }
+
     /// Brings the view up to date with the game, which must only have grown since the last call.
-    pub fn report(&mut self, game: &Game<B>) -> &View<B> {
+    pub fn report(&mut self, game: &Game<B>) -> &FogView<B> {
         let side = self.view.side();
         for &mv in &game.moves()[self.view.plies.len()..] {
             let own_move = (self.board.side == side).then_some(mv);

@@ -1,7 +1,7 @@
 //! What one side sees at one moment.
 
 use crate::notation::{diagram, fen};
-use crate::{Bitboard, Color, Piece, Position, Rules, Square};
+use crate::{Bitboard, BySide, Color, GameKind, Piece, Position, Rules, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Snapshot<B: Bitboard> {
@@ -98,4 +98,18 @@ impl<B: Bitboard> Snapshot<B> {
             None => if self.sight.has(square) { "." } else { "#" }.to_owned(),
         })
     }
+}
+
+/// The squares that each side's pieces see, or `None` if the rules have no fog.
+pub fn sights<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> Option<BySide<B>> {
+    rules.has_fog().then(|| BySide::new(|side| position.sight(rules, side)))
+}
+
+/// What each side's player sees, or `None` unless two players meet in the plain fog.
+pub fn snapshots<B: Bitboard>(
+    rules: &Rules<B>,
+    position: &Position<B>,
+) -> Option<BySide<Snapshot<B>>> {
+    (rules.game_type().kind == GameKind::Fog)
+        .then(|| BySide::new(|side| position.snapshot(rules, side)))
 }

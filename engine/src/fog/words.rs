@@ -1,6 +1,6 @@
 //! A snapshot as the referee says it.
 
-use super::{Snapshot, View};
+use super::{FogView, Snapshot};
 use crate::{Bitboard, Piece, Rules, Square};
 
 /// What the referee calls a piece.
@@ -43,7 +43,7 @@ impl<B: Bitboard> Snapshot<B> {
     }
 }
 
-impl<B: Bitboard> View<B> {
+impl<B: Bitboard> FogView<B> {
     /// What the referee says of the ply with this number, from 1; 0 is the start.
     pub fn news(&self, rules: &Rules<B>, ply: usize) -> Vec<String> {
         let (before, after) = (self.snapshot(ply.saturating_sub(1)).visible(), self.snapshot(ply));

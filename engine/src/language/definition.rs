@@ -180,13 +180,8 @@ impl Definition {
         Board { files: self.last_file + 1, ranks: self.last_rank + 1 }
     }
 
-    pub fn has_fog(&self) -> bool {
+    pub(crate) fn has_fog(&self) -> bool {
         self.sight.is_some()
-    }
-
-    /// Whether a side is played through a [`Headquarters`](crate::command::Headquarters).
-    pub fn has_command(&self) -> bool {
-        self.contacts || !self.officers.is_empty()
     }
 
     pub fn ambition(&self) -> f32 {

@@ -220,7 +220,7 @@ impl<B: Bitboard> Rules<B> {
 
     /// Whether each side sees only a part of the board.
     #[inline(always)]
-    pub fn has_fog(&self) -> bool {
+    pub(crate) fn has_fog(&self) -> bool {
         self.def.has_fog()
     }
 

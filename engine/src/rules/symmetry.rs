@@ -1,11 +1,13 @@
 //! Whether both sides play the same game, once the board is turned round.
 
+use serde::{Deserialize, Serialize};
+
 use crate::language::betza::Leg;
 use crate::language::{MaterialCounting, Region, Slot};
 use crate::{Bitboard, Board, BySide, Color, Piece, Rules, Square};
 
 /// How Black's view of the board maps onto White's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Orientation {
     /// Ranks reversed, as in chess.
     Flipped,

@@ -3,16 +3,17 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use agoge_selfplay::run::Run;
-use agoge_selfplay::{Budget, Stop};
+use agoge_jobs::train::{HeldRun, train};
+use agoge_jobs::{Interrupted, rate, report, worker};
+use agoge_search::{Budget, Stop};
+use agoge_store::Run;
 use anyhow::Result;
 
 use super::order::{Jobs, Order, Stage};
 use super::slurm;
-use crate::commands::{rate, report, train, worker};
-use crate::failure::Interrupted;
+use crate::commands::report::print;
+use crate::commands::say;
 use crate::interrupt;
-use crate::libtorch::Device;
 use crate::options::{DeviceChoice, Machine};
 use crate::progress::note;
 
@@ -45,7 +46,7 @@ pub fn run(role: Role, run: Run) -> Result<()> {
 /// Until it is stopped, or its trainer has left the queue.
 fn work(run: &Run, order: &Order, stop: &Stop) -> Result<()> {
     let is_residual = run.settings()?.resnet().is_some();
-    let device = Device::find(if is_residual { order.device } else { DeviceChoice::Cpu })?;
+    let device = if is_residual { order.device } else { DeviceChoice::Cpu }.find()?;
     let (stop, path) = (stop.branch(), run.path().to_owned());
     let orphaned = stop.clone();
     thread::spawn(move || {
@@ -60,8 +61,9 @@ fn work(run: &Run, order: &Order, stop: &Stop) -> Result<()> {
             }
         }
     });
-    let machine = Machine::with_threads(order.worker_threads, order.seed);
-    worker::work(run, Budget::Games(u64::MAX), device, &machine, &stop)
+    let job = Machine::with_threads(order.worker_threads, order.seed).job(stop);
+    say!("{}", worker::work(run, Budget::Games(u64::MAX), device, &job)?);
+    Ok(())
 }
 
 fn seconds(seconds: f64) -> Duration {
@@ -69,22 +71,22 @@ fn seconds(seconds: f64) -> Duration {
 }
 
 fn train_and_measure(run: Run, mut order: Order, stop: &Stop) -> Result<()> {
-    let (device, machine) =
-        (Device::find(order.device)?, Machine::with_threads(order.threads, order.seed));
-    let mut held = train::Held { lock: run.lock()?, settings: run.settings()?, run };
+    let (device, job) =
+        (order.device.find()?, Machine::with_threads(order.threads, order.seed).job(stop.clone()));
+    let held = HeldRun { lock: run.lock()?, settings: run.settings()?, run };
     if order.stage == Stage::Training {
         let (began, so_far) = (Instant::now(), held.run.games_learned()?);
         let budget = match order.games {
             Some((first, more)) => Budget::Games(first.saturating_add(more).saturating_sub(so_far)),
             None => Budget::Until(began + seconds(order.training_seconds_left)),
         };
-        let trained = train::train(&held, budget, device, &machine, stop);
+        let trained = train(&held, budget, device, &job);
         order.training_seconds_left -= began.elapsed().as_secs_f64();
         order.write(&held.run)?;
         note(trained?);
         dismiss_workers(&held.run, stop)?;
         while !held.run.inbox().arrivals().is_empty() {
-            note(train::train(&held, Budget::Games(0), device, &machine, stop)?);
+            note(train(&held, Budget::Games(0), device, &job)?);
         }
         if stop.was_requested() {
             return Err(Interrupted("The training is saved.".to_owned()).into());
@@ -97,7 +99,7 @@ fn train_and_measure(run: Run, mut order: Order, stop: &Stop) -> Result<()> {
     // Measuring starts afresh each time. With half as long, it comes to fit any time limit.
     order.measuring_seconds /= 2.0;
     order.write(&held.run)?;
-    report::report(&mut held.run, budget, None, device, &machine, stop)?;
+    print(&held.run, &report::report(&held.run, &held.lock, budget, None, device, &job)?)?;
     order.stage = Stage::Done;
     order.write(&held.run)
 }

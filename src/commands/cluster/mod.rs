@@ -5,14 +5,14 @@ mod order;
 mod slurm;
 mod submit;
 
-use agoge_selfplay::run::Run;
+use agoge_store::Run;
 use agoge_verdict::text::count;
 use anyhow::Result;
 use order::{Jobs, Order};
 
 use super::say;
-use crate::failure::refuse;
 use crate::runs;
+use agoge_jobs::refuse;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

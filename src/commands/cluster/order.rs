@@ -3,14 +3,16 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use agoge_selfplay::run::{FORMAT, Run, RunError, write_atomically};
+use agoge_store::{FORMAT, Run, RunError, write_atomically};
 use anyhow::Result;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::commands::{rate, train};
-use crate::failure::refuse;
+use agoge_jobs::rate;
+
+use crate::commands::train;
 use crate::options::DeviceChoice;
+use agoge_jobs::refuse;
 
 const ORDER_FILE: &str = "order.json";
 const JOBS_FILE: &str = "jobs.json";

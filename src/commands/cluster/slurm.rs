@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
-use crate::failure::refuse;
+use agoge_jobs::refuse;
 
 #[derive(Serialize)]
 pub struct Job {

@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
-use agoge_selfplay::run::write_atomically;
+use agoge_jobs::train::HeldRun;
+use agoge_search::Stop;
+use agoge_store::write_atomically;
 use anyhow::{Context, Result};
 use clap::value_parser;
 
 use super::order::{self, Jobs, Order};
 use super::slurm;
 use crate::commands::{say, train};
-use crate::failure::refuse;
 use crate::options::{DeviceChoice, MAX_THREADS};
+use agoge_jobs::refuse;
 
 /// One for training, and one for its own games.
 const TRAINER_THREADS: usize = 2;
@@ -75,7 +77,8 @@ pub fn run(args: &Args) -> Result<()> {
     let has_slurm = slurm::check_is_there()
         .map(|()| true)
         .or_else(|error| if args.dry_run { Ok(false) } else { Err(error) })?;
-    let train::Held { run, lock, settings } = train::hold(&args.training)?;
+    let HeldRun { run, lock, settings } =
+        train::hold(&args.training, &args.training.machine.job(Stop::default()))?;
     let path = run.path().display();
     if let Some(jobs) = Jobs::read(&run)?.filter(|_| has_slurm)
         && !slurm::queue(&jobs.both())?.is_empty()

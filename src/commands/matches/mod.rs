@@ -1,33 +1,24 @@
-mod entrant;
-mod summary;
+mod who;
 
-use std::io::Write;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use agoge_engine::notation::pgn;
-use agoge_engine::{Bitboard, Color, Rules, language, with_rules};
-use agoge_selfplay::Budget;
-use agoge_selfplay::arena::{Arena, Fixture, Played, first_players_side};
-use agoge_selfplay::net::Encoder;
-use agoge_selfplay::openings::Openings;
-use agoge_selfplay::search::{Clock, Effort, SearchOptions};
-use anyhow::{Context, Result};
+use agoge_engine::language;
+use agoge_jobs::levels::{self, Level};
+use agoge_jobs::matches::{self, Match, OpeningSource};
+use agoge_jobs::output::Destination;
+use agoge_jobs::refuse;
+use agoge_search::{Clock, Effort, SearchOptions};
+use anyhow::Result;
 use clap::value_parser;
-use entrant::{Entrant, Terms};
-use summary::Standing;
+use who::Who;
 
-use crate::failure::{Interrupted, refuse};
-use crate::level::{self, Level};
+use super::say;
 use crate::options::{self, MAX_MOVETIME, MAX_SIMULATIONS, MAX_THREADS, Machine, Thinking};
-use crate::progress::Meter;
-use crate::{input, interrupt, output};
+use crate::{input, interrupt};
 
 const DEFAULT_SIMULATIONS: u32 = 400;
 const DEFAULT_OPENING_PLIES: u8 = 4;
 const MAX_BOOK_BYTES: usize = 64 << 20;
-/// Later forfeits are only counted.
-const FORFEITS_SHOWN: u64 = 10;
 
 #[derive(clap::Args)]
 #[command(mut_arg("nodes", |flag| flag.help("Simulations for each move [default: 400, or 2,000 in the fog]")))]
@@ -106,143 +97,64 @@ fn parse_engine_option(text: &str) -> Result<(String, String), String> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let entrants = [Entrant::new(&args.first)?, Entrant::new(&args.against)?];
+    let both = [Who::new(&args.first)?, Who::new(&args.against)?];
     let given = args.variant.as_deref().map(input::variant).transpose()?;
-    let variant = entrant::common_variant(given.as_ref(), &entrants)?;
-    if !args.engine_option.is_empty() && !entrants.iter().any(Entrant::is_external) {
+    let variant = who::common_variant(given.as_ref(), &both)?;
+    let pgn = args.pgn.clone().map(|path| Destination { path, may_replace: args.force });
+    if !args.engine_option.is_empty() && !both.iter().any(Who::is_external) {
         refuse!("--engine-option is for uci: and xboard: players, and this match has none");
-    }
-    if args.json && args.pgn.as_deref().is_some_and(output::is_stdout) {
+    } else if args.json && pgn.as_ref().is_some_and(Destination::is_stdout) {
         refuse!("--json and --pgn - cannot share standard output");
     }
-    with_rules!(variant, |rules| play(args, &variant.name, rules, &entrants))
-}
-
-fn openings<'r, B: Bitboard>(
-    args: &Args,
-    encoder: &Encoder<'r, B>,
-    entrants: &[Entrant; 2],
-) -> Result<Openings<'r, B>> {
-    let rules = encoder.rules();
-    let Some(path) = &args.openings else {
-        let are_needed =
-            entrants.iter().all(Entrant::searches) && !rules.has_fog() && args.level.is_none();
-        let plies =
-            args.opening_plies.unwrap_or(if are_needed { DEFAULT_OPENING_PLIES } else { 0 });
-        return Ok(Openings::Random(rules, plies.into()));
+    let (job, game_type) =
+        (args.machine.job(interrupt::catch()?), variant.definition().game_type());
+    // Only a full-strength search with nothing hidden would play the same game over and over.
+    let would_repeat =
+        both.iter().all(Who::searches) && game_type.perfect_information && args.level.is_none();
+    let plies = args.opening_plies.unwrap_or(if would_repeat { DEFAULT_OPENING_PLIES } else { 0 });
+    let openings = match &args.openings {
+        Some(path) => OpeningSource::Book(
+            path.clone(),
+            language::decode(&input::read_file(path, MAX_BOOK_BYTES)?),
+        ),
+        None => OpeningSource::Random(plies.into()),
     };
-    let text = language::decode(&input::read_file(path, MAX_BOOK_BYTES)?);
-    let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
-    let openings = match Openings::read(rules, &text, is_pgn || text.trim_start().starts_with('['))
-    {
-        Ok(openings) => openings,
-        Err(cause) => refuse!("{}: {cause}", path.display()),
-    };
-    for (number, game) in (1..).zip(openings.book()) {
-        if let Some(piece) = encoder.stranger(game.start()) {
-            let (symbol, side) = (rules.symbol(piece), piece.color());
-            refuse!(
-                "{}: opening {number} has `{symbol}`, a piece that {side} never has",
-                path.display()
-            );
-        }
-    }
-    Ok(openings)
-}
 
-fn play<B: Bitboard>(
-    args: &Args,
-    variant: &str,
-    rules: &Rules<B>,
-    entrants: &[Entrant; 2],
-) -> Result<()> {
-    let (encoder, seed, stop) = (Encoder::new(rules), args.machine.seed, interrupt::catch()?);
-    let openings = openings(args, &encoder, entrants)?;
-    let effort = args.clock.map_or(args.thinking.effort(rules, DEFAULT_SIMULATIONS), Effort::Clock);
-    args.machine.start_pool()?;
-    let seat = |entrant: &Entrant, effort: Effort, level: Option<Level>| {
-        if let Some(level) = level {
-            return entrant.seat_at(level, &encoder, &stop);
-        }
+    let player = |who: &Who, effort: Effort, level: Option<Level>| {
         let usual = SearchOptions::for_play(effort);
-        let varied_plies = if openings.are_varied() { 0 } else { usual.varied_plies };
-        let terms = Terms {
-            variant,
-            search: SearchOptions { threads: args.search_threads.into(), varied_plies, ..usual },
-            engine_options: &args.engine_option,
-            needs_positions: openings.book().iter().any(|game| game.start() != rules.start()),
-            seed,
-        };
-        entrant.seat(encoder.layout(), &terms, &stop)
+        // Where the openings tell the games apart, the players need not vary their moves.
+        let varied_plies =
+            if matches!(openings, OpeningSource::Random(0)) { usual.varied_plies } else { 0 };
+        let search = SearchOptions { threads: args.search_threads.into(), varied_plies, ..usual };
+        match level {
+            Some(level) => who.at_level(level, &job),
+            None => who.with_search(search, &variant.name, &args.engine_option, job.seed),
+        }
     };
+    let effort =
+        args.clock.map_or(args.thinking.effort(game_type, DEFAULT_SIMULATIONS), Effort::Clock);
     let against = options::effort(args.against_nodes, args.against_movetime).unwrap_or(effort);
-    let (first, second) =
-        (seat(&entrants[0], effort, args.level)?, seat(&entrants[1], against, args.against_level)?);
-    let mut file = args.pgn.as_deref().map(|path| output::create(path, args.force)).transpose()?;
-
-    let games = args.games.unwrap_or(if args.sprt.is_some() { 100_000 } else { 100 });
-    let names = [(&args.first, args.level), (&args.against, args.against_level)]
-        .map(|(name, level)| level::label(name, level));
-    let (names, date) = (names.each_ref().map(String::as_str), agoge_play::today());
-    let meter = Meter::new("Playing", Some(Budget::Games(games)));
-    let (mut standing, mut saved) = (Standing::new(names, args.sprt), Ok(()));
-    let fixture = |number| {
-        Fixture::alternating(
-            first.style(),
-            second.style(),
-            openings.for_pair(number / 2, seed),
-            number,
-        )
+    let terms = Match {
+        variant,
+        runs: both.iter().filter_map(Who::run).collect(),
+        players: [
+            player(&both[0], effort, args.level)?,
+            player(&both[1], against, args.against_level)?,
+        ],
+        names: [
+            levels::label(&args.first, args.level),
+            levels::label(&args.against, args.against_level),
+        ],
+        openings,
+        games: args.games.unwrap_or(if args.sprt.is_some() { 100_000 } else { 100 }),
+        hypotheses: args.sprt,
+        pgn,
     };
-    Arena { encoder: &encoder, seed, stop }.play_each(
-        0..games,
-        fixture,
-        |played| played,
-        |played| {
-            let name = |side: Color| names[usize::from(side != first_players_side(played.number))];
-            standing.add(&played);
-            meter.update(standing.games(), |_| standing.so_far());
-            if let Some((cause, winner)) = played.fault.as_ref().zip(played.outcome.winner)
-                && standing.forfeits() <= FORFEITS_SHOWN
-            {
-                meter.warn(&format!(
-                    "game {} is forfeited: {} {cause}",
-                    played.number + 1,
-                    name(!winner)
-                ));
-            }
-            if let Some(file) = &mut file {
-                let Played { game, outcome, number, .. } = &played;
-                let (white, black) = (name(Color::White), name(Color::Black));
-                let header = pgn::Header {
-                    event: "Agoge match",
-                    date: &date,
-                    round: number + 1,
-                    white,
-                    black,
-                    variant,
-                };
-                saved = file.write_all(pgn::write(&header, game, *outcome).as_bytes());
-            }
-            if saved.is_err() || standing.is_settled() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        },
-    );
-    meter.clear();
-    if standing.is_stuck() {
-        meter.warn("the test was given up, since its games were all forfeits or repeats");
+    let (standing, ending) = matches::play(&terms, &job)?;
+    match standing.games() {
+        0 => {}
+        _ if args.json => say!("{}", standing.to_json()),
+        _ => say!("{}", standing.to_string().trim_end()),
     }
-    if standing.games() > 0 {
-        standing.print(args.json)?;
-    }
-    saved.context("cannot write the PGN file")?;
-    if standing.games() < games && !standing.is_settled() {
-        return Err(
-            Interrupted(format!("{} of {games} games were played.", standing.games())).into()
-        );
-    }
-    Ok(())
+    ending
 }

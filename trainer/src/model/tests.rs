@@ -65,18 +65,18 @@ fn assert_inference_agrees<B: Bitboard>(rules: &Rules<B>, width: usize) {
     let (mut best, mut errors) = (SparseEvaluator::new(&encoder, &net), Vec::new());
     for ((position, outcome), expected) in positions.iter().zip(outcomes.chunks(3)).zip(move_logits)
     {
-        let prospects = best.prospects(position);
+        let evaluation = best.evaluate(position);
         assert!(
-            (prospects.value - (outcome[0] - outcome[2])).abs() < 0.01,
-            "{prospects:?} {outcome:?}"
+            (evaluation.value - (outcome[0] - outcome[2])).abs() < 0.01,
+            "{evaluation:?} {outcome:?}"
         );
-        assert!((prospects.draw - outcome[1]).abs() < 0.01, "{prospects:?} {outcome:?}");
+        assert!((evaluation.draw - outcome[1]).abs() < 0.01, "{evaluation:?} {outcome:?}");
 
         let (moves, mut logits, mut other_logits) = (position.legal_moves(rules), vec![], vec![]);
         best.logits(position, &moves, &mut logits);
         for mut other in Simd::available().map(evaluator) {
             other.logits(position, &moves, &mut other_logits);
-            assert_eq!((prospects, &logits), (other.prospects(position), &other_logits));
+            assert_eq!((evaluation, &logits), (other.evaluate(position), &other_logits));
         }
         errors.extend(logits.iter().zip(floats(&expected)).map(|(a, b)| (a - b).abs()));
     }

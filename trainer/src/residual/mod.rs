@@ -1,11 +1,11 @@
-//! The residual net in LibTorch. It learns as a `subject`, and is the `judge` of self-play's batches.
+//! The residual net in LibTorch: its `architecture` trains it, and its `backend` runs self-play's batches.
 
-mod judge;
-mod subject;
+mod architecture;
+mod backend;
 
-use agoge_selfplay::net::residual::{Grid, Leaves, PLANE_UNIT, Weights};
-pub use judge::{accelerator, bare_rate};
-pub use subject::Residual;
+use agoge_net::residual::{Grid, Leaves, PLANE_UNIT, Weights};
+pub use architecture::Residual;
+pub use backend::{accelerator, bare_rate};
 use tch::{Kind, Tensor};
 
 use crate::Device;

@@ -1,7 +1,7 @@
 //! The geometry of the report's charts. The template draws them as SVG.
 
-use crate::experiments::{Length, Rung};
 use crate::text::{core_time, count, range, whole};
+use crate::verdict::{Length, Rung};
 
 /// The plotting area, inside a view box of 480 by 270.
 pub const LEFT: f64 = 52.0;

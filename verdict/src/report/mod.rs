@@ -1,18 +1,20 @@
 //! The report: one HTML file that needs nothing else.
 
 mod chart;
+mod provenance;
 mod replay;
 mod tables;
 
 use agoge_engine::{Bitboard, Rules};
 use askama::Template;
 use chart::{EloPlot, Histogram};
+pub use provenance::{caveat, provenance};
 use replay::Replay;
 use tables::{OpeningRow, Table};
 
-use crate::check::{self, Description};
 use crate::text::{self, count};
-use crate::{Verdict, caveat, provenance};
+use crate::verdict::Verdict;
+use agoge_engine::describe::{Description, describe};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -35,7 +37,7 @@ struct Report<'a> {
 }
 
 pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<String> {
-    let (description, depth) = (check::describe(rules), &verdict.depth);
+    let (description, depth) = (describe(rules), &verdict.depth);
     let flagged = verdict.findings.iter().filter_map(|finding| finding.game.as_ref());
     let mut replays: Vec<Replay> = Vec::new();
     for game in flagged.chain(&verdict.samples) {
@@ -45,7 +47,7 @@ pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<
     }
     let report = Report {
         verdict,
-        provenance: provenance(verdict),
+        provenance: provenance(verdict, rules.game_type()),
         caveat: caveat(verdict),
         training: EloPlot::new(&depth.training[1..], |rung| rung.training_games)
             .filter(|_| depth.complete),

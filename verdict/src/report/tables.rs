@@ -3,13 +3,14 @@
 use agoge_engine::Color;
 
 use crate::Verdict;
-use crate::check::Description;
-use crate::experiments::Branch;
-use crate::statistics::Estimate;
 use crate::text::{core_time, count, hundredths, percent, percent_range, range, whole};
+use crate::verdict::Branch;
+use agoge_arena::statistics::Estimate;
+use agoge_engine::describe::Description;
 
-/// A piece hardly moves if it does so this much less often than the average one, or in so few games.
-const IDLE: (f64, f64) = (0.15, 0.25);
+/// A piece hardly moves if it does so this much as often as the average one, or in this share of games.
+const IDLE_ACTIVITY: f64 = 0.15;
+const IDLE_GAMES_MOVED: f64 = 0.25;
 /// A piece hardly matters if it is surely worth less than this, in either direction.
 const WORTHLESS: f64 = 0.3;
 
@@ -83,7 +84,7 @@ pub fn scale(verdict: &Verdict) -> Table {
 
 pub fn strategies(verdict: &Verdict) -> Table {
     let rows = verdict.strategies.iter().map(|strategy| {
-        let label = format!("{}: {}", strategy.side, strategy.words);
+        let label = format!("{}: {}", strategy.side, strategy.name.words());
         Row::new(label, Some(strategy.score), percent, 1.0, vec![count(strategy.results.games())])
             .coloured(Some(strategy.side))
     });
@@ -156,11 +157,9 @@ pub fn pieces(verdict: &Verdict, rules: &Description) -> Table {
 }
 
 pub fn piece_remarks(verdict: &Verdict) -> Vec<String> {
-    let idle = verdict
-        .habits
-        .piece_activity
-        .iter()
-        .filter(|(_, piece)| piece.activity < IDLE.0 || piece.games_moved < IDLE.1);
+    let idle = verdict.habits.piece_activity.iter().filter(|(_, piece)| {
+        piece.activity < IDLE_ACTIVITY || piece.games_moved < IDLE_GAMES_MOVED
+    });
     let worthless = verdict
         .piece_values
         .iter()

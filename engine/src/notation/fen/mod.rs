@@ -6,8 +6,8 @@ mod write;
 
 pub use read::parse;
 pub(crate) use read::parse_start;
-pub(crate) use write::placement;
 pub use write::write;
+pub(crate) use write::{placement, ranks};
 
 use crate::language::{Region, Slot};
 use crate::{Bitboard, Color, Position, Rules, Square};

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::partner;
-use crate::{Bitboard, Board, BySide, Color, Piece, Position, Rules};
+use crate::{Bitboard, Board, BySide, Color, Piece, Position, Rules, Square};
 
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
     let board = rules.board;
@@ -49,12 +49,7 @@ pub(crate) fn placement<B: Bitboard>(
         true => Some("*".to_owned()),
         false => position.at(square).map(|piece| rules.symbol(piece)),
     };
-    let row = |rank| {
-        let cells: Vec<_> = (0..board.files).map(|file| symbol(board.square(file, rank))).collect();
-        let runs = cells.chunk_by(|a, b| a.is_none() && b.is_none());
-        runs.map(|run| run[0].clone().unwrap_or_else(|| run.len().to_string())).collect()
-    };
-    let mut text = (0..board.ranks).rev().map(row).collect::<Vec<String>>().join("/");
+    let mut text = ranks(board, symbol);
     if rules.def.piece_drops || rules.def.captures_to_hand {
         text.push('[');
         for side in Color::BOTH {
@@ -67,4 +62,14 @@ pub(crate) fn placement<B: Bitboard>(
         text.push(']');
     }
     text
+}
+
+/// The ranks of a board from the top, with each run of squares that have no symbol as its length.
+pub(crate) fn ranks(board: Board, symbol: impl Fn(Square) -> Option<String>) -> String {
+    let row = |rank| {
+        let cells: Vec<_> = (0..board.files).map(|file| symbol(board.square(file, rank))).collect();
+        let runs = cells.chunk_by(|a, b| a.is_none() && b.is_none());
+        runs.map(|run| run[0].clone().unwrap_or_else(|| run.len().to_string())).collect()
+    };
+    (0..board.ranks).rev().map(row).collect::<Vec<String>>().join("/")
 }

@@ -1,0 +1,102 @@
+//! From the description of a player to one that sits at a game.
+
+use std::sync::Arc;
+
+use agoge_engine::random::Rng;
+use agoge_engine::session::{Session, Step};
+use agoge_engine::{Bitboard, Game, Rules};
+use agoge_net::Net;
+use agoge_search::Stop;
+
+use crate::external::Engine;
+use crate::games;
+use crate::player::{Decision, Player, Withdrawal};
+use crate::script::{Script, ScriptRun};
+use crate::spec::{Baseline, NetId, NetPlay, PlayerSpec};
+
+/// Why a player cannot take part, in a sentence.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct CannotPlay(String);
+
+/// A player with its net loaded or its engine started. Any number of games can share it.
+pub struct Entrant<'r, B: Bitboard> {
+    rules: &'r Rules<B>,
+    source: Source<'r, B>,
+}
+
+enum Source<'r, B: Bitboard> {
+    Baseline(Baseline),
+    Script(Script),
+    Net(Arc<Net<'r, B>>, NetPlay),
+    Engine(Engine),
+}
+
+impl<'r, B: Bitboard> Entrant<'r, B> {
+    /// Makes a player ready for the rules called `name`. `load` fetches its net, if it has one.
+    pub fn new<E: From<CannotPlay>>(
+        spec: &PlayerSpec,
+        (rules, name): (&'r Rules<B>, &str),
+        stop: &Stop,
+        load: impl FnOnce(&NetId) -> Result<Arc<Net<'r, B>>, E>,
+    ) -> Result<Self, E> {
+        if let Some(objection) = games::objection(spec, rules, name) {
+            return Err(CannotPlay(objection).into());
+        }
+        let source = match spec {
+            PlayerSpec::Baseline(baseline) => Source::Baseline(*baseline),
+            PlayerSpec::Script(script) => Source::Script(script.clone()),
+            PlayerSpec::Net(net, play) => Source::Net(load(net)?, *play),
+            PlayerSpec::Engine(setup) => {
+                let refusal =
+                    |cause| CannotPlay(format!("the engine `{}` {cause}", setup.command.join(" ")));
+                Source::Engine(Engine::new(setup.clone(), stop).map_err(refusal)?)
+            }
+        };
+        Ok(Self { rules, source })
+    }
+
+    /// Builds the player for one game. `rng` makes all its random choices.
+    pub fn contestant(&self, rng: Rng) -> Contestant<'_, B> {
+        let (player, script) = match &self.source {
+            Source::Baseline(baseline) => (games::baseline(self.rules, *baseline), None),
+            Source::Script(script) => {
+                (games::baseline(self.rules, Baseline::Greedy), Some(ScriptRun::new(script)))
+            }
+            Source::Net(net, play) => (games::learned(self.rules, net, *play), None),
+            Source::Engine(engine) => (Box::new(engine.player()) as Box<dyn Player<B>>, None),
+        };
+        Contestant { player, script, rng }
+    }
+}
+
+/// A player at one game. This is where a game meets its players, who are handed views and no more.
+pub struct Contestant<'a, B: Bitboard> {
+    player: Box<dyn Player<B> + 'a>,
+    /// A script speaks for the whole side, before any of its seats is asked.
+    script: Option<ScriptRun<'a>>,
+    rng: Rng,
+}
+
+impl<B: Bitboard> Contestant<'_, B> {
+    /// Gets the player ready, off the clock. A long think is cut short when `stop` falls due.
+    pub fn prepare(&mut self, game: &Game<B>, stop: &Stop) -> Result<(), Withdrawal> {
+        self.player.prepare(game.rules().game_type().perfect_information.then_some(game), stop)
+    }
+
+    /// The step of the seat that is asked.
+    pub fn decide(&mut self, session: &dyn Session<'_, B>) -> Result<Decision, Withdrawal> {
+        let Some(script) = &mut self.script else {
+            return self.player.decide(session.view(), &mut self.rng);
+        };
+        let scripted = session
+            .side_view()
+            .and_then(|view| script.next(session.game().rules(), &view, &mut self.rng));
+        let decision = match scripted {
+            Some(mv) => Step::Impose(mv).into(),
+            None => self.player.decide(session.view(), &mut self.rng)?,
+        };
+        script.last = decision.step.as_move().or(script.last);
+        Ok(decision)
+    }
+}

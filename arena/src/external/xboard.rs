@@ -1,0 +1,265 @@
+//! The controlling side of the XBoard protocol, version 2.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use super::process::Process;
+use super::{Dialogue, PATIENCE, Reply, Setup, Situation, hang_deadline, quoted};
+use crate::player::Withdrawal;
+use agoge_search::Effort;
+use agoge_search::Stop;
+
+/// An engine that announces no features in this time speaks version 1.
+const TIME_FOR_FEATURES: Duration = Duration::from_secs(2);
+
+pub struct XBoard {
+    process: Process,
+    features: HashMap<String, String>,
+    variant: String,
+    /// The plies of this game that the engine knows of.
+    plies: usize,
+    pings: u64,
+    pace: Pace,
+}
+
+/// Makes an engine take the same time a move as its opponent, on average.
+///
+/// `st` will not do: some engines read it in whole seconds, and most use only a part of it. So the
+/// engine is shown a clock that grows while it is under its allowance and shrinks while it is over.
+#[derive(Default)]
+struct Pace {
+    /// In moves' worth of time.
+    saved: f64,
+}
+
+impl Pace {
+    const USUAL_CLOCK: f64 = 40.0;
+    const GAIN: f64 = 4.0;
+
+    fn clock(&self, each_move: Duration) -> Duration {
+        each_move.mul_f64((Self::USUAL_CLOCK + Self::GAIN * self.saved).max(2.0))
+    }
+
+    fn charge(&mut self, each_move: Duration, spent: Duration) {
+        self.saved = (self.saved + 1.0 - spent.div_duration_f64(each_move)).clamp(-40.0, 40.0);
+    }
+}
+
+/// The `name=value` pairs of a `feature` line. A value in quotes may hold spaces.
+fn read_features(mut rest: &str) -> Vec<(String, String)> {
+    let mut features = Vec::new();
+    while let Some((name, after)) = rest.split_once('=') {
+        let value;
+        (value, rest) = match after.strip_prefix('"') {
+            Some(inside) => inside.split_once('"').unwrap_or((inside, "")),
+            None => after.split_once(' ').unwrap_or((after, "")),
+        };
+        features.push((name.trim().to_owned(), value.to_owned()));
+    }
+    features
+}
+
+/// On a board of ten ranks, and on no other, XBoard counts them from 0.
+pub fn shift_ranks(mv: &str, ranks: u8, by: i32) -> String {
+    let mut shifted = String::new();
+    let mut rest = mv;
+    while let Some(start) =
+        rest.find(|c: char| c.is_ascii_digit()).filter(|_| ranks == 10 && !mv.starts_with("0-"))
+    {
+        let end =
+            rest[start..].find(|c: char| !c.is_ascii_digit()).map_or(rest.len(), |n| start + n);
+        let rank = rest[start..end].parse::<i32>().unwrap_or(-1);
+        shifted += &format!("{}{}", &rest[..start], rank.saturating_add(by));
+        rest = &rest[end..];
+    }
+    shifted + rest
+}
+
+/// A line that gives the game up, or that refuses the last move.
+fn check(line: &str) -> Result<(), Withdrawal> {
+    let lower = line.to_ascii_lowercase();
+    if lower.starts_with("resign") || is_claim(line) && lower.contains("resign") {
+        Err(Withdrawal::Resigns)
+    } else if lower.starts_with("illegal move") {
+        Err(Withdrawal::Forfeits(format!("refused a legal move: {}", quoted(line))))
+    } else {
+        Ok(())
+    }
+}
+
+fn is_claim(line: &str) -> bool {
+    matches!(line.split([' ', '{']).next(), Some("1-0" | "0-1" | "1/2-1/2"))
+}
+
+impl XBoard {
+    pub fn greet(process: Process, setup: &Setup, stop: &Stop) -> Result<Self, Withdrawal> {
+        process.send("xboard\nprotover 2");
+        let (mut features, mut options) = (HashMap::new(), Vec::new());
+        let mut deadline = Instant::now() + TIME_FOR_FEATURES;
+        while features.get("done").is_none_or(|done| done != "1")
+            && let Some(line) = process.read(deadline, stop)?
+        {
+            for (name, value) in read_features(line.strip_prefix("feature ").unwrap_or_default()) {
+                process.send(format!(
+                    "{} {name}",
+                    if name == "san" { "rejected" } else { "accepted" }
+                ));
+                match (name.as_str(), value.as_str()) {
+                    ("done", "0") if !features.contains_key("done") => deadline += PATIENCE,
+                    ("option", _) => options.extend(value.split(" -").next().map(str::to_owned)),
+                    _ => {}
+                }
+                features.insert(name, value);
+            }
+        }
+        let variant = if setup.variant == "chess" { "normal" } else { &setup.variant }.to_owned();
+        let engine = Self { process, features, variant, plies: 0, pings: 0, pace: Pace::default() };
+        engine.check_that_it_can_play(setup).map_err(Withdrawal::Forfeits)?;
+        for (name, value) in &setup.options {
+            if !options.contains(name) {
+                return Err(Withdrawal::Forfeits(format!("has no option `{name}`")));
+            }
+            engine.process.send(format!("option {name}={value}"));
+        }
+        Ok(engine)
+    }
+
+    fn check_that_it_can_play(&self, setup: &Setup) -> Result<(), String> {
+        let plays = |known: &String| known.split(',').any(|name| name.trim() == self.variant);
+        if !self.features.get("variants").is_none_or(plays) {
+            Err(format!("does not play `{}`", setup.variant))
+        } else if setup.needs_positions && !self.has("setboard") {
+            Err("has no `setboard`: give it openings as moves from the start, in PGN".to_owned())
+        } else if matches!(setup.effort, Effort::Simulations(_)) && !self.has("nps") {
+            Err("cannot count nodes: give it --movetime or --against-movetime".to_owned())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn has(&self, feature: &str) -> bool {
+        self.features.get(feature).is_some_and(|value| value == "1")
+    }
+
+    /// Shows `heed` everything that the engine has to say so far.
+    fn catch_up(
+        &mut self,
+        stop: &Stop,
+        heed: fn(&str) -> Result<(), Withdrawal>,
+    ) -> Result<(), Withdrawal> {
+        if !self.has("ping") {
+            return Ok(());
+        }
+        self.pings += 1;
+        self.process.send(format!("ping {}", self.pings));
+        let pong = format!("pong {}", self.pings);
+        let is_pong = |line: &str| heed(line).map(|()| (line == pong).then_some(()));
+        self.process.wait_for("`pong`", Instant::now() + PATIENCE, stop, is_pong)
+    }
+
+    fn clock(&self, effort: Effort) -> Option<Duration> {
+        match effort {
+            Effort::Simulations(_) => None,
+            Effort::Time(each_move) => Some(self.pace.clock(each_move)),
+            Effort::Clock(clock) => Some(clock.left),
+        }
+    }
+}
+
+impl Dialogue for XBoard {
+    fn can_play_again(&self) -> bool {
+        self.has("ping")
+    }
+
+    fn begin_game(&mut self, situation: &Situation, stop: &Stop) -> Result<(), Withdrawal> {
+        self.process.send("new");
+        if self.variant != "normal" {
+            self.process.send(format!("variant {}", self.variant));
+        }
+        self.process.send("force\neasy\npost");
+        if let Some(fen) = &situation.fen {
+            self.process.send(format!("setboard {fen}"));
+        }
+        let seconds = self.clock(situation.effort).map_or(0, |clock| clock.as_secs().max(1));
+        let level =
+            |increment: f64| format!("level 0 {}:{:02} {increment}", seconds / 60, seconds % 60);
+        self.process.send(match situation.effort {
+            Effort::Simulations(nodes) => format!("nps {nodes}\nst 1"),
+            Effort::Time(_) => level(0.0),
+            Effort::Clock(clock) => level(clock.increment.as_secs_f64()),
+        });
+        self.plies = 0;
+        self.catch_up(stop, |_| Ok(()))
+    }
+
+    fn think(&mut self, situation: &Situation, stop: &Stop) -> Result<Reply, Withdrawal> {
+        let prefix = if self.has("usermove") { "usermove " } else { "" };
+        for mv in &situation.moves[self.plies..] {
+            self.process.send(format!("{prefix}{}", shift_ranks(mv, situation.ranks, -1)));
+        }
+        // A claim made with an earlier move is passed over here: only the rules end a game.
+        self.catch_up(stop, check)?;
+        if let Some(clock) = self.clock(situation.effort) {
+            let centiseconds = clock.as_millis().div_ceil(10);
+            self.process.send(format!("time {centiseconds}\notim {centiseconds}"));
+        }
+        let (began, mut nodes) = (Instant::now(), 0);
+        self.process.send("go");
+        let mv =
+            self.process.wait_for("its move", hang_deadline(situation.effort), stop, |line| {
+                check(line)?;
+                let words: Vec<&str> = line.split_whitespace().take(5).collect();
+                match words[..] {
+                    ["move", mv, ..] | ["My", "move", "is:", mv, ..] => {
+                        return Ok(Some(mv.to_owned()));
+                    }
+                    _ if is_claim(line) => {
+                        return Err(Withdrawal::Forfeits(format!(
+                            "made the false claim {}",
+                            quoted(line)
+                        )));
+                    }
+                    // A line of thinking is: depth, score, time, nodes, moves.
+                    [depth, _, _, count, ..] if depth.parse::<u32>().is_ok() => {
+                        nodes = count.parse().unwrap_or(nodes)
+                    }
+                    _ => {}
+                }
+                Ok(None)
+            })?;
+        if let Effort::Time(each_move) = situation.effort {
+            self.pace.charge(each_move, began.elapsed());
+        }
+        self.process.send("force");
+        self.plies = situation.moves.len() + 1;
+        Ok(Reply { mv: shift_ranks(&mv, situation.ranks, 1), nodes })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ten_ranks_are_counted_from_zero() {
+        assert_eq!(
+            [shift_ranks("a9a10q", 10, -1), shift_ranks("a8a9q", 10, 1)],
+            ["a8a9q", "a9a10q"]
+        );
+        assert_eq!([shift_ranks("e2e4", 8, -1), shift_ranks("0-0", 10, 1)], ["e2e4", "0-0"]);
+    }
+
+    #[test]
+    fn a_thrifty_engine_and_a_lavish_one_both_come_to_the_allowance() {
+        let each_move = Duration::from_millis(100);
+        for share_of_clock in [120, 15] {
+            let (mut pace, mut total) = (Pace::default(), Duration::ZERO);
+            for _ in 0..1000 {
+                let spent = pace.clock(each_move) / share_of_clock;
+                pace.charge(each_move, spent);
+                total += spent;
+            }
+            assert!((total.as_secs_f64() - 100.0).abs() < 2.5, "{total:?}");
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The players of an open game.
+
+use std::time::Instant;
+
+use agoge_engine::random::Rng;
+use agoge_engine::session::View;
+use agoge_engine::{Bitboard, Game, Move, Position, Rules};
+use agoge_net::{Net, NetEvaluator};
+use agoge_search::{SearchOptions, Searcher, Stop};
+use rand::seq::{IndexedRandom, SliceRandom};
+
+use super::material::Worth;
+use crate::player::{Decision, HAS_A_MOVE, Player, Withdrawal};
+use crate::spec::Baseline;
+
+pub fn baseline<B: Bitboard>(rules: &Rules<B>, baseline: Baseline) -> Box<dyn Player<B>> {
+    match baseline {
+        Baseline::Random => Box::new(Random),
+        // With nothing hidden, a belief is the position itself.
+        Baseline::Greedy | Baseline::Belief => Box::new(Greedy { worth: Worth::new(rules) }),
+    }
+}
+
+struct Random;
+
+impl<B: Bitboard> Player<B> for Random {
+    fn decide(&mut self, view: View<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
+        let game = view.open();
+        Ok(Decision::from(*game.legal_moves().choose(rng).expect(HAS_A_MOVE)))
+    }
+}
+
+/// Wins at once if it can, else takes the most valuable piece, else moves at random.
+struct Greedy {
+    worth: Worth,
+}
+
+impl Greedy {
+    /// Of equal victims, the one taken by the cheaper piece comes first.
+    fn appeal<B: Bitboard>(
+        &self,
+        rules: &Rules<B>,
+        position: &Position<B>,
+        mv: Move,
+    ) -> (bool, i32, i32) {
+        let outcome = position.after(rules, mv).outcome(rules);
+        let wins = outcome.is_some_and(|outcome| outcome.winner == Some(position.side_to_move()));
+        match position.victim(mv) {
+            Some(victim) => (wins, self.worth.of(victim), -self.worth.of(position.mover(mv))),
+            None => (wins, 0, 0),
+        }
+    }
+}
+
+impl<B: Bitboard> Player<B> for Greedy {
+    fn decide(&mut self, view: View<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
+        let game = view.open();
+        let mut moves = game.legal_moves();
+        moves.shuffle(rng);
+        let best =
+            moves.into_iter().max_by_key(|&mv| self.appeal(game.rules(), game.position(), mv));
+        Ok(Decision::from(best.expect(HAS_A_MOVE)))
+    }
+}
+
+/// A net and its tree search.
+pub struct Searching<'a, B: Bitboard> {
+    searcher: Searcher<'a, B>,
+    evaluator: NetEvaluator<'a, B>,
+    options: SearchOptions,
+}
+
+impl<'a, B: Bitboard> Searching<'a, B> {
+    pub fn new(rules: &'a Rules<B>, net: &'a Net<'a, B>, options: SearchOptions) -> Self {
+        let evaluator = NetEvaluator::new(net).for_searches_of(options.effort.rough_simulations());
+        Self { searcher: Searcher::new(rules), evaluator, options }
+    }
+}
+
+impl<B: Bitboard> Player<B> for Searching<'_, B> {
+    fn decide(&mut self, view: View<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
+        let game = view.open();
+        let (began, noise) = (Instant::now(), game.moves().len() < self.options.varied_plies);
+        let result =
+            self.searcher.search(&mut self.evaluator, game, &self.options, noise.then_some(rng));
+        if !self.options.effort.charge(began.elapsed()) {
+            return Err(Withdrawal::out_of_time());
+        }
+        Ok(result.into())
+    }
+
+    fn prepare(&mut self, _: Option<&Game<B>>, stop: &Stop) -> Result<(), Withdrawal> {
+        self.searcher.heed(stop);
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! Where the games of a match begin. Each opening is played twice, with the colours swapped.
+
+use agoge_engine::notation::{fen, pgn};
+use agoge_engine::random::{Rng, seeded};
+use agoge_engine::{Bitboard, Game, Rules};
+use rand::seq::IndexedRandom;
+
+/// After so many failures, a random opening is made a ply shorter.
+const TRIES: usize = 50;
+
+pub enum Openings<'r, B: Bitboard> {
+    /// So many random plies from the start.
+    Random(&'r Rules<B>, usize),
+    /// In order, and round again if need be.
+    Book(Vec<Game<'r, B>>),
+}
+
+impl<'r, B: Bitboard> Openings<'r, B> {
+    /// Reads games in PGN, or a position on each line as FEN or EPD. An error begins with its place.
+    pub fn read(rules: &'r Rules<B>, text: &str, is_pgn: bool) -> Result<Self, String> {
+        let mut book = Vec::new();
+        let mut add = |place: String, game: Result<Game<'r, B>, _>| match game {
+            Ok(game) if game.outcome().is_some() => {
+                Err(format!("{place}: the game is already over"))
+            }
+            game => game.map(|game| book.push(game)).map_err(|error| format!("{place}: {error}")),
+        };
+        if is_pgn {
+            for (number, record) in (1..).zip(pgn::read(text).map_err(|error| error.to_string())?) {
+                add(format!("game {number}"), record.replay(rules))?;
+            }
+        } else {
+            let is_position = |(_, line): &(_, &str)| !line.is_empty() && !line.starts_with('#');
+            for (number, line) in (1..).zip(text.lines().map(str::trim)).filter(is_position) {
+                // EPD's operations come after four fields, and begin with a letter as no clock does.
+                let is_field = |&(nth, word): &(usize, &str)| {
+                    nth < 4 || !word.starts_with(char::is_alphabetic)
+                };
+                let words = line.split(';').next().unwrap_or_default().split_whitespace();
+                let fields: Vec<&str> =
+                    words.enumerate().take_while(is_field).map(|(_, word)| word).collect();
+                let start = fen::parse(rules, &fields.join(" "));
+                add(
+                    format!("line {number}"),
+                    start.map(|start| Game::from_position(rules, start)),
+                )?;
+            }
+        }
+        if book.is_empty() { Err("it holds no opening".to_owned()) } else { Ok(Self::Book(book)) }
+    }
+
+    pub fn book(&self) -> &[Game<'r, B>] {
+        if let Self::Book(games) = self { games } else { &[] }
+    }
+
+    pub fn for_pair(&self, pair: u64, seed: u64) -> Game<'r, B> {
+        match *self {
+            Self::Book(ref games) => games[(pair % games.len() as u64) as usize].clone(),
+            Self::Random(rules, plies) => {
+                let mut rng = seeded(!seed, pair);
+                let mut lengths = (1..=plies).rev().flat_map(|plies| [plies; TRIES]);
+                lengths
+                    .find_map(|plies| random(rules, plies, &mut rng))
+                    .unwrap_or_else(|| Game::new(rules))
+            }
+        }
+    }
+}
+
+/// `None` if the game is over, or can be ended at once.
+fn random<'r, B: Bitboard>(
+    rules: &'r Rules<B>,
+    plies: usize,
+    rng: &mut Rng,
+) -> Option<Game<'r, B>> {
+    let mut game = Game::new(rules);
+    for _ in 0..plies {
+        game.play(*game.legal_moves().choose(rng).filter(|_| game.outcome().is_none())?);
+    }
+    let goes_on = |&mv: &_| game.position().after(rules, mv).outcome(rules).is_none();
+    (game.outcome().is_none() && game.legal_moves().iter().all(goes_on)).then_some(game)
+}

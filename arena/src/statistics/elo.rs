@@ -1,0 +1,87 @@
+//! Ratings from game results: the Bradley-Terry model, by maximum likelihood.
+
+use nalgebra::{DMatrix, DVector};
+
+use super::Estimate;
+
+pub const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+
+/// The games between two players, who are given by their numbers.
+pub struct Pairing {
+    pub first: usize,
+    pub second: usize,
+    pub games: f64,
+    /// The first player's.
+    pub points: f64,
+}
+
+/// The fitted strength of each player, and how sure that is.
+pub struct Ratings {
+    logits: DVector<f64>,
+    covariance: DMatrix<f64>,
+}
+
+impl Ratings {
+    /// The pairings must link all the players.
+    ///
+    /// Each pairing gets one extra drawn game, which keeps a clean sweep finite. Draws are taken to
+    /// vary as much as a win and a loss do, so the intervals err on the wide side.
+    pub fn fit(players: usize, pairings: &[Pairing]) -> Self {
+        let (mut logits, mut covariance) =
+            (DVector::<f64>::zeros(players), DMatrix::zeros(players, players));
+        for _ in 0..100 {
+            let (mut slope, mut curvature) =
+                (DVector::zeros(players), DMatrix::zeros(players, players));
+            // Only differences are known. This ties the scale to player 0, and changes none of them.
+            (slope[0], curvature[(0, 0)]) = (-logits[0], 1.0);
+            for &Pairing { first, second, games, points } in pairings {
+                let contrast = contrast(players, first, second);
+                let expected = 1.0 / (1.0 + (-contrast.dot(&logits)).exp());
+                slope.axpy(points + 0.5 - (games + 1.0) * expected, &contrast, 1.0);
+                curvature.ger(
+                    (games + 1.0) * expected * (1.0 - expected),
+                    &contrast,
+                    &contrast,
+                    1.0,
+                );
+            }
+            covariance = curvature.try_inverse().expect("the pairings link all the players");
+            let newton_step = &covariance * slope;
+            logits += &newton_step / newton_step.amax().max(1.0);
+        }
+        Self { logits, covariance }
+    }
+
+    /// How many Elo one player stands above another.
+    pub fn lead(&self, player: usize, over: usize) -> Estimate {
+        let contrast = contrast(self.logits.len(), player, over);
+        let variance = contrast.dot(&(&self.covariance * &contrast));
+        Estimate::normal(contrast.dot(&self.logits), variance).scaled(ELO_PER_LOGIT, 0.0)
+    }
+}
+
+fn contrast(players: usize, first: usize, second: usize) -> DVector<f64> {
+    DVector::from_fn(players, |n, _| f64::from(n == first) - f64::from(n == second))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn three_to_one_is_191_elo_and_errors_add_along_a_chain() {
+        let step = |first| Pairing { first, second: first - 1, games: 10_000.0, points: 7_500.0 };
+        let ratings = Ratings::fit(3, &[step(1), step(2)]);
+        let [one, next, both] = [(1, 0), (2, 1), (2, 0)].map(|(a, b)| ratings.lead(a, b));
+        assert!((one.value - 190.8).abs() < 0.2 && (both.value - 381.7).abs() < 0.4);
+        assert!((one.margin() - 7.86).abs() < 0.05 && (next.margin() - one.margin()).abs() < 1e-6);
+        assert!((both.margin() / one.margin() - 2f64.sqrt()).abs() < 1e-6);
+    }
+
+    #[test]
+    fn a_clean_sweep_stays_finite() {
+        let ratings =
+            Ratings::fit(2, &[Pairing { first: 1, second: 0, games: 100.0, points: 100.0 }]);
+        assert!((800.0..1000.0).contains(&ratings.lead(1, 0).value));
+    }
+}

@@ -1,0 +1,39 @@
+//! Wins, draws and losses.
+
+use agoge_engine::{Color, Outcome, Payoff};
+use serde::{Deserialize, Serialize};
+
+/// Results from one player's side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub unfinished: u64,
+}
+
+impl Tally {
+    pub fn add(&mut self, outcome: Outcome, side: Color) {
+        match outcome.payoff(side) {
+            Payoff::Win => self.wins += 1,
+            Payoff::Loss => self.losses += 1,
+            Payoff::Draw if outcome.is_unfinished() => self.unfinished += 1,
+            Payoff::Draw => self.draws += 1,
+        }
+    }
+
+    pub fn of(outcomes: impl IntoIterator<Item = Outcome>, side: Color) -> Self {
+        let mut tally = Self::default();
+        outcomes.into_iter().for_each(|outcome| tally.add(outcome, side));
+        tally
+    }
+
+    pub fn games(&self) -> u64 {
+        self.wins + self.draws + self.losses + self.unfinished
+    }
+
+    /// A draw and an unfinished game count half.
+    pub fn points(&self) -> f64 {
+        self.wins as f64 + (self.draws + self.unfinished) as f64 / 2.0
+    }
+}

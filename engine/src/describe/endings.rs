@@ -1,0 +1,168 @@
+//! In plain words, how a game is won and drawn.
+
+use crate::language::{CountingRule, MaterialCounting, Slot};
+use crate::{Bitboard, Color, Payoff, Rules};
+
+use super::words::{self, Sentences};
+use crate::text::counted;
+
+#[derive(Default)]
+pub struct Endings {
+    /// Empty only if no rule can give either side a win.
+    pub decisive: Sentences,
+    pub drawn: Sentences,
+}
+
+impl Endings {
+    /// `subject` names the side that gets the pay-off.
+    fn add(&mut self, subject: &str, payoff: Payoff) {
+        match payoff {
+            Payoff::Win => self.decisive.add(format!("{subject} wins.")),
+            Payoff::Loss => self.decisive.add(format!("{subject} loses.")),
+            Payoff::Draw => self.drawn.add(format!("{subject} draws.")),
+        }
+    }
+}
+
+pub fn describe<B: Bitboard>(rules: &Rules<B>) -> Endings {
+    let mut endings = Endings::default();
+    checks(rules, &mut endings);
+    extinction(rules, &mut endings);
+    flags(rules, &mut endings);
+    rows(rules, &mut endings);
+    deadlocks(rules, &mut endings);
+    endings
+}
+
+fn checks<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
+    let def = rules.definition();
+    let has_king = |side| !words::owned(rules, side, &[Slot::KING]).is_empty();
+    let can_be_mated = |side| {
+        let is_exposed =
+            |kind| def.checking || rules.has_fog() || rules.kind(kind).slot != Slot::KING;
+        rules.army(side).iter().any(|kind| rules.is_royal(kind) && is_exposed(kind))
+    };
+    let fate = if rules.has_fog() { "left without its king" } else { "checkmated" };
+    match Color::BOTH.map(can_be_mated) {
+        [false, false] => return,
+        [true, true] => endings.add(&format!("A side that is {fate}"), def.checkmate_value),
+        [white, _] => {
+            let side = if white { Color::White } else { Color::Black };
+            endings.add(&format!("{side}, if {fate},"), def.checkmate_value);
+        }
+    }
+    for side in Color::BOTH.into_iter().filter(|&side| def.check_counting && has_king(!side)) {
+        let checks = counted(rules.start().checks_left(side), "check");
+        endings.decisive.add(format!("{side} wins by giving {checks}."));
+    }
+    if def.shogi_pawn_drop_mate_illegal && def.piece_drops {
+        endings.add("A side that mates by dropping a shogi pawn", Payoff::Loss);
+    }
+    if def.perpetual_check_illegal && def.n_fold_rule > 0 {
+        endings.add("A side that repeats the position by perpetual check", Payoff::Loss);
+    }
+}
+
+fn extinction<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
+    let def = rules.definition();
+    // A pseudo-royal piece is mated before it can be taken, unless it can be blown up.
+    let applies = !rules.kinds_in(&def.extinction_piece_types).is_empty()
+        && (!def.extinction_pseudo_royal || def.blast_on_capture);
+    let Some(payoff) = def.extinction_value.filter(|_| applies) else { return };
+    let pieces = words::any_of(rules, &def.extinction_piece_types);
+    let mut subject = match def.extinction_piece_count {
+        0 => format!("A side that loses its last {pieces}"),
+        few if pieces == "piece" => format!("A side left with {}", counted(few, "piece")),
+        few => format!("A side left with only {few} of any {pieces}"),
+    };
+    if def.extinction_opponent_piece_count > 0 {
+        subject += &format!(" against {} or more", def.extinction_opponent_piece_count);
+    }
+    if def.extinction_claim {
+        subject += " and with no capture that levels it at once,";
+    }
+    endings.add(&subject, payoff);
+}
+
+fn flags<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
+    let def = rules.definition();
+    for side in Color::BOTH {
+        let region = def.flag_region[side];
+        if region.on::<B>(rules.board()).is_empty()
+            || words::owned(rules, side, &def.flag_piece[side]).is_empty()
+        {
+            continue;
+        }
+        let pieces = words::any_of(rules, &def.flag_piece[side]);
+        let pieces = match def.flag_piece_count {
+            0 | 1 => format!("a {pieces}"),
+            count => format!("{count} of its pieces (any {pieces})"),
+        };
+        let terms = [
+            (def.flag_piece_safe, " It must not be attacked there."),
+            (def.flag_piece_blocked_win, " One is enough if all those squares are occupied."),
+            (def.flag_move, " The other side gets one more move."),
+        ];
+        let terms: String = terms.iter().filter(|term| term.0).map(|term| term.1).collect();
+        let goal = words::squares(rules, region);
+        endings.decisive.add(format!("{side} wins by bringing {pieces} to {goal}.{terms}"));
+    }
+}
+
+fn rows<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
+    let def = rules.definition();
+    let lines = [
+        (def.connect_horizontal, "rank"),
+        (def.connect_vertical, "file"),
+        (def.connect_diagonal, "diagonal"),
+    ];
+    let lines: Vec<_> = lines.iter().filter(|line| line.0).map(|line| line.1.to_owned()).collect();
+    if def.connect_n > 0 && !lines.is_empty() {
+        let subject = format!(
+            "A side with {} in a row (any {}) on a {}",
+            def.connect_n,
+            words::any_of(rules, &def.connect_piece_types),
+            words::list(lines, "or")
+        );
+        endings.add(&subject, def.connect_value);
+    }
+}
+
+fn deadlocks<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
+    let def = rules.definition();
+    if def.stalemate_piece_count && def.stalemate_value != Payoff::Draw {
+        endings.add("In stalemate, the side with fewer pieces", def.stalemate_value);
+    } else {
+        endings.add("A side that is stalemated", def.stalemate_value);
+    }
+    if def.n_fold_rule > 0 {
+        let who = if def.n_fold_value_absolute { "White" } else { "the side to move" };
+        let times = def.n_fold_rule.max(2);
+        endings.add(&format!("When a position occurs {times} times, {who}"), def.n_fold_value);
+    }
+    let drawn = &mut endings.drawn;
+    drawn.add_if(
+        def.n_move_rule > 0,
+        format!(
+            "The game is drawn after {} by each side with no capture, drop, promotion or pawn \
+             advance.",
+            counted(def.n_move_rule, "move")
+        ),
+    );
+    let passes = |side| def.pass[side] || def.pass_on_stalemate[side];
+    drawn.add_if(Color::BOTH.into_iter().all(passes), "Two passes in a row draw.");
+    if let Some(rule) = def.counting_rule {
+        let name = if rule == CountingRule::Makruk { "makruk" } else { "ASEAN" };
+        drawn.add(format!("With no pawns left, the {name} count limits the time to mate."));
+    }
+    drawn.add_if(rules.has_dead_draws(), "Bare kings draw, as does one piece that cannot mate.");
+    match def.material_counting {
+        Some(MaterialCounting::MorePieces) => {
+            endings.decisive.add("A draw goes to the side with more pieces.");
+        }
+        Some(MaterialCounting::DrawOdds(side)) => {
+            endings.decisive.add(format!("A draw counts as a win for {side}."));
+        }
+        None => {}
+    }
+}

@@ -1,0 +1,105 @@
+//! A piece's moves, drawn around it with forward up the page.
+
+use crate::language::betza::{Gait, Leg};
+
+pub const LEGEND: &str = "Forward is up, for either side.  * moves or captures  o only moves  \
+x only captures\ni initial move  H moves or captures over a piece (O only moves, X only captures)";
+
+/// Enough to show that a move repeats.
+const SHOWN_STEPS: i8 = 3;
+const MOST_RADIUS: i8 = 4;
+
+fn length(leg: &Leg) -> i8 {
+    leg.step.0.abs().max(leg.step.1.abs())
+}
+
+fn hops(leg: &Leg) -> bool {
+    matches!(leg.gait, Gait::Hop | Gait::Grasshop)
+}
+
+fn reaches(leg: &Leg, target: (i8, i8)) -> bool {
+    let first = if hops(leg) { 2 } else { 1 };
+    (first..=MOST_RADIUS)
+        .any(|steps| steps as u8 <= leg.range && (leg.step.0 * steps, leg.step.1 * steps) == target)
+}
+
+fn marks(legs: &[Leg], target: (i8, i8)) -> String {
+    let arriving = || legs.iter().filter(|leg| reaches(leg, target));
+    let mark = |over: bool, [both, quiet, capture]: [&'static str; 3]| {
+        let usual = || arriving().filter(|leg| !leg.initial && hops(leg) == over);
+        match (usual().any(|leg| leg.moves), usual().any(|leg| leg.captures)) {
+            (true, true) => both,
+            (true, false) => quiet,
+            (false, true) => capture,
+            (false, false) => "",
+        }
+    };
+    let initial = if arriving().any(|leg| leg.initial) { "i" } else { "" };
+    let marks = [mark(false, ["*", "o", "x"]), mark(true, ["H", "O", "X"]), initial].concat();
+    if marks.is_empty() { ".".to_owned() } else { marks }
+}
+
+pub fn draw(legs: &[Leg]) -> String {
+    let extent = |leg: &Leg| length(leg) * leg.range.min(SHOWN_STEPS as u8) as i8;
+    let radius = legs.iter().map(extent).max().unwrap_or(1).min(MOST_RADIUS);
+    let row = |up| {
+        let cell = |right| match (right, up) {
+            (0, 0) => "@  ".to_owned(),
+            target => format!("{:3}", marks(legs, target)),
+        };
+        (-radius..=radius).map(cell).collect::<String>().trim_end().to_owned()
+    };
+    (-radius..=radius).rev().map(row).collect::<Vec<_>>().join("\n")
+}
+
+/// What the drawing cannot show: what blocks a move, and how far it goes.
+pub fn notes(legs: &[Leg]) -> Vec<String> {
+    let mut notes: Vec<String> = Vec::new();
+    for leg in legs {
+        let far = match leg.range {
+            u8::MAX => "any distance".to_owned(),
+            steps => format!("up to {steps} steps"),
+        };
+        let note = match leg.gait {
+            Gait::Leap if length(leg) > 1 => "jumps over pieces".to_owned(),
+            Gait::Ride if length(leg) > 1 => format!("repeats its jump, {far}"),
+            Gait::Ride if leg.range > 1 => format!("slides {far}"),
+            Gait::Lame if leg.initial => "its initial move can be blocked".to_owned(),
+            Gait::Lame => "its jump can be blocked".to_owned(),
+            Gait::Hop => format!("hops over exactly one piece, {far}"),
+            Gait::Grasshop => "hops to the square just behind the first piece met".to_owned(),
+            Gait::Leap | Gait::Ride => continue,
+        };
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+    notes
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::language::betza;
+
+    use super::*;
+
+    fn rows(moves: &str) -> Vec<String> {
+        let drawing = draw(&betza::parse(moves).unwrap());
+        drawing.lines().map(|row| row.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+    }
+
+    #[test]
+    fn moves_captures_and_initial_moves_differ() {
+        assert_eq!(rows("fmFfcWimfA")[..3], ["i . . . i", ". o x o .", ". . @ . ."]);
+    }
+
+    #[test]
+    fn a_cannon_captures_only_from_the_second_square_on() {
+        assert_eq!(rows("mRcpR")[3], "oX oX o @ o oX oX");
+    }
+
+    #[test]
+    fn a_range_stops_the_line() {
+        assert_eq!(rows("rR2lR")[3], "* * * @ * * .");
+    }
+}

@@ -1,0 +1,52 @@
+//! The fog with a chain of command, or with unidentified contacts. `docs/officers.md` has the rules.
+//!
+//! A side's [`Headquarters`] keeps the true board and says whose [`Duty`] it is to act. That seat
+//! is given a [`GeneralView`] or an [`OfficerView`], neither of which holds anything that it has
+//! not been told. With contacts alone, a side is one officer who has no general to report to.
+
+mod chart;
+mod headquarters;
+mod mail;
+mod news;
+mod observe;
+mod views;
+
+pub use chart::{Chart, Mark};
+pub use headquarters::{Duty, Headquarters};
+pub use mail::Truth;
+pub use news::{Action, Letter, News, Note, Track};
+pub use views::{Briefing, GeneralView, OfficerView, Request};
+
+use crate::{Bitboard, Color, Kind, Piece, Rules};
+
+impl<B: Bitboard> Rules<B> {
+    /// The points by which commands are compared and claims rewarded: 1, 3, 3, 5 and 9 for the
+    /// orthodox pieces, others by their reach, and none for a king.
+    pub fn points(&self, piece: Piece) -> u32 {
+        self.points[piece.index()].into()
+    }
+
+    pub(crate) fn count_points(&self) -> Vec<u8> {
+        let points = |piece: Piece| match self.kind(piece.kind()).slot.key().as_str() {
+            _ if self.is_royal(piece.kind()) => 0,
+            "pawn" => 1,
+            "knight" | "bishop" => 3,
+            "rook" => 5,
+            "queen" => 9,
+            _ => (self.typical_reach(piece) * 9.0 / 15.0).round().max(1.0) as u8,
+        };
+        self.all_pieces().map(points).collect()
+    }
+
+    /// What one of a side's officers may claim to have taken.
+    pub fn claimable(&self, side: Color) -> impl Iterator<Item = Kind> {
+        let is_claimable =
+            |&kind: &Kind| self.def.claims && !self.is_royal(kind) && !self.kind(kind).was_a_pawn();
+        self.army(!side).iter().filter(is_claimable)
+    }
+
+    /// How many commands a side's army is divided into.
+    pub fn commands(&self) -> usize {
+        self.def.officers.len().max(1)
+    }
+}

@@ -1,0 +1,28 @@
+//! A game under way, for any number of seats and whatever is hidden from them.
+//!
+//! A [`Session`] says which seat is asked, gives that seat its [`View`], and takes its action, as
+//! OpenSpiel's `State` does. Each kind of game implements it once, in a file of its own.
+
+mod fog;
+mod officers;
+mod officers_presentation;
+mod open;
+mod seat;
+mod traits;
+
+pub use fog::FogSession;
+pub use officers::OfficersSession;
+pub use seat::Seat;
+pub use traits::{Presentation, Session, SideView, Step, View};
+
+pub use crate::officers::Action;
+use crate::{Bitboard, Game, GameKind};
+
+/// A session for the rules' kind of game. The moves of the `opening` count as imposed.
+pub fn start<'r, B: Bitboard>(opening: Game<'r, B>) -> Box<dyn Session<'r, B> + 'r> {
+    match opening.rules().game_type().kind {
+        GameKind::Open => Box::new(opening),
+        GameKind::Fog => Box::new(FogSession::new(opening)),
+        GameKind::Officers => Box::new(OfficersSession::new(opening)),
+    }
+}

@@ -1,0 +1,75 @@
+//! What every job is given by its caller.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use agoge_search::{Budget, Stop};
+use anyhow::Result;
+
+/// Hears how a job is going, from any of its threads.
+pub trait Observer: Sync {
+    /// A stage such as "Training" begins. It has no budget if nobody knows when it will end.
+    fn begin(&self, _stage: &'static str, _budget: Option<Budget>) {}
+
+    /// The stage has played this many games. This is called very often, so the rest of its progress
+    /// line is made only on demand, from the seconds that the stage has taken.
+    fn advance(&self, _games: u64, _detail: &dyn Fn(f64) -> String) {}
+
+    /// The stage is over, whether or not it succeeded.
+    fn end(&self) {}
+
+    fn note(&self, _text: &str) {}
+
+    fn warn(&self, _text: &str) {}
+}
+
+/// An observer that ignores everything.
+pub struct Silent;
+
+impl Observer for Silent {}
+
+/// The resources of one job, and its line to the caller.
+#[derive(Clone)]
+pub struct Job<'a> {
+    pub threads: usize,
+    /// Fixes the job's random choices.
+    pub seed: u64,
+    /// Once this is requested, the job saves what it can and returns [`Interrupted`](crate::Interrupted).
+    pub stop: Stop,
+    pub observer: &'a dyn Observer,
+}
+
+impl<'a> Job<'a> {
+    /// Begins a stage, which ends when it is dropped.
+    pub(crate) fn stage(&self, name: &'static str, budget: Option<Budget>) -> Stage<'a> {
+        self.observer.begin(name, budget);
+        Stage { observer: self.observer, games: AtomicU64::new(0) }
+    }
+
+    /// Runs `work` on a pool of this job's own, which any parallel games inside it then use.
+    pub(crate) fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?.install(work)
+    }
+}
+
+/// A stage of a job that is under way.
+pub(crate) struct Stage<'a> {
+    observer: &'a dyn Observer,
+    games: AtomicU64,
+}
+
+impl Stage<'_> {
+    /// Counts one more game, from any thread. `detail` ends the progress line.
+    pub fn count_game(&self, detail: impl Fn() -> String) {
+        self.observer.advance(1 + self.games.fetch_add(1, Ordering::Relaxed), &|_| detail());
+    }
+
+    pub fn games(&self) -> u64 {
+        self.games.load(Ordering::Relaxed)
+    }
+}
+
+impl Drop for Stage<'_> {
+    fn drop(&mut self) {
+        self.observer.end();
+    }
+}

@@ -1,0 +1,29 @@
+//! Agoge's long jobs, as plain functions that a command line or a server can call.
+//!
+//! Each takes a [`Job`], which gives it threads and a seed, hears of its progress, and can stop it.
+//! None prints anything or touches global state, so several can run in one process.
+
+pub mod check;
+mod diagnosis;
+mod error;
+pub mod export;
+mod job;
+pub mod levels;
+#[cfg_attr(not(feature = "trainer"), path = "libtorch_absent.rs")]
+pub mod libtorch;
+pub mod matches;
+pub mod output;
+pub mod rate;
+pub mod report;
+pub mod speed;
+pub mod train;
+pub mod worker;
+
+pub use diagnosis::Diagnosis;
+pub use error::{BadInput, Interrupted};
+pub use job::{Job, Observer, Silent};
+
+/// Today's date, as PGN writes one.
+pub fn today() -> String {
+    jiff::Zoned::now().strftime("%Y.%m.%d").to_string()
+}

@@ -1,0 +1,145 @@
+//! A match between two players.
+
+mod standing;
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use agoge_arena::openings::Openings;
+use agoge_arena::{Arena, Fixture, Played, PlayerSpec, first_players_side};
+use agoge_engine::notation::pgn;
+use agoge_engine::{Bitboard, Color, Rules, Variant, with_rules};
+use agoge_search::Budget;
+use agoge_store::{Roster, Run};
+use anyhow::{Context, Result};
+pub use standing::Standing;
+
+use crate::output::Destination;
+use crate::{Interrupted, Job, refuse, today};
+
+/// Later forfeits than this many are only counted.
+const FORFEITS_SHOWN: u64 = 10;
+
+/// Where the pairs of games begin.
+pub enum OpeningSource {
+    /// This many random plies from the start.
+    Random(usize),
+    /// A file of games or positions, and its text.
+    Book(PathBuf, String),
+}
+
+/// What is to be played.
+pub struct Match<'a> {
+    pub variant: &'a Variant,
+    /// The runs that the players' nets come from.
+    pub runs: Vec<&'a Run>,
+    pub players: [PlayerSpec; 2],
+    pub names: [String; 2],
+    pub openings: OpeningSource,
+    pub games: u64,
+    /// The two Elo differences of a sequential test, which may end the match early.
+    pub hypotheses: Option<(f64, f64)>,
+    pub pgn: Option<Destination>,
+}
+
+/// Gives how the match stands, and beside that whether it was played and written to its end.
+pub fn play(terms: &Match, job: &Job) -> Result<(Standing, Result<()>)> {
+    job.in_pool(|| with_rules!(terms.variant, |rules| play_under(rules, terms, job)))
+}
+
+fn openings<'r, B: Bitboard>(
+    rules: &'r Rules<B>,
+    source: &OpeningSource,
+) -> Result<Openings<'r, B>> {
+    let (path, text) = match source {
+        OpeningSource::Random(plies) => return Ok(Openings::Random(rules, *plies)),
+        OpeningSource::Book(path, text) => (path, text),
+    };
+    let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
+    let openings = match Openings::read(rules, text, is_pgn || text.trim_start().starts_with('[')) {
+        Ok(openings) => openings,
+        Err(cause) => refuse!("{}: {cause}", path.display()),
+    };
+    for (number, game) in (1..).zip(openings.book()) {
+        if let Some(piece) = rules.stranger(game.start()) {
+            let (symbol, side) = (rules.symbol(piece), piece.color());
+            refuse!(
+                "{}: opening {number} has `{symbol}`, a piece that {side} never has",
+                path.display()
+            );
+        }
+    }
+    Ok(openings)
+}
+
+fn play_under<B: Bitboard>(
+    rules: &Rules<B>,
+    terms: &Match,
+    job: &Job,
+) -> Result<(Standing, Result<()>)> {
+    let (variant, games) = (&*terms.variant.name, terms.games);
+    let (openings, roster) =
+        (openings(rules, &terms.openings)?, Roster::new(rules, variant, terms.runs.clone()));
+    let enter = |spec: &PlayerSpec| -> Result<_> {
+        let mut spec = spec.clone();
+        if let PlayerSpec::Engine(setup) = &mut spec {
+            setup.needs_positions =
+                openings.book().iter().any(|game| game.start() != rules.start());
+        }
+        match roster.entrant(&spec, &job.stop) {
+            Err(_) if job.stop.was_requested() => {
+                Err(Interrupted("No game was played.".to_owned()).into())
+            }
+            entrant => Ok(entrant?),
+        }
+    };
+    let (first, second) = (enter(&terms.players[0])?, enter(&terms.players[1])?);
+    let mut file = terms.pgn.as_ref().map(Destination::create).transpose()?;
+
+    let (date, stage) = (today(), job.stage("Playing", Some(Budget::Games(games))));
+    let (mut standing, mut saved) = (Standing::new(terms.names.clone(), terms.hypotheses), Ok(()));
+    let fixture = |number| {
+        Fixture::alternating(&first, &second, openings.for_pair(number / 2, job.seed), number)
+    };
+    let take = |played: Played<B>| {
+        let name =
+            |side: Color| &*terms.names[usize::from(side != first_players_side(played.number))];
+        let round = played.number + 1;
+        standing.add(&played);
+        stage.count_game(|| standing.so_far());
+        if let Some((cause, winner)) = played.fault.as_ref().zip(played.outcome.winner)
+            && standing.forfeits() <= FORFEITS_SHOWN
+        {
+            job.observer.warn(&format!("game {round} is forfeited: {} {cause}", name(!winner)));
+        }
+        if let Some(file) = &mut file {
+            let (white, black) = (name(Color::White), name(Color::Black));
+            let header =
+                pgn::Header { event: "Agoge match", date: &date, round, white, black, variant };
+            saved = file.write_all(pgn::write(&header, played.game(), played.outcome).as_bytes());
+        }
+        if saved.is_err() || standing.is_settled() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    };
+    Arena { seed: job.seed, stop: job.stop.clone() }.play_each(
+        0..games,
+        fixture,
+        |played| played,
+        take,
+    );
+    drop(stage);
+
+    if standing.is_stuck() {
+        job.observer.warn("the test was given up, since its games were all forfeits or repeats");
+    }
+    let mut ending = saved.context("cannot write the PGN file");
+    if ending.is_ok() && standing.games() < games && !standing.is_settled() {
+        ending =
+            Err(Interrupted(format!("{} of {games} games were played.", standing.games())).into());
+    }
+    Ok((standing, ending))
+}

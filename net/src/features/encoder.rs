@@ -1,0 +1,74 @@
+//! A position as the net sees it: a short list of active inputs, from the mover's side.
+//!
+//! Stored nets name this feature set. A change to any row number needs a new name.
+
+use agoge_engine::{Bitboard, Position, Rules};
+
+use super::fog::FogIndex;
+use super::labels::Axes;
+use super::moves::MoveIndex;
+use super::officers::OfficersIndex;
+use super::pieces::PieceIndex;
+use super::state::StateIndex;
+use super::threats::Hierarchy;
+use super::{Layout, Threats};
+use crate::perspective::Perspectives;
+
+/// The name by which stored nets ask for these features.
+pub const FEATURE_SET: &str = "activity-1";
+
+/// The features of one set of rules.
+pub struct Encoder<'r, B: Bitboard> {
+    pub(super) rules: &'r Rules<B>,
+    pub(super) perspectives: Perspectives<B>,
+    pub(super) order: Hierarchy<B>,
+    pub(super) pieces: PieceIndex<B>,
+    pub(super) state: StateIndex,
+    pub(super) moves: MoveIndex<B>,
+    pub(super) fog: FogIndex,
+    pub(super) officers: OfficersIndex,
+
+    layout: Layout,
+}
+
+impl<'r, B: Bitboard> Encoder<'r, B> {
+    pub fn new(rules: &'r Rules<B>) -> Self {
+        let (perspectives, order, mut layout) =
+            (Perspectives::new(rules), Hierarchy::new(rules), Layout::default());
+        let axes = Axes::new(rules, &perspectives, |side| &order.armies[side]);
+        Self {
+            rules,
+            pieces: PieceIndex::new(rules, &axes, &mut layout.inputs),
+            state: StateIndex::new(rules, &axes, &mut layout.inputs),
+            fog: FogIndex::new(rules, &axes, &mut layout.inputs),
+            moves: MoveIndex::new(rules, &axes, &mut layout.moves),
+            officers: OfficersIndex::new(rules, &axes, &mut layout),
+            order,
+            perspectives,
+            layout,
+        }
+    }
+
+    pub fn rules(&self) -> &'r Rules<B> {
+        self.rules
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// Fills `threats` as [`Encoder::inputs`] would, for a position whose inputs are not needed.
+    #[inline(always)]
+    pub(crate) fn survey(&self, position: &Position<B>, threats: &mut Threats<B>) {
+        threats.survey(self.rules, &self.order, position);
+    }
+
+    /// Replaces `inputs` with the position's, and leaves its `threats` for [`Encoder::move_rows`].
+    #[inline(always)]
+    pub fn inputs(&self, position: &Position<B>, threats: &mut Threats<B>, inputs: &mut Vec<u32>) {
+        let view = self.perspectives.of(position, position.side_to_move());
+        threats.survey(self.rules, &self.order, position);
+        self.piece_inputs(position, view, threats, inputs);
+        self.state_inputs(position, view, inputs);
+    }
+}

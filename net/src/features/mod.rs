@@ -1,0 +1,20 @@
+//! The sparse net's features. An [`Encoder`] turns positions, views and moves into row numbers, and
+//! its [`Layout`] gives each row a name that says what it means.
+
+mod encoder;
+mod fog;
+mod labels;
+mod layout;
+mod moves;
+mod officers;
+mod pieces;
+mod state;
+mod threats;
+
+pub use encoder::{Encoder, FEATURE_SET};
+pub use fog::Recollection;
+pub use layout::{Layout, RowTable};
+pub use officers::Question;
+pub use threats::Threats;
+
+pub use crate::kernels::MoveRows;

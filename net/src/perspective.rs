@@ -1,0 +1,87 @@
+//! How the side to move sees the board, so that like positions look alike to the net.
+
+use agoge_engine::{Bitboard, BySide, Color, Orientation, Piece, Position, Rules, Square};
+
+/// One way of facing the board: where each square and each piece is in the net's numbering.
+pub(crate) struct Perspective {
+    squares: [u8; 128],
+    /// Each piece's number among all the pieces of all armies' perspectives.
+    slots: [u32; Piece::LIMIT],
+    /// 0 where both sides share their rows.
+    pub army: u32,
+    pub is_mirrored: bool,
+}
+
+impl Perspective {
+    #[inline(always)]
+    pub fn square(&self, square: Square) -> u32 {
+        self.squares[square.index() % 128].into()
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, piece: Piece) -> u32 {
+        self.slots[piece.index()]
+    }
+}
+
+/// Each side's perspectives, and the rule that picks one for a position.
+pub(crate) struct Perspectives<B> {
+    /// As the side faces the board, and then mirrored.
+    perspectives: BySide<[Perspective; 2]>,
+    /// Empty unless left and right are alike.
+    right_halves: BySide<B>,
+    /// Where the rules are the same for both sides, both share one set of rows and learn from each
+    /// other's games. Unequal armies get a set each.
+    pub armies: usize,
+    pub slots: usize,
+}
+
+impl<B: Bitboard> Perspectives<B> {
+    pub fn new(rules: &Rules<B>) -> Self {
+        let (board, symmetry) = (rules.board(), rules.symmetry());
+        let armies = if symmetry.is_some() { 1 } else { 2 };
+        let pieces_in_view = rules.army(Color::White).len() + rules.army(Color::Black).len();
+        let turn = symmetry.unwrap_or(Orientation::Flipped);
+        let facing = |us: Color, square| us.pick(square, turn.apply(board, square));
+        let view = |us: Color, is_mirrored: bool| {
+            let army = us.index() % armies;
+            let mut view = Perspective {
+                squares: [0; 128],
+                slots: [0; Piece::LIMIT],
+                army: army as u32,
+                is_mirrored,
+            };
+            for square in board.squares() {
+                let seen = facing(us, if is_mirrored { board.mirror(square) } else { square });
+                view.squares[square.index()] = seen.index() as u8;
+            }
+            for (slot, piece) in rules.pieces_of(us).chain(rules.pieces_of(!us)).enumerate() {
+                view.slots[piece.index()] = (army * pieces_in_view + slot) as u32;
+            }
+            view
+        };
+        let mirrors = rules.has_mirror_symmetry();
+        let right_half = |us| {
+            let is_right = |square| 2 * board.file(facing(us, square)) >= board.files;
+            rules.squares().filter(|square| mirrors && is_right(square))
+        };
+        Self {
+            perspectives: BySide::new(|us| [view(us, false), view(us, true)]),
+            right_halves: BySide::new(right_half),
+            armies,
+            slots: armies * pieces_in_view,
+        }
+    }
+
+    /// As the side faces the board, and then mirrored.
+    pub fn both(&self, side: Color) -> &[Perspective; 2] {
+        &self.perspectives[side]
+    }
+
+    /// The board is mirrored to keep the side's king on the left.
+    #[inline(always)]
+    pub fn of(&self, position: &Position<B>, side: Color) -> &Perspective {
+        let (kings, right) = (position.royals(side), self.right_halves[side]);
+        &self.perspectives[side][usize::from((kings & right).any() & (kings & !right).is_empty())]
+    }
+}

@@ -1,0 +1,105 @@
+//! A net as its file holds it: the names of its architecture and its features, then its weights.
+
+use std::fmt;
+use std::sync::Arc;
+
+use agoge_engine::{Bitboard, Rules};
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::features::{self, Encoder};
+use crate::net::Net;
+use crate::residual::{self, Accelerator, ResidualNet};
+use crate::sparse::{StoredSparse, Weights};
+
+const SPARSE: (&str, &str) = ("paired-1", features::FEATURE_SET);
+const RESIDUAL: (&str, &str) = ("resnet-1", residual::FEATURE_SET);
+
+const MISFIT: &str = "its weights do not fit the rules";
+
+/// Weights that have yet to be joined to their features.
+pub enum StoredNet {
+    Sparse(StoredSparse),
+    Residual(residual::Weights),
+}
+
+impl From<&Weights> for StoredNet {
+    fn from(weights: &Weights) -> Self {
+        Self::Sparse(weights.into())
+    }
+}
+
+impl StoredNet {
+    /// Builds the features that the net names. A residual net runs on the accelerator, if there is one.
+    pub fn unpack<'r, B: Bitboard>(
+        self,
+        rules: &'r Rules<B>,
+        accelerator: Option<&Accelerator>,
+    ) -> Result<Net<'r, B>, &'static str> {
+        let net = match self {
+            Self::Sparse(stored) => stored.unpack(Arc::new(Encoder::new(rules))).map(Net::Sparse),
+            Self::Residual(weights) => {
+                ResidualNet::new(rules, weights, accelerator).map(Net::Residual)
+            }
+        };
+        net.ok_or(MISFIT)
+    }
+
+    /// Unpacks the next net of a run, which shares the features of the `last`. A batched net takes
+    /// the new weights in place, so that all games keep one queue.
+    pub fn succeed<'r, B: Bitboard>(
+        self,
+        last: &Arc<Net<'r, B>>,
+    ) -> Result<Arc<Net<'r, B>>, &'static str> {
+        match (self, &**last) {
+            (Self::Sparse(stored), Net::Sparse(last)) => stored
+                .unpack(last.encoder().clone())
+                .map(|net| Arc::new(Net::Sparse(net)))
+                .ok_or(MISFIT),
+            (Self::Residual(weights), Net::Residual(net)) => match net.replace(weights) {
+                None => Ok(last.clone()),
+                Some(weights) => {
+                    Self::Residual(weights).unpack(net.encoder().rules, None).map(Arc::new)
+                }
+            },
+            _ => Err("it is of another design than the run's other nets"),
+        }
+    }
+}
+
+impl Serialize for StoredNet {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Sparse(weights) => (SPARSE, weights).serialize(serializer),
+            Self::Residual(weights) => (RESIDUAL, weights).serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for StoredNet {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_tuple(2, ByName)
+    }
+}
+
+struct ByName;
+
+impl<'de> Visitor<'de> for ByName {
+    type Value = StoredNet;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a net")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<StoredNet, A::Error> {
+        let (architecture, features): (String, String) = parts.next_element()?.unwrap_or_default();
+        let net = match (architecture.as_str(), features.as_str()) {
+            SPARSE => parts.next_element()?.map(StoredNet::Sparse),
+            RESIDUAL => parts.next_element()?.map(StoredNet::Residual),
+            _ => None,
+        };
+        let unknown =
+            || format!("this Agoge has no net {architecture:?} with features {features:?}");
+        net.ok_or_else(|| de::Error::custom(unknown()))
+    }
+}

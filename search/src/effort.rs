@@ -1,0 +1,86 @@
+//! How much a player may think.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// The time left is spread as if so many moves remained.
+const MOVES_AHEAD: u32 = 24;
+/// Kept back for what happens between one clock's stop and the other's start.
+const RESERVE: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Effort {
+    Simulations(u32),
+    /// For each move.
+    Time(Duration),
+    Clock(Clock),
+}
+
+/// The time for the rest of the game, and what each move adds to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Clock {
+    pub left: Duration,
+    pub increment: Duration,
+}
+
+impl Clock {
+    /// For a clock that is topped up after so many moves.
+    pub fn with_moves_to_go(self, moves: u32) -> Self {
+        let share = (self.left / moves.saturating_add(2)).saturating_sub(self.left / MOVES_AHEAD);
+        Self { increment: self.increment + share, ..self }
+    }
+
+    /// The most that one move may take.
+    pub fn limit(self) -> Duration {
+        self.left.saturating_sub(RESERVE) / 3
+    }
+
+    /// What an ordinary move should take.
+    pub fn allowance(self) -> Duration {
+        (self.left / MOVES_AHEAD + self.increment * 3 / 4).min(self.limit())
+    }
+}
+
+impl Effort {
+    /// What an ordinary move should take, unless simulations are counted.
+    pub fn time(self) -> Option<Duration> {
+        match self {
+            Self::Simulations(_) => None,
+            Self::Time(time) => Some(time),
+            Self::Clock(clock) => Some(clock.allowance()),
+        }
+    }
+
+    /// Good enough to size a estimates by.
+    pub fn rough_simulations(self) -> usize {
+        match self {
+            Self::Simulations(count) => count as usize,
+            timed => timed.time().unwrap_or_default().as_micros().min(1 << 30) as usize,
+        }
+    }
+
+    /// Takes a move's time off the clock, if there is one. Says no if the flag has fallen.
+    pub fn charge(&mut self, spent: Duration) -> bool {
+        let Self::Clock(clock) = self else { return true };
+        let in_time = spent <= clock.left;
+        clock.left = clock.left.saturating_sub(spent) + clock.increment;
+        in_time
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_player_who_always_takes_the_limit_keeps_its_flag_up() {
+        let mut effort =
+            Effort::Clock(Clock { left: Duration::from_secs(10), increment: Duration::ZERO });
+        for _ in 0..500 {
+            let Effort::Clock(clock) = effort else { unreachable!() };
+            assert!(clock.allowance() <= clock.limit() && effort.charge(clock.limit()));
+        }
+        assert!(!effort.charge(Duration::from_secs(1)));
+    }
+}

@@ -1,0 +1,294 @@
+//! One simulation: down the tree by PUCT, a new leaf, and its value carried back up.
+
+use std::ops::Range;
+
+use agoge_engine::{Bitboard, History, Move, Payoff, Position, Rules};
+use agoge_net::{Evaluator, Simd, softmax};
+
+use super::transpositions::Transpositions;
+use super::tree::{FIRST_CHILDREN, Node, Status, Tree};
+use crate::SearchOptions;
+
+/// Positions whose n-move clocks differ by less than this may be taken for the same.
+const CLOCK_GRAIN: u16 = 16;
+/// Of the values seen at a node.
+const USUAL_SPREAD: f32 = 0.25;
+/// The usual spread is assumed until about so many visits say otherwise.
+const PRIOR_VISITS: f32 = 3.0;
+/// Exploration grows by this share with each doubling of the visits past so many.
+const EXPLORATION_GROWTH: f32 = 0.25;
+const GROWTH_VISITS: f32 = 2048.0;
+
+/// One thread's working memory, kept between searches so that they do not allocate.
+#[derive(Clone, Default)]
+pub struct Scratch<B: Bitboard> {
+    /// The game's, and then the last simulation's.
+    history: History,
+    root_plies: usize,
+    /// The last simulation's positions, each with its move and key. The next one mostly begins alike.
+    line: Vec<(Move, Position<B>, u64)>,
+    moves: Vec<Move>,
+    priors: Vec<f32>,
+    ranking: Vec<u32>,
+}
+
+impl<B: Bitboard> Scratch<B> {
+    pub fn begin(&mut self, history: &History) {
+        self.history.copy_from(history);
+        self.root_plies = history.plies();
+        self.line.clear();
+    }
+
+    /// Makes the line end with `mv`, after so many of its moves.
+    #[inline(always)]
+    fn branch(&mut self, rules: &Rules<B>, root: &Position<B>, depth: usize, mv: Move) {
+        self.line.truncate(depth);
+        self.line.push((mv, *self.line.last().map_or(root, |(_, position, _)| position), 0));
+        let (_, position, key) = &mut self.line[depth];
+        position.play(rules, mv);
+        self.history.rewind(self.root_plies + depth);
+        self.history.push(rules, position);
+        let clock = u64::from(position.clock() / CLOCK_GRAIN);
+        *key = self.history.key() ^ clock.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+}
+
+/// What all the threads of a search see.
+#[derive(Clone, Copy)]
+pub struct SharedSearch<'a, B: Bitboard> {
+    pub rules: &'a Rules<B>,
+    pub tree: &'a Tree,
+    pub known: &'a Transpositions,
+    pub position: &'a Position<B>,
+    pub options: &'a SearchOptions,
+    pub simd: Simd,
+}
+
+pub struct Descent<'a, B: Bitboard, E> {
+    shared: SharedSearch<'a, B>,
+    evaluator: &'a mut E,
+    scratch: &'a mut Scratch<B>,
+    /// The nodes above the leaf, each with its position's key.
+    path: Vec<(&'a Node, u64)>,
+}
+
+impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
+    pub fn new(
+        shared: SharedSearch<'a, B>,
+        evaluator: &'a mut E,
+        scratch: &'a mut Scratch<B>,
+    ) -> Self {
+        Self { shared, evaluator, scratch, path: Vec::with_capacity(32) }
+    }
+
+    /// Gives the root all of its children.
+    pub fn open_root(&mut self) {
+        let tree = self.shared.tree;
+        if tree.block(tree.root(), 0).is_empty() {
+            self.expand(tree.root(), 0, 0..2);
+        } else if tree.children(tree.root()).count() < tree.root().moves() {
+            self.expand(tree.root(), 0, 1..2);
+        }
+    }
+
+    /// Runs one simulation that starts with the move that PUCT chooses.
+    pub fn simulate_from_root(&mut self) {
+        let (tree, root) = (self.shared.tree, self.shared.tree.root());
+        match self.select(root, [tree.block(root, 0), tree.block(root, 1)]) {
+            Some(first) => self.simulate(first),
+            None => self.prove_if_all_lose(root),
+        }
+    }
+
+    /// Runs one simulation that starts with a move of the root's. The tree must have room.
+    pub fn simulate(&mut self, first: &'a Node) {
+        self.shared.simd.accelerate(
+            #[inline(always)]
+            || self.descend(first),
+        );
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, first: &'a Node) {
+        let SharedSearch { rules, tree, known, position: root, .. } = self.shared;
+        let mut node = first;
+        self.path.clear();
+        self.path.push((tree.root(), 0));
+        let value = loop {
+            let (visits, depth) = (node.visits(), self.path.len() - 1);
+            match node.status() {
+                Status::Open => {}
+                Status::Busy => return,
+                Status::Settled => break node.value(),
+                Status::Won => break 1.0,
+                Status::Lost => break -1.0,
+            }
+            if visits == 0 || self.scratch.line.get(depth).is_none_or(|step| step.0 != node.mv()) {
+                self.scratch.branch(rules, root, depth, node.mv());
+            }
+            let (_, ref position, key) = self.scratch.line[depth];
+            let (known_visits, known_value) = known.get(key);
+            if visits == 0 && self.settle(node, position) {
+                break node.value();
+            } else if known_visits > visits {
+                // Another path has looked deeper. This one borrows its value until it catches up.
+                break known_value;
+            } else if visits == 0 {
+                let value = -node.while_busy(|| self.evaluator.evaluate(position)).value;
+                known.set(key, 1, value);
+                break value;
+            }
+            self.path.push((node, key));
+            let blocks = self.children(node, depth + 1);
+            match self.select(node, blocks) {
+                Some(child) => node = child,
+                None => return self.prove_if_all_lose(node),
+            }
+        };
+        self.back_up(node, value);
+    }
+
+    /// Says whether the rules give a new leaf its value.
+    #[inline(always)]
+    fn settle(&self, node: &Node, position: &Position<B>) -> bool {
+        let (rules, history, mover) =
+            (self.shared.rules, &self.scratch.history, !position.side_to_move());
+        let (mut ending, mut value) = (position.outcome(rules), 0.0);
+        if ending.is_none() {
+            // What has been repeated once can be repeated again, so the first time is enough to judge.
+            let Some(repeated) = history.repetition(rules, position, 2) else { return false };
+            value = repeated.payoff(mover).value();
+            ending = history.repetition(rules, position, rules.definition().n_fold_rule);
+        }
+        match ending.map(|outcome| outcome.payoff(mover)) {
+            Some(Payoff::Win) => node.prove(Status::Won, 1),
+            Some(Payoff::Loss) => node.prove(Status::Lost, 1),
+            drawn => {
+                node.set_statistics(0, if drawn.is_some() { 0.0 } else { value }, 0.0);
+                node.set_status(Status::Settled);
+            }
+        }
+        true
+    }
+
+    /// A node's two blocks of children, each made when it is first needed.
+    #[inline(always)]
+    fn children(&mut self, node: &'a Node, depth: usize) -> [&'a [Node]; 2] {
+        let tree = self.shared.tree;
+        let missing = match tree.block(node, 0).last() {
+            None => Some(0),
+            Some(last) if last.visits() > 0 && node.moves() > FIRST_CHILDREN => {
+                tree.block(node, 1).is_empty().then_some(1)
+            }
+            Some(_) => None,
+        };
+        if let Some(block) = missing {
+            node.while_busy(|| self.expand(node, depth, block..block + 1));
+        }
+        [tree.block(node, 0), tree.block(node, 1)]
+    }
+
+    /// The node is so many moves along the line.
+    fn expand(&mut self, node: &Node, depth: usize, blocks: Range<usize>) {
+        self.shared.simd.accelerate(
+            #[inline(always)]
+            || self.make_children(node, depth, blocks),
+        );
+    }
+
+    #[inline(always)]
+    fn make_children(&mut self, node: &Node, depth: usize, blocks: Range<usize>) {
+        /// A move's index takes the place of its prior's last bits.
+        const INDEX: u32 = (1 << 13) - 1;
+        let Scratch { line, moves, priors, ranking, .. } = &mut *self.scratch;
+        let position =
+            line[..depth].last().map_or(self.shared.position, |(_, position, _)| position);
+        position.fill_legal_moves_inline(self.shared.rules, moves);
+        self.evaluator.logits(position, moves, priors);
+        priors.iter_mut().for_each(|logit| *logit *= self.shared.options.puct.sharpness);
+        softmax(priors);
+        // Priors are positive, so their bits sort as they do.
+        ranking.clear();
+        ranking.extend((0..).zip(&*priors).map(|(index, prior)| prior.to_bits() & !INDEX | index));
+        let child = |key: u32| (moves[(key & INDEX) as usize], priors[(key & INDEX) as usize]);
+        let (tree, first) = (self.shared.tree, moves.len().min(FIRST_CHILDREN));
+        if blocks.contains(&0) {
+            let mut best = [0; FIRST_CHILDREN];
+            for mut key in ranking.iter().copied() {
+                for held in &mut best {
+                    (*held, key) = (key.max(*held), key.min(*held));
+                }
+            }
+            tree.add_block(node, 0, moves.len(), best[..first].iter().map(|&key| child(key)));
+        }
+        if blocks.contains(&1) && first < moves.len() {
+            ranking.sort_unstable();
+            let others = ranking[..moves.len() - first].iter().rev();
+            tree.add_block(node, 1, moves.len(), others.map(|&key| child(key)));
+        }
+    }
+
+    #[inline(always)]
+    fn select(&self, parent: &Node, blocks: [&'a [Node]; 2]) -> Option<&'a Node> {
+        let (puct, visits) = (self.shared.options.puct, parent.visits() as f32);
+        let variance = (parent.variance() * visits + PRIOR_VISITS * USUAL_SPREAD.powi(2))
+            / (visits + PRIOR_VISITS);
+        let doubt = 1.0 + puct.spread_weight * (variance.sqrt() / USUAL_SPREAD - 1.0);
+        let growth = 1.0 + EXPLORATION_GROWTH * rough_log2(1.0 + visits / GROWTH_VISITS);
+        let exploration_weight = puct.cpuct * doubt * growth * visits.sqrt();
+        let (mut best, mut highest) = (None, f32::MIN);
+        for block in blocks {
+            for child in block {
+                let (visits, status) = (child.visits(), child.status());
+                if status == Status::Busy || status == Status::Lost {
+                    continue;
+                } else if visits == 0 {
+                    // The moves after it have lower priors.
+                    let score =
+                        -parent.value() - puct.fpu_reduction + exploration_weight * child.prior();
+                    return if score > highest { Some(child) } else { best };
+                }
+                let score =
+                    child.value() + exploration_weight * child.prior() / (visits + 1) as f32;
+                if score > highest {
+                    (best, highest) = (Some(child), score);
+                }
+            }
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn back_up(&self, leaf: &Node, mut value: f32) {
+        leaf.set_statistics(leaf.visits() + 1, value, leaf.variance());
+        let mut below = leaf;
+        for &(node, key) in self.path.iter().rev() {
+            value = -value;
+            let (visits, surprise) = (node.visits() + 1, value - node.value());
+            let share = 1.0 / visits as f32;
+            let variance = (1.0 - share) * (node.variance() + share * surprise * surprise);
+            node.set_statistics(visits, node.value() + share * surprise, variance);
+            match below.status() {
+                Status::Won => node.prove(Status::Lost, below.plies_to_end() + 1),
+                Status::Lost => self.prove_if_all_lose(node),
+                _ => {}
+            }
+            self.shared.known.set(key, visits, node.value());
+            below = node;
+        }
+    }
+
+    fn prove_if_all_lose(&self, node: &Node) {
+        let replies = self.shared.tree.children(node);
+        let lost = replies.clone().take_while(|reply| reply.status() == Status::Lost);
+        if node.moves() > 0 && lost.count() == node.moves() {
+            node.prove(Status::Won, replies.map(Node::plies_to_end).max().unwrap_or(0) + 1);
+        }
+    }
+}
+
+/// A float's bits are its logarithm, joined up by straight lines.
+#[inline(always)]
+fn rough_log2(value: f32) -> f32 {
+    value.to_bits() as i32 as f32 / (1 << 23) as f32 - 127.0
+}

@@ -1,0 +1,10 @@
+//! The clock by which training is measured.
+
+use std::time::Duration;
+
+/// The processor time that this process has had, on all its threads. On a busy machine it is less
+/// than the threads times the time on the clock.
+pub fn core_time() -> Duration {
+    let time = rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime);
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}

@@ -1,0 +1,28 @@
+//! How each kind of game is played for training, and what is written down of each decision.
+
+mod fog;
+mod officers;
+mod open;
+mod recorder;
+
+use agoge_engine::random::Rng;
+use agoge_engine::{Bitboard, Game, GameKind};
+use agoge_search::Searcher;
+use agoge_store::record::GameRecord;
+pub use recorder::TrainingGame;
+
+impl<B: Bitboard> TrainingGame<'_, B> {
+    /// Gives `None` if it was told to stop. The record does not say where the game started.
+    pub fn play(
+        self,
+        start: Game<B>,
+        searcher: &mut Searcher<B>,
+        rng: &mut Rng,
+    ) -> Option<GameRecord> {
+        match start.rules().game_type().kind {
+            GameKind::Open => open::play(self, start, searcher, rng),
+            GameKind::Fog => fog::play(self, start, rng),
+            GameKind::Officers => officers::play(self, start, rng),
+        }
+    }
+}

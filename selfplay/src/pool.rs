@@ -1,0 +1,197 @@
+//! The threads that play training games, for the trainer or for a worker in another process.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::thread;
+use std::time::Duration;
+
+use agoge_engine::random::seeded;
+use agoge_engine::{Bitboard, Rules};
+use agoge_net::residual::Accelerator;
+use agoge_net::{Net, StoredNet};
+use agoge_search::{Budget, Stop};
+use agoge_store::record::GameRecord;
+use agoge_store::settings::Settings;
+use crossbeam::channel::{self, Receiver, RecvTimeoutError};
+
+use crate::worker::Worker;
+
+const GAMES_IN_TRANSIT: usize = 1024;
+/// How long the leading thread waits for a game before it sees to its other duties.
+const GLANCE: Duration = Duration::from_millis(50);
+
+/// What a stretch of self-play is to do, and with what.
+pub struct Plan<'a> {
+    pub settings: &'a Settings,
+    pub budget: Budget,
+    pub threads: usize,
+    pub seed: u64,
+    pub stop: &'a Stop,
+    /// Runs a residual net in batches.
+    pub accelerator: Option<Accelerator>,
+}
+
+/// A panic on one of the threads.
+#[derive(Debug, thiserror::Error)]
+#[error("a thread died ({0}); the finished games are kept")]
+pub struct ThreadDied(String);
+
+/// Threads that each play training games with the newest net.
+pub struct SelfPlayPool<'a, B: Bitboard> {
+    rules: &'a Rules<B>,
+    plan: &'a Plan<'a>,
+    stop: Stop,
+    /// The net that plays, and its simulations for each move.
+    player: RwLock<(Arc<Net<'a, B>>, u32)>,
+    /// With the seed, a game's number fixes its random choices.
+    next_game: AtomicU64,
+    last_game: u64,
+    simulations: AtomicU64,
+    death: Mutex<Option<ThreadDied>>,
+}
+
+impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
+    /// Fails if the net does not fit the rules.
+    pub fn new(
+        rules: &'a Rules<B>,
+        plan: &'a Plan<'a>,
+        first_game: u64,
+        (net, simulations): (StoredNet, u32),
+    ) -> Result<Self, &'static str> {
+        let (deadline, last_game) = match plan.budget {
+            Budget::Until(deadline) => (Some(deadline), u64::MAX),
+            Budget::Games(games) => (None, first_game.saturating_add(games)),
+        };
+        let net = net.unpack(rules, plan.accelerator.as_ref())?;
+        Ok(Self {
+            rules,
+            plan,
+            stop: plan.stop.at(deadline).branch(),
+            player: RwLock::new((Arc::new(net), simulations)),
+            next_game: AtomicU64::new(first_game),
+            last_game,
+            simulations: AtomicU64::new(0),
+            death: Mutex::default(),
+        })
+    }
+
+    fn player(&self) -> (Arc<Net<'a, B>>, u32) {
+        self.player.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// The net for the next games, and its simulations for each move.
+    pub fn publish(&self, (net, simulations): (StoredNet, u32)) -> Result<(), &'static str> {
+        let net = net.succeed(&self.player().0)?;
+        *self.player.write().unwrap_or_else(PoisonError::into_inner) = (net, simulations);
+        Ok(())
+    }
+
+    /// Games that were played elsewhere count against the budget too.
+    pub fn count_as_played(&self, games: u64) {
+        self.next_game.fetch_add(games, Ordering::Relaxed);
+    }
+
+    pub fn simulations(&self) -> u64 {
+        self.simulations.load(Ordering::Relaxed)
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.stop.is_due()
+    }
+
+    /// Gives `None` once the budget is spent.
+    fn play(&self, worker: &mut Worker<B>) -> Option<GameRecord> {
+        let number =
+            Some(self.next_game.fetch_add(1, Ordering::Relaxed)).filter(|&n| n < self.last_game)?;
+        let ((net, simulations), before) = (self.player(), worker.simulations());
+        let record =
+            worker.play(&net, simulations, &mut seeded(!self.plan.seed, number), &self.stop);
+        self.simulations.fetch_add(worker.simulations() - before, Ordering::Relaxed);
+        record
+    }
+
+    /// A death stops the others, since a run that went on would quietly be slower, or hang.
+    fn guarded<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let mourn = |panic: Box<dyn std::any::Any + Send>| {
+            let text = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref().copied());
+            self.fail(text.and_then(|text| text.lines().next()).unwrap_or("no cause is known"));
+        };
+        catch_unwind(AssertUnwindSafe(work)).map_err(mourn).ok()
+    }
+
+    fn fail(&self, cause: &str) {
+        self.death
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get_or_insert(ThreadDied(cause.to_owned()));
+        self.stop.request();
+    }
+
+    /// Runs `lead` on this thread, while the others play. They stop when it returns.
+    pub fn work<T>(&self, lead: impl FnOnce(&mut Games<'_, 'a, B>) -> T) -> Result<T, ThreadDied> {
+        let worker = || Worker::new(self.rules, self.plan.settings);
+        // A batched game mostly waits, so the leader could not play one and attend to anything else.
+        let batched = self.plan.accelerator.as_ref().map(Accelerator::games_at_once);
+        let (sender, receiver) = channel::bounded(GAMES_IN_TRANSIT);
+        let led = thread::scope(|scope| {
+            for _ in 0..batched.unwrap_or(self.plan.threads - 1) {
+                let sender = sender.clone();
+                let play = move || {
+                    let mut worker = worker();
+                    while self.play(&mut worker).is_some_and(|record| sender.send(record).is_ok()) {
+                    }
+                };
+                if let Err(error) =
+                    thread::Builder::new().spawn_scoped(scope, || self.guarded(play))
+                {
+                    self.fail(&format!("it could not be started: {error}"));
+                }
+            }
+            drop(sender);
+            let mut games = Games {
+                pool: self,
+                receiver,
+                own: batched.is_none().then(worker),
+                are_over: false,
+            };
+            let led = self.guarded(|| lead(&mut games));
+            self.stop.request();
+            led
+        });
+        let death = self.death.lock().unwrap_or_else(PoisonError::into_inner).take();
+        death.map_or_else(|| Ok(led.expect("the leader has not died")), Err)
+    }
+}
+
+/// The leading thread's supply of games.
+pub struct Games<'c, 'a, B: Bitboard> {
+    pool: &'c SelfPlayPool<'a, B>,
+    receiver: Receiver<GameRecord>,
+    own: Option<Worker<'a, B>>,
+    are_over: bool,
+}
+
+impl<B: Bitboard> Games<'_, '_, B> {
+    /// Those that other threads have finished.
+    pub fn finished(&self) -> impl Iterator<Item = GameRecord> {
+        self.receiver.try_iter().take(GAMES_IN_TRANSIT)
+    }
+
+    /// Plays one, or else waits a moment for one.
+    pub fn one_more(&mut self) -> Option<GameRecord> {
+        self.own.as_mut().and_then(|worker| self.pool.play(worker)).or_else(|| {
+            let received = self.receiver.recv_timeout(GLANCE);
+            self.are_over = matches!(received, Err(RecvTimeoutError::Disconnected));
+            received.ok()
+        })
+    }
+
+    /// Whether the budget is spent, and every game has been handed over.
+    pub fn are_over(&self) -> bool {
+        self.are_over
+    }
+}

@@ -1,0 +1,236 @@
+//! A game and its search, in the words that both protocols use.
+
+use std::time::{Duration, Instant};
+
+use agoge_engine::notation::{fen, parse_move, uci};
+use agoge_engine::random::Rng;
+use agoge_engine::{Bitboard, Color, Game, Move, Outcome, Payoff, Rules, Variant};
+use agoge_net::{Evaluation, Net, NetEvaluator};
+use agoge_search::{Clock, Effort, Line, SearchOptions, Searcher, Stop};
+
+/// A long search reports after this long, and then less and less often.
+const REPORTS: (Duration, Duration) = (Duration::from_millis(100), Duration::from_secs(1));
+const SIMULATIONS_BETWEEN_REPORTS: u32 = 500_000;
+const CACHED_SIMULATIONS: usize = 1 << 15;
+
+/// A search ends at the first of its limits, and with none only when it is stopped.
+#[derive(Clone, Default)]
+pub struct Limits {
+    pub simulations: Option<u32>,
+    pub time: Option<Duration>,
+    pub clock: Option<Clock>,
+    /// The moves to choose from; all, if empty.
+    pub moves: Vec<String>,
+    pub threads: usize,
+    pub lines: usize,
+    /// Whether the opening varies among near-best moves.
+    pub varies: bool,
+}
+
+impl Limits {
+    pub fn is_endless(&self) -> bool {
+        self.simulations.is_none() && self.time.is_none() && self.clock.is_none()
+    }
+
+    /// A tree search has no depth. Each ply that is asked for doubles its simulations.
+    pub fn limit_depth(&mut self, plies: u64) {
+        self.limit_simulations(8 << plies.min(20));
+    }
+
+    pub fn limit_simulations(&mut self, most: u64) {
+        self.simulations = Some(most.clamp(1, self.simulations.unwrap_or(1 << 31).into()) as u32);
+    }
+}
+
+pub struct Variation {
+    /// In UCI; at least one.
+    pub moves: Vec<String>,
+    pub evaluation: Evaluation,
+    /// Moves to a proved end: negative if it is a loss.
+    pub mate: Option<i32>,
+}
+
+pub struct Analysis {
+    /// The move that would be played comes first.
+    pub variations: Vec<Variation>,
+    pub simulations: u64,
+    pub time: Duration,
+}
+
+/// A method that fails leaves the game as it was.
+pub trait Analyser: Send {
+    fn variant(&self) -> &Variant;
+    /// From a FEN, or else from the start.
+    fn set_game(&mut self, fen: Option<&str>, moves: &[&str]) -> Result<(), String>;
+    fn play(&mut self, mv: &str) -> Result<(), String>;
+    fn take_back(&mut self, plies: usize);
+    /// The next search owes nothing to those before it.
+    fn forget(&mut self);
+    fn mover(&self) -> Color;
+    fn plies(&self) -> usize;
+    fn outcome(&self) -> Option<Outcome>;
+    /// The move to play, unless there is none.
+    fn think(&mut self, limits: &Limits, stop: &Stop, report: &dyn Fn(&Analysis))
+    -> Option<String>;
+}
+
+pub struct NetAnalyser<'a, B: Bitboard> {
+    variant: &'a Variant,
+
+    evaluator: NetEvaluator<'a, B>,
+    searcher: Searcher<'a, B>,
+    game: Game<'a, B>,
+    /// No search goes past this level.
+    handicap: Option<SearchOptions>,
+    rng: Rng,
+}
+
+impl<'a, B: Bitboard> NetAnalyser<'a, B> {
+    /// The variant must have no fog.
+    pub fn new(
+        variant: &'a Variant,
+        rules: &'a Rules<B>,
+        net: &'a Net<'a, B>,
+        handicap: Option<SearchOptions>,
+        rng: Rng,
+    ) -> Self {
+        let (searcher, game) = (Searcher::new(rules), Game::new(rules));
+        let evaluator = NetEvaluator::new(net).for_searches_of(CACHED_SIMULATIONS);
+        Self { variant, evaluator, searcher, game, handicap, rng }
+    }
+
+    /// The effort for the next part of a search, and whether that is its last.
+    fn stint(&self, limits: &Limits, so_far: &Analysis) -> (Effort, bool) {
+        let level = self.handicap.map(|options| options.effort.rough_simulations() as u32);
+        let most =
+            limits.simulations.into_iter().chain(level.filter(|_| !limits.is_endless())).min();
+        if let Some(most) = most {
+            let left = most.saturating_sub(so_far.simulations as u32);
+            let count = left.min(SIMULATIONS_BETWEEN_REPORTS);
+            return (Effort::Simulations(count), count == left);
+        } else if let Some(clock) = limits.clock {
+            return (Effort::Clock(clock), true);
+        }
+        let left = limits.time.map_or(Duration::MAX, |time| time.saturating_sub(so_far.time));
+        let time = so_far.time.clamp(REPORTS.0, REPORTS.1).min(left);
+        (Effort::Time(time), time == left)
+    }
+
+    fn variation(&self, line: &Line, draw: f32) -> Variation {
+        let (rules, mut position) = (self.game.rules(), *self.game.position());
+        let spell = |&mv: &Move| {
+            let text = uci::write(rules, &position, mv);
+            position.play(rules, mv);
+            text
+        };
+        let moves_to =
+            |(payoff, plies): (Payoff, u16)| payoff as i32 * i32::from(plies.div_ceil(2));
+        Variation {
+            moves: line.moves.iter().map(spell).collect(),
+            evaluation: Evaluation { value: line.value, draw: draw.min(1.0 - line.value.abs()) },
+            mate: line.proof.map(moves_to),
+        }
+    }
+}
+
+impl<B: Bitboard> Analyser for NetAnalyser<'_, B> {
+    fn variant(&self) -> &Variant {
+        self.variant
+    }
+
+    fn set_game(&mut self, text: Option<&str>, moves: &[&str]) -> Result<(), String> {
+        let rules = self.game.rules();
+        let start = text.map_or(Ok(*rules.start()), |text| fen::parse(rules, text));
+        let mut game = Game::from_position(rules, start.map_err(|error| error.to_string())?);
+        if let Some(piece) = rules.stranger(game.start()) {
+            return Err(format!("{} never has `{}`", piece.color(), rules.symbol(piece)));
+        }
+        for (number, text) in (1..).zip(moves) {
+            let mv = parse_move(rules, game.position(), text);
+            game.play(mv.map_err(|error| format!("move {number}: {error}"))?);
+        }
+        self.game = game;
+        Ok(())
+    }
+
+    fn play(&mut self, text: &str) -> Result<(), String> {
+        let mv = parse_move(self.game.rules(), self.game.position(), text);
+        mv.map(|mv| self.game.play(mv)).map_err(|error| error.to_string())
+    }
+
+    fn take_back(&mut self, plies: usize) {
+        self.game = self.game.rewound(self.plies().saturating_sub(plies));
+    }
+
+    fn forget(&mut self) {
+        self.searcher.forget();
+    }
+
+    fn mover(&self) -> Color {
+        self.game.position().side_to_move()
+    }
+
+    fn plies(&self) -> usize {
+        self.game.moves().len()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.game.outcome()
+    }
+
+    fn think(
+        &mut self,
+        limits: &Limits,
+        stop: &Stop,
+        report: &dyn Fn(&Analysis),
+    ) -> Option<String> {
+        let (began, rules, position) = (Instant::now(), self.game.rules(), *self.game.position());
+        if position.legal_moves(rules).is_empty() {
+            return None;
+        }
+        let parsed = limits.moves.iter().filter_map(|text| parse_move(rules, &position, text).ok());
+        let allowed: Vec<Move> = parsed.collect();
+        let is_allowed = |mv: &Move| allowed.is_empty() || allowed.contains(mv);
+        self.searcher
+            .exclude(self.game.legal_moves().into_iter().filter(|mv| !is_allowed(mv)).collect());
+        let longest = limits.time.into_iter().chain(limits.clock.map(Clock::limit)).min();
+        let stop = stop.at(longest.map(|time| began + time));
+        self.searcher.heed(&stop);
+        let mut analysis =
+            Analysis { variations: Vec::new(), simulations: 0, time: Duration::ZERO };
+        loop {
+            let (effort, is_last) = self.stint(limits, &analysis);
+            let usual = self.handicap.unwrap_or(SearchOptions::for_play(effort));
+            let options = SearchOptions { effort, threads: limits.threads, ..usual };
+            let varies =
+                (limits.varies || self.handicap.is_some()) && self.plies() < options.varied_plies;
+            let noise = varies.then_some(&mut self.rng);
+            let result = self.searcher.search(&mut self.evaluator, &self.game, &options, noise);
+            let mut lines: Vec<Line> =
+                self.searcher.lines().filter(|line| is_allowed(&line.moves[0])).collect();
+            lines.sort_by_key(|line| line.moves[0] != result.best);
+            if lines.is_empty() {
+                let moves = vec![result.best];
+                lines.push(Line { moves, value: result.evaluation.value, proof: None });
+            }
+            let shown = lines.iter().take(limits.lines.max(1));
+            analysis = Analysis {
+                variations: shown
+                    .map(|line| self.variation(line, result.evaluation.draw))
+                    .collect(),
+                simulations: analysis.simulations + u64::from(result.simulations),
+                time: began.elapsed(),
+            };
+            report(&analysis);
+            let is_settled =
+                result.proof.is_some() || result.policy.len() == 1 || result.simulations == 0;
+            // An analysis that has nothing more to find must still wait to be stopped.
+            while is_settled && limits.is_endless() && !stop.is_due() {
+                std::thread::sleep(Duration::from_millis(2));
+            }
+            if is_last || is_settled || stop.is_due() {
+                return Some(analysis.variations.swap_remove(0).moves.swap_remove(0));
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Agoge as an engine for other programs, over UCI or XBoard: whichever the first command names.
+
+mod analyser;
+mod queue;
+mod setup;
+mod time_control;
+mod uci;
+mod xboard;
+
+use std::io::{self, Write};
+
+pub use analyser::{Analyser, NetAnalyser};
+use queue::CommandQueue;
+
+/// A GUI that has gone away ends the input too, and that ends the engine.
+fn say(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stdout(), "{line}");
+}
+
+/// Talks on standard input and output until told to quit. Each analyser plays one variant, and there
+/// must be at least one.
+pub fn run(analysers: &mut [Box<dyn Analyser + '_>], threads: usize) {
+    let mut queue = CommandQueue::open();
+    while let Some(line) = queue.next() {
+        let first_word = line.split_whitespace().next().unwrap_or_default();
+        if ["xboard", "protover", "new"].contains(&first_word) {
+            queue.put_back(line);
+            return xboard::run(analysers, &mut queue, threads);
+        } else if uci::COMMANDS.contains(&first_word) {
+            queue.put_back(line);
+            return uci::run(analysers, &mut queue, threads);
+        }
+    }
+}
+
+const NAME: &str = concat!("Agoge ", env!("CARGO_PKG_VERSION"));
+const MAX_THREADS: usize = 256;
+const MAX_LINES: usize = 500;

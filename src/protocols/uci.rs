@@ -1,0 +1,207 @@
+//! The engine's side of UCI, with variants as Fairy-Stockfish has them.
+
+use std::time::Duration;
+
+use agoge_engine::Color;
+use agoge_net::centipawns;
+use agoge_search::Clock;
+
+use super::analyser::{Analysis, Limits};
+use super::queue::{CommandQueue, Urgency};
+use super::{Analyser, MAX_LINES, MAX_THREADS, NAME, say};
+
+pub const COMMANDS: [&str; 9] =
+    ["uci", "isready", "setoption", "ucinewgame", "position", "go", "stop", "ponderhit", "quit"];
+const GO_WORDS: [&str; 12] = [
+    "searchmoves",
+    "ponder",
+    "wtime",
+    "btime",
+    "winc",
+    "binc",
+    "movestogo",
+    "depth",
+    "nodes",
+    "mate",
+    "movetime",
+    "infinite",
+];
+/// A longer time is taken for this.
+const MAX_MILLISECONDS: u64 = 1 << 36;
+
+struct Conversation<'s, 'a> {
+    analysers: &'s mut [Box<dyn Analyser + 'a>],
+    chosen: usize,
+    /// What every search starts from.
+    limits: Limits,
+    shows_chances: bool,
+}
+
+/// The protocol has an engine skip unknown words, and read on from the first that it knows.
+fn words_of(line: &str) -> Vec<&str> {
+    line.split_whitespace().skip_while(|word| !COMMANDS.contains(word)).collect()
+}
+
+/// A variant's name as one word.
+fn name_of(analyser: &dyn Analyser) -> String {
+    analyser.variant().name.replace(char::is_whitespace, "_")
+}
+
+pub fn run(analysers: &mut [Box<dyn Analyser + '_>], queue: &mut CommandQueue, threads: usize) {
+    let limits = Limits { threads, lines: 1, ..Limits::default() };
+    let mut conversation = Conversation { analysers, chosen: 0, limits, shows_chances: false };
+    while let Some(line) = queue.next() {
+        let done = match words_of(&line)[..] {
+            ["quit", ..] => return,
+            ["setoption", "name", ref rest @ ..] => conversation.set_option(rest),
+            ["position", ref rest @ ..] => conversation.set_position(rest),
+            ref others => {
+                conversation.obey(others, queue);
+                Ok(())
+            }
+        };
+        if let Err(cause) = done {
+            say(format_args!("info string error: {cause}"));
+        }
+    }
+}
+
+impl Conversation<'_, '_> {
+    /// The commands that cannot fail.
+    fn obey(&mut self, words: &[&str], queue: &mut CommandQueue) {
+        match words {
+            ["uci", ..] => self.introduce(),
+            ["isready", ..] => say("readyok"),
+            ["ucinewgame", ..] => self.analysers[self.chosen].forget(),
+            ["go", rest @ ..] => self.go(rest, queue),
+            _ => {}
+        }
+    }
+
+    fn introduce(&self) {
+        let names: Vec<String> =
+            self.analysers.iter().map(|analyser| name_of(&**analyser)).collect();
+        let (first, all, threads) = (&names[0], names.join(" var "), self.limits.threads);
+        say(format_args!(
+            "id name {NAME}\nid author the Agoge project\n\
+             option name UCI_Variant type combo default {first} var {all}\n\
+             option name Threads type spin default {threads} min 1 max {MAX_THREADS}\n\
+             option name MultiPV type spin default 1 min 1 max {MAX_LINES}\n\
+             option name UCI_ShowWDL type check default false\n\
+             option name Variety type check default false\nuciok"
+        ));
+    }
+
+    fn set_option(&mut self, words: &[&str]) -> Result<(), String> {
+        let mut parts = words.splitn(2, |&word| word == "value").map(|part| part.join(" "));
+        let (name, value) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        let number = |most: usize| {
+            let number = value.parse().ok().filter(|number| (1..=most).contains(number));
+            number.ok_or(format!("{name} is from 1 to {most}"))
+        };
+        let switch =
+            || value.to_lowercase().parse().map_err(|_| format!("{name} is true or false"));
+        match name.to_lowercase().as_str() {
+            "threads" => self.limits.threads = number(MAX_THREADS)?,
+            "multipv" => self.limits.lines = number(MAX_LINES)?,
+            "uci_showwdl" => self.shows_chances = switch()?,
+            "variety" => self.limits.varies = switch()?,
+            "uci_variant" => return self.choose_variant(&value),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn choose_variant(&mut self, name: &str) -> Result<(), String> {
+        let found = self
+            .analysers
+            .iter()
+            .position(|analyser| name_of(&**analyser).eq_ignore_ascii_case(name));
+        self.chosen = found.ok_or(format!("no run of `{}` was given", name.escape_debug()))?;
+        let analyser = &mut self.analysers[self.chosen];
+        let rules = analyser.variant().definition();
+        let (board, start) = (rules.board(), &rules.start_fen);
+        let (files, ranks, pocket) =
+            (board.files, board.ranks, super::setup::pocket(analyser.variant()));
+        say(format_args!(
+            "info string variant {} files {files} ranks {ranks} pocket {pocket} template fairy startpos {start}",
+            name_of(&**analyser)
+        ));
+        analyser.set_game(None, &[])
+    }
+
+    fn set_position(&mut self, words: &[&str]) -> Result<(), String> {
+        let mut parts = words.splitn(2, |&word| word == "moves");
+        let (start, moves) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        let fen = match start {
+            ["startpos"] => None,
+            ["fen", fields @ ..] => Some(fields.join(" ")),
+            _ => {
+                return Err(
+                    "a position is `startpos` or `fen FEN`, and then `moves ...`".to_owned()
+                );
+            }
+        };
+        self.analysers[self.chosen].set_game(fen.as_deref(), moves)
+    }
+
+    fn go(&mut self, words: &[&str], queue: &mut CommandQueue) {
+        let (analyser, shows_chances) = (&mut self.analysers[self.chosen], self.shows_chances);
+        let limits = read_go(words, analyser.mover(), self.limits.clone());
+        let mut is_pondering = words.contains(&"ponder");
+        let report = |analysis: &Analysis| report(analysis, shows_chances);
+        let heed = |line: &str| match words_of(line).first().copied() {
+            Some("isready") => {
+                say("readyok");
+                Urgency::Done
+            }
+            Some("stop") => Urgency::Finish,
+            Some("ponderhit") if std::mem::take(&mut is_pondering) => Urgency::Finish,
+            Some("quit") => Urgency::Interrupt,
+            _ => Urgency::Later,
+        };
+        let (mv, _) =
+            queue.during(limits.is_endless(), |stop| analyser.think(&limits, stop, &report), heed);
+        say(format_args!("bestmove {}", mv.as_deref().unwrap_or("(none)")));
+    }
+}
+
+fn read_go(words: &[&str], mover: Color, mut limits: Limits) -> Limits {
+    let after = |name| words.iter().skip_while(move |&&word| word != name).skip(1);
+    // A flag that has fallen shows as a time below zero.
+    let number = |name| after(name).next()?.parse::<f64>().ok().map(|number| number as u64);
+    let time = |name| number(name).map(|count| Duration::from_millis(count.min(MAX_MILLISECONDS)));
+    let moves = after("searchmoves").take_while(|word| !GO_WORDS.contains(word));
+    limits.moves = moves.map(|&word| word.to_owned()).collect();
+    if words.contains(&"infinite") || words.contains(&"ponder") {
+        return limits;
+    }
+    limits.time = time("movetime");
+    limits.clock = time(mover.pick("wtime", "btime")).map(|left| {
+        let clock = Clock { left, increment: time(mover.pick("winc", "binc")).unwrap_or_default() };
+        let moves = number("movestogo").filter(|&moves| moves > 0);
+        moves.map_or(clock, |moves| clock.with_moves_to_go(moves.min(1000) as u32))
+    });
+    let plies_to_mate = number("mate").map(|moves| moves.saturating_mul(2).saturating_add(10));
+    number("depth").into_iter().chain(plies_to_mate).for_each(|plies| limits.limit_depth(plies));
+    number("nodes").into_iter().for_each(|most| limits.limit_simulations(most));
+    limits
+}
+
+fn report(analysis: &Analysis, shows_chances: bool) {
+    let (nodes, time) = (analysis.simulations, analysis.time.as_millis());
+    let rate = (nodes as f64 / analysis.time.as_secs_f64().max(1e-6)) as u64;
+    for (number, variation) in (1..).zip(&analysis.variations) {
+        let score = match variation.mate {
+            Some(moves) => format!("mate {moves}"),
+            None => format!("cp {}", centipawns(variation.evaluation.value)),
+        };
+        let [wins, _, losses] = variation.evaluation.chances().map(|chance| (1e3 * chance) as u32);
+        let chances = format!(" wdl {wins} {} {losses}", 1000u32.saturating_sub(wins + losses));
+        let chances = if shows_chances { &chances } else { "" };
+        let (depth, moves) = (variation.moves.len(), variation.moves.join(" "));
+        say(format_args!(
+            "info depth {depth} multipv {number} score {score}{chances} nodes {nodes} nps {rate} time {time} pv {moves}"
+        ));
+    }
+}

@@ -1,0 +1,142 @@
+//! The frame round every binary file of a run, and writing files whole or not at all.
+//! `docs/runs.md` gives the layout.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::source::Source;
+use crate::{FORMAT, RunError, migration};
+
+const HEADER_BYTES: usize = 32;
+/// No file of a run comes near this, packed or unpacked.
+const MAX_BYTES: usize = 2 << 30;
+pub(crate) const TEMPORARY_PREFIX: &str = ".partial-";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    Net,
+    Shard,
+    Checkpoint,
+}
+
+impl FileKind {
+    fn magic(self) -> &'static [u8; 8] {
+        match self {
+            Self::Net => b"AGOGENET",
+            Self::Shard => b"AGOGEGAM",
+            Self::Checkpoint => b"AGOGECKP",
+        }
+    }
+
+    /// Floats do not shrink enough to be worth the time.
+    fn is_compressed(self) -> bool {
+        self != Self::Checkpoint
+    }
+}
+
+/// Makes `path` appear with all of `bytes` or not at all, even if the machine goes down.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), RunError> {
+    let folder =
+        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let write = || {
+        let mut partial = tempfile::Builder::new()
+            .prefix(TEMPORARY_PREFIX)
+            // Not tempfile's own files, which only their owner may read.
+            .make_in(folder, |path| File::create_new(path))?;
+        partial.as_file_mut().write_all(bytes)?;
+        partial.as_file().sync_all()?;
+        partial.persist(path)?;
+        File::open(folder)?.sync_all()
+    };
+    write().map_err(RunError::io(path))
+}
+
+/// Renames a damaged file so that it is kept, but no longer read. Gives its new name.
+pub(crate) fn set_aside(path: &Path) -> Result<PathBuf, RunError> {
+    let name = |nth: u32| {
+        PathBuf::from([path.as_os_str(), format!(".damaged-{nth}").as_ref()].join("".as_ref()))
+    };
+    let aside = (1..).map(name).find(|aside| !aside.exists()).unwrap_or_default();
+    fs::rename(path, &aside).map_err(RunError::io(path))?;
+    Ok(aside)
+}
+
+pub(crate) fn write(
+    path: &Path,
+    kind: FileKind,
+    rules: u64,
+    value: &impl Serialize,
+) -> Result<(), RunError> {
+    let encoded = bincode::serde::encode_to_vec(value, bincode::config::standard());
+    let mut payload = encoded.map_err(std::io::Error::other).map_err(RunError::io(path))?;
+    if kind.is_compressed() {
+        payload = zstd::bulk::compress(&payload, 1).map_err(RunError::io(path))?;
+    }
+    let mut bytes = Vec::with_capacity(HEADER_BYTES + payload.len());
+    bytes.extend(kind.magic());
+    bytes.extend(FORMAT.to_le_bytes());
+    bytes.extend(rules.to_le_bytes());
+    bytes.extend((payload.len() as u64).to_le_bytes());
+    bytes.extend(checksum(&bytes, &payload).to_le_bytes());
+    bytes.extend(payload);
+    write_atomically(path, &bytes)
+}
+
+fn checksum(header: &[u8], payload: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(header);
+    hasher.update(payload);
+    hasher.finalize()
+}
+
+pub(crate) fn read<T: DeserializeOwned>(
+    source: Source,
+    path: &Path,
+    kind: FileKind,
+    rules: u64,
+) -> Result<T, RunError> {
+    let damaged = |cause: &str| RunError::damaged(path, cause);
+    let (mut file, length) = source.open(path).map_err(RunError::io(path))?;
+    let mut header = [0; HEADER_BYTES];
+    if length < HEADER_BYTES as u64 {
+        return Err(damaged("it is cut short"));
+    }
+    file.read_exact(&mut header).map_err(RunError::io(path))?;
+    let number = |at: usize, size: usize| {
+        header[at..at + size].iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+    };
+    if !header.starts_with(kind.magic()) {
+        return Err(damaged("it does not begin as a file of its kind does"));
+    } else if number(20, 8) != length - HEADER_BYTES as u64 {
+        return Err(damaged("it is not as long as it says"));
+    } else if length > MAX_BYTES as u64 {
+        return Err(damaged("it is too large to be a file of Agoge's"));
+    }
+    let mut payload = Vec::new();
+    file.read_to_end(&mut payload).map_err(RunError::io(path))?;
+    // The checksum comes first, or a flipped bit could pass for a newer format.
+    if number(28, 4) != u64::from(checksum(&header[..28], &payload)) {
+        return Err(damaged("its checksum is wrong"));
+    } else if number(8, 4) > u64::from(FORMAT) {
+        return Err(RunError::newer(path, number(8, 4) as u32));
+    } else if number(12, 8) != rules {
+        return Err(damaged("it was made under other rules"));
+    }
+    if kind.is_compressed() {
+        let mut unpacked = Vec::new();
+        zstd::Decoder::new(&payload[..])
+            .and_then(|decoder| decoder.take(MAX_BYTES as u64).read_to_end(&mut unpacked))
+            .map_err(|error| RunError::damaged(path, error))?;
+        payload = unpacked;
+    }
+    let payload =
+        migration::upgrade(kind, number(8, 4) as u32, payload).map_err(|cause| damaged(&cause))?;
+    let config = bincode::config::standard().with_limit::<MAX_BYTES>();
+
+    let decoded = bincode::serde::decode_from_slice(&payload, config);
+    decoded.map(|(value, _)| value).map_err(|error| RunError::damaged(path, error))
+}

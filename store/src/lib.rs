@@ -1,0 +1,22 @@
+//! A run on disk: its directory, its file formats and their migrations. `docs/runs.md` has the layout.
+
+mod error;
+mod file;
+mod inbox;
+mod levels;
+mod migration;
+pub mod record;
+mod roster;
+mod run;
+pub mod settings;
+mod shelf;
+mod source;
+
+pub use error::RunError;
+pub use file::write_atomically;
+pub use inbox::{Arrival, Inbox};
+pub use migration::FORMAT;
+pub use roster::Roster;
+pub use run::{Experience, NetFile, Run, RunLock, folder_name};
+pub use shelf::Shelf;
+pub use source::Embedded;

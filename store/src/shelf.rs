@@ -1,0 +1,71 @@
+//! A folder of numbered files of one kind, none of which ever changes.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::marker::PhantomData;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::RunError;
+use crate::file::{self, FileKind};
+use crate::source::Source;
+
+pub struct Shelf<T> {
+    source: Source,
+    folder: PathBuf,
+    extension: &'static str,
+    kind: FileKind,
+    rules: u64,
+    contents: PhantomData<fn() -> T>,
+}
+
+impl<T> Shelf<T> {
+    pub(crate) fn new(
+        source: Source,
+        folder: PathBuf,
+        extension: &'static str,
+        kind: FileKind,
+        rules: u64,
+    ) -> Self {
+        Self { source, folder, extension, kind, rules, contents: PhantomData }
+    }
+
+    pub fn path(&self, number: u64) -> PathBuf {
+        self.folder.join(format!("{number:09}.{}", self.extension))
+    }
+
+    /// In rising order.
+    pub fn numbers(&self) -> Result<Vec<u64>, RunError> {
+        let entries = match self.source.list(&self.folder) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(RunError::io(&self.folder))?,
+        };
+        let number = |path: PathBuf| {
+            path.file_stem()?.to_str()?.parse().ok().filter(|&number| self.path(number) == path)
+        };
+        let mut numbers: Vec<u64> = entries.into_iter().filter_map(number).collect();
+        numbers.sort_unstable();
+        Ok(numbers)
+    }
+
+    pub fn remove(&self, number: u64) -> Result<(), RunError> {
+        fs::remove_file(self.path(number)).map_err(RunError::io(&self.path(number)))
+    }
+
+    pub fn set_aside(&self, number: u64) -> Result<PathBuf, RunError> {
+        file::set_aside(&self.path(number))
+    }
+}
+
+impl<T: Serialize + DeserializeOwned> Shelf<T> {
+    pub fn read(&self, number: u64) -> Result<T, RunError> {
+        file::read(self.source, &self.path(number), self.kind, self.rules)
+    }
+
+    pub fn write(&self, number: u64, contents: &T) -> Result<(), RunError> {
+        fs::create_dir_all(&self.folder).map_err(RunError::io(&self.folder))?;
+        file::write(&self.path(number), self.kind, self.rules, contents)
+    }
+}

@@ -1,0 +1,156 @@
+//! The replay window: the newest positions, with what to learn from each.
+
+use std::collections::VecDeque;
+
+use agoge_engine::random::Rng;
+use agoge_engine::{Bitboard, Game, Move, Position, Rules};
+use agoge_net::Evaluation;
+use agoge_net::features::Recollection;
+use agoge_store::record::GameRecord;
+use agoge_store::settings::Stage;
+use rand::RngExt;
+
+use super::returns::lambda_returns;
+
+/// A whole position is kept every so many plies; the others are a few moves away.
+const SNAPSHOT_INTERVAL: usize = 8;
+
+struct Ply {
+    mv: Move,
+    target: Evaluation,
+    policy_end: u32,
+    memory_end: u32,
+}
+
+struct StoredGame<B: Bitboard> {
+    snapshots: Box<[Position<B>]>,
+    plies: Box<[Ply]>,
+    policies: Box<[(Move, u8)]>,
+    memories: Box<[Recollection]>,
+}
+
+pub struct Sample<'a, B: Bitboard> {
+    pub position: Position<B>,
+    pub target: Evaluation,
+    pub policy: &'a [(Move, u8)],
+    /// In the fog, what the mover remembers.
+    pub memory: &'a [Recollection],
+}
+
+pub struct Window<'r, B: Bitboard> {
+    rules: &'r Rules<B>,
+    games: VecDeque<StoredGame<B>>,
+    /// The number of each game's first position, among all that were ever added.
+    firsts: VecDeque<u64>,
+    end: u64,
+}
+
+impl<'r, B: Bitboard> Window<'r, B> {
+    pub fn new(rules: &'r Rules<B>) -> Self {
+        Self { rules, games: VecDeque::new(), firsts: VecDeque::new(), end: 0 }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.firsts.front().map_or(0, |first| self.end - first)
+    }
+
+    /// Adds the searched part of a game, and drops the oldest games that no longer fit. `game` is the
+    /// record played through. `recall` appends what the mover remembers at a ply.
+    pub fn add(
+        &mut self,
+        record: &GameRecord,
+        game: &Game<B>,
+        stage: &Stage,
+        mut recall: impl FnMut(usize, &mut Vec<Recollection>),
+    ) {
+        let Some(opening) = record.plies().position(|(turn, _)| turn.target.is_some()) else {
+            return;
+        };
+        let (mut policies, mut memories) = (Vec::new(), Vec::new());
+        let turns =
+            record.plies().zip(lambda_returns(record, stage.lambda)).enumerate().skip(opening);
+        let plies = turns.map(|(ply, ((turn, mv), target))| {
+            let policy = turn.target.iter().flat_map(|target| &target.policy);
+            policies
+                .extend(policy.filter_map(|&(action, weight)| Some((action.as_move()?, weight))));
+            recall(ply, &mut memories);
+            Ply { mv, target, policy_end: policies.len() as u32, memory_end: memories.len() as u32 }
+        });
+        let plies: Box<[Ply]> = plies.collect();
+        let positions = game.replay().skip(opening).map(|(position, _)| position);
+        let snapshots = positions.step_by(SNAPSHOT_INTERVAL).collect();
+        self.firsts.push_back(self.end);
+        self.end += plies.len() as u64;
+        self.games.push_back(StoredGame {
+            snapshots,
+            plies,
+            policies: policies.into(),
+            memories: memories.into(),
+        });
+        while self.len() > stage.window && self.games.len() > 1 {
+            self.games.pop_front();
+            self.firsts.pop_front();
+        }
+    }
+
+    /// Any position, with equal chance. The window must not be empty.
+    pub fn sample(&self, rng: &mut Rng) -> Sample<'_, B> {
+        let number = self.end - 1 - rng.random_range(0..self.len());
+        let index = self.firsts.partition_point(|&first| first <= number) - 1;
+        let (game, ply) = (&self.games[index], (number - self.firsts[index]) as usize);
+        let mut position = game.snapshots[ply / SNAPSHOT_INTERVAL];
+        for earlier in &game.plies[ply - ply % SNAPSHOT_INTERVAL..ply] {
+            position.play(self.rules, earlier.mv);
+        }
+        let range = |end: fn(&Ply) -> u32| {
+            ply.checked_sub(1).map_or(0, |before| end(&game.plies[before])) as usize
+                ..end(&game.plies[ply]) as usize
+        };
+        let (policy, memory) = (
+            &game.policies[range(|ply| ply.policy_end)],
+            &game.memories[range(|ply| ply.memory_end)],
+        );
+
+        Sample { position, target: game.plies[ply].target, policy, memory }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use agoge_engine::random::seeded;
+    use agoge_engine::{language::built_in, with_rules};
+    use agoge_net::Net;
+    use agoge_search::Stop;
+    use agoge_selfplay::Worker;
+    use agoge_store::settings::Settings;
+
+    use super::*;
+
+    #[test]
+    fn samples_are_the_newest_positions_with_their_own_moves_and_results() {
+        with_rules!(built_in("breakthrough").unwrap(), |rules| {
+            let settings = Settings::default();
+
+            let net = Net::untrained(rules, 1);
+            let (mut worker, mut rng) = (Worker::new(rules, &settings), seeded(1, 0));
+            let records =
+                [(); 3].map(|()| worker.play(&net, 4, &mut rng, &Stop::default()).unwrap());
+            let mut window = Window::new(rules);
+            let stage = Stage { lambda: 1.0, window: records[2].positions(), ..settings.stage(0) };
+            records.iter().for_each(|record| {
+                window.add(record, &record.replay(rules).unwrap(), &stage, |_, _| {})
+            });
+            assert_eq!(window.len(), records[2].positions());
+
+            let game = records[2].replay(rules).unwrap();
+            for _ in 0..200 {
+                let sample = window.sample(&mut rng);
+                assert!(game.replay().any(|(position, _)| position == sample.position));
+                let legal = sample.position.legal_moves(rules);
+                assert!(sample.policy.iter().all(|(mv, _)| legal.contains(mv)));
+                let payoff = records[2].outcome().payoff(sample.position.side_to_move());
+                assert!((sample.target.value - payoff.value()).abs() < 1e-5);
+            }
+        });
+    }
+}

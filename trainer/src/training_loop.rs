@@ -1,0 +1,207 @@
+//! One stretch of training. Every thread plays games; one of them also trains, whenever the new
+//! games call for it, so that no core waits.
+
+use std::time::{Duration, Instant};
+
+use agoge_engine::{Bitboard, Rules};
+use agoge_selfplay::remote_worker::{MAX_SHARD_GAMES, SHARD_INTERVAL};
+use agoge_selfplay::{Games, Plan, SelfPlayPool, core_time};
+use agoge_store::record::GameRecord;
+use agoge_store::{Arrival, Experience, Run, RunError, RunLock};
+
+use crate::archive::Archive;
+use crate::learner::Learner;
+use crate::{Device, Observer, Progress, TrainError};
+
+/// The most training that `kill -9` can cost.
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
+/// The intervals start at this and grow, so that even a short run has a history.
+const FIRST_INTERVAL: Duration = Duration::from_secs(1);
+const INBOX_INTERVAL: Duration = Duration::from_millis(250);
+const MAX_STEPS_BETWEEN_NETS: u64 = 128;
+
+/// Trains until the budget is spent or a stop is requested, saves, and reports where it got.
+pub fn train<B: Bitboard>(
+    run: &Run,
+    _lock: &RunLock,
+    rules: &Rules<B>,
+    plan: &Plan,
+    device: Device,
+    observer: &mut dyn Observer,
+) -> Result<Progress, TrainError> {
+    let mut learner = Learner::new(rules, plan.settings, device, plan.seed);
+    let archive = Archive::resume(run, rules, plan.settings, &mut learner, observer)?;
+    let before = archive.experience;
+    // Games are numbered through the whole run, so that resuming with a seed repeats none.
+    let pool = SelfPlayPool::new(rules, plan, before.games, learner.player()?).expect(FITS);
+    let mut trainer = Trainer {
+        run,
+        rules,
+        learner,
+        archive,
+        before,
+        began: Instant::now(),
+        core_time_before: core_time(),
+        busy: Duration::ZERO,
+        others_seconds: 0.0,
+        is_bottleneck: false,
+    };
+    let worked = pool.work(|games| trainer.work(&pool, games, observer));
+    if let Err(error) = worked.unwrap_or_else(|death| Err(death.into())) {
+        // The games are sound even if the weights are not.
+        let _ = trainer.archive.save_games();
+        return Err(error);
+    }
+    let progress = trainer.progress(&pool);
+    trainer.archive.save_all(&trainer.learner)?;
+    Ok(progress)
+}
+
+const FITS: &str = "the learner's net is made for these rules";
+
+struct Trainer<'a, B: Bitboard> {
+    run: &'a Run,
+    rules: &'a Rules<B>,
+    learner: Learner<'a, B>,
+    archive: Archive<'a>,
+    before: Experience,
+    began: Instant,
+    core_time_before: Duration,
+    /// With training, and with taking games in.
+    busy: Duration,
+    /// The core-seconds behind the shards from other processes.
+    others_seconds: f64,
+    is_bottleneck: bool,
+}
+
+impl<B: Bitboard> Trainer<'_, B> {
+    fn work(
+        &mut self,
+        pool: &SelfPlayPool<B>,
+        games: &mut Games<B>,
+        observer: &mut dyn Observer,
+    ) -> Result<(), TrainError> {
+        let (mut shard_due, mut checkpoint_due, mut inbox_due) =
+            (FIRST_INTERVAL, FIRST_INTERVAL, Duration::ZERO);
+        let mut published = self.learner.optimiser.steps;
+        loop {
+            games.finished().try_for_each(|record| self.take_in(record))?;
+            self.report(pool, observer);
+            let elapsed = self.began.elapsed();
+            if elapsed >= inbox_due && !games.are_over() {
+                self.empty_the_inbox(pool, observer)?;
+                // However many workers there are, half of the time is left for training.
+                let now = self.began.elapsed();
+                inbox_due = now + (now - elapsed).max(INBOX_INTERVAL);
+            }
+            if elapsed >= checkpoint_due && !pool.is_stopping() {
+                self.archive.save_all(&self.learner)?;
+                checkpoint_due =
+                    self.began.elapsed() + (elapsed / 8).clamp(FIRST_INTERVAL, CHECKPOINT_INTERVAL);
+            } else if elapsed >= shard_due || self.archive.unsaved_games() >= MAX_SHARD_GAMES {
+                self.archive.save_games()?;
+                shard_due = elapsed + elapsed.min(SHARD_INTERVAL);
+            }
+            if self.learner.owes_a_step() && !pool.is_stopping() {
+                let began = Instant::now();
+                self.learner.step()?;
+                let steps = self.learner.optimiser.steps;
+                if steps - published >= (steps / 16).clamp(8, MAX_STEPS_BETWEEN_NETS) {
+                    pool.publish(self.learner.player()?).expect(FITS);
+                    published = steps;
+                }
+                self.busy += began.elapsed();
+            } else if games.are_over() {
+                return Ok(());
+            } else if let Some(record) = games.one_more() {
+                self.take_in(record)?;
+            }
+        }
+    }
+
+    fn take_in(&mut self, record: GameRecord) -> Result<(), RunError> {
+        let began = Instant::now();
+        let mut game = record.opening(self.rules).map_err(RunError::Refused)?;
+        record.moves().for_each(|mv| game.play(mv));
+        let positions = self.archive.experience.positions + record.positions();
+        self.learner.add(&record, &game, positions).map_err(RunError::Refused)?;
+        self.archive.add(record);
+        self.busy += began.elapsed();
+        Ok(())
+    }
+
+    /// Of what is there now. A long queue is left half done, for the saving that falls due meanwhile.
+    fn empty_the_inbox(
+        &mut self,
+        pool: &SelfPlayPool<B>,
+        observer: &mut dyn Observer,
+    ) -> Result<(), RunError> {
+        let (inbox, began) = (self.run.inbox(), Instant::now());
+        let has_time = |_: &Arrival| !pool.is_stopping() && began.elapsed() < SHARD_INTERVAL;
+        for arrival in inbox.arrivals().into_iter().take_while(has_time) {
+            match self.adopt(arrival) {
+                Err(error @ RunError::Damaged { .. }) => {
+                    observer.warn(&format!(
+                        "{error}; set aside as {}",
+                        inbox.set_aside(arrival)?.display()
+                    ));
+                }
+                games => pool.count_as_played(games?),
+            }
+        }
+        self.busy += began.elapsed();
+        Ok(())
+    }
+
+    /// Says how many games it had.
+    fn adopt(&mut self, arrival: Arrival) -> Result<u64, RunError> {
+        let inbox = self.run.inbox();
+        let (records, mut positions) = (inbox.read(arrival)?, self.archive.experience.positions);
+        for record in &records {
+            positions += record.positions();
+            let added = record
+                .replay(self.rules)
+                .and_then(|game| self.learner.add(record, &game, positions));
+            added.map_err(|cause| RunError::damaged(&inbox.path(arrival), cause))?;
+        }
+        self.archive.adopt(arrival, &records)?;
+        self.others_seconds += arrival.core_milliseconds as f64 / 1e3;
+        Ok(records.len() as u64)
+    }
+
+    fn report(&mut self, pool: &SelfPlayPool<B>, observer: &mut dyn Observer) {
+        let progress = self.progress(pool);
+        observer.progress(&progress);
+        // A queue that grew while no trainer ran says nothing of this one's pace.
+        let is_settled = self.began.elapsed() > 3 * SHARD_INTERVAL && progress.share_busy > 0.9;
+        let has_workers = self.others_seconds > 0.0;
+        if is_settled
+            && has_workers
+            && progress.is_bottleneck()
+            && !std::mem::replace(&mut self.is_bottleneck, true)
+        {
+            observer.warn(&format!(
+                "the trainer is the bottleneck: it has time for {:.0}% of the steps that the games call for. \
+                 Use fewer workers, or more `simulations` for each move",
+                100.0 * progress.share_trained
+            ));
+        }
+    }
+
+    fn progress(&mut self, pool: &SelfPlayPool<B>) -> Progress {
+        let elapsed = self.began.elapsed();
+        let spent = (core_time() - self.core_time_before).as_secs_f64() + self.others_seconds;
+        self.archive.experience.core_seconds = self.before.core_seconds + spent;
+        self.archive.experience.steps = self.learner.optimiser.steps;
+        let steps = (self.learner.optimiser.steps - self.before.steps + 1) as f64;
+        Progress {
+            before: self.before,
+            now: self.archive.experience,
+            simulations: pool.simulations(),
+            share_trained: steps / (steps + self.learner.steps_forgone),
+            share_busy: self.busy.div_duration_f64(elapsed),
+            value_loss: self.learner.losses.value,
+            policy_loss: self.learner.losses.policy,
+        }
+    }
+}

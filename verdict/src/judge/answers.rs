@@ -1,0 +1,290 @@
+//! The four answers in plain words, for the terminal and the top of the report.
+
+use agoge_arena::statistics::Estimate;
+
+use super::draws::are_many;
+use super::flags::{FEWEST_GAMES, WORKING_SCORE};
+use crate::text::{self, core_time, percent};
+use crate::verdict::{Answer, Cause, ChainOfCommand, Evidence, Figure, Flag, Verdict};
+
+/// Evidence is strong if an interval's margin is at most `strong`, and weak if it is over `weak`.
+struct Margins {
+    strong: f64,
+    weak: f64,
+}
+
+const SHARE_MARGINS: Margins = Margins { strong: 0.03, weak: 0.08 };
+const ELO_MARGINS: Margins = Margins { strong: 100.0, weak: 300.0 };
+
+const TOO_LITTLE_TIME: &str = "Too little time to tell";
+
+impl Figure {
+    fn new(label: &str, estimate: Estimate, format: fn(f64) -> String, unit: &str) -> Self {
+        Self {
+            label: label.into(),
+            value: format(estimate.value) + unit,
+            interval: text::range(estimate, format),
+        }
+    }
+}
+
+/// The four, and for a game with officers a fifth.
+pub fn answers(verdict: &Verdict) -> Vec<Answer> {
+    let four = [depth(verdict), strategies(verdict), draws(verdict), first_move(verdict)];
+    four.into_iter().chain(verdict.command.as_ref().map(|found| command(verdict, found))).collect()
+}
+
+fn has(verdict: &Verdict, flag: Flag) -> bool {
+    verdict.flags.contains(&flag)
+}
+
+fn evidence(verdict: &Verdict, margin: f64, Margins { strong, weak }: Margins) -> Evidence {
+    match margin {
+        _ if margin > weak || has(verdict, Flag::Undertrained) => Evidence::Weak,
+        _ if margin > strong => Evidence::Moderate,
+        _ => Evidence::Strong,
+    }
+}
+
+fn depth(verdict: &Verdict) -> Answer {
+    let depth = &verdict.depth;
+    let headline = match depth.classes.low.max(0.0).floor() {
+        _ if !depth.complete => TOO_LITTLE_TIME.to_owned(),
+        _ if depth.classes.low <= 0.0 => "No skill shows for sure".to_owned(),
+        0.0 => "Skill shows, but perhaps not a whole class".to_owned(),
+        1.0 => "At least 1 class".to_owned(),
+        classes => format!("At least {classes} classes"),
+    };
+    let rising = if depth.still_rising { ", and it was still rising" } else { "" };
+    let scale = depth.for_scale.iter().map(|other| {
+        format!(
+            "{} reaches {} Elo in {}",
+            other.variant,
+            text::whole(other.elo_range.value),
+            core_time(other.core_seconds)
+        )
+    });
+    let detail = format!(
+        "Each class beats the one below 3 to 1. This is a lower bound{rising}. For scale, {}.",
+        scale.collect::<Vec<_>>().join(", and "),
+    );
+    let doubling = depth
+        .elo_per_doubling_of_search
+        .map(|gain| Figure::new("Twice the search adds", gain, text::whole, " Elo"));
+    Answer {
+        question: "How deep is it?".into(),
+        headline,
+        detail,
+        figures: [Figure::new("Above random play", depth.elo_range, text::whole, " Elo")]
+            .into_iter()
+            .chain(doubling)
+            .filter(|_| depth.complete)
+            .collect(),
+        evidence: evidence(verdict, depth.elo_range.margin(), ELO_MARGINS),
+        is_flagged: false,
+    }
+}
+
+fn strategies(verdict: &Verdict) -> Answer {
+    let grounds = verdict
+        .findings
+        .iter()
+        .filter(|finding| matches!(finding.flag, Flag::ForcedWin | Flag::TrivialStrategy));
+    let grounds: Vec<&str> = grounds.map(|finding| finding.text.as_str()).take(3).collect();
+    let scripts = || verdict.strategies.iter().filter(|strategy| !strategy.is_control());
+    let is_tried = scripts().count() > 0
+        && verdict.strategies.iter().all(|strategy| strategy.results.games() >= FEWEST_GAMES);
+    let best =
+        scripts().max_by(|a, b| a.score.value.total_cmp(&b.score.value)).filter(|_| is_tried);
+    let winner = verdict.forced.as_ref().and_then(|forced| forced.winner());
+    let proof = if verdict.fog { "" } else { " No forced win was found." };
+    let (headline, detail) = match best {
+        _ if !grounds.is_empty() => (
+            winner.map_or("Yes".to_owned(), |side| format!("Yes: {side} wins by force")),
+            grounds.join(" "),
+        ),
+        None => (TOO_LITTLE_TIME.to_owned(), format!("The scripts played too few games.{proof}")),
+        Some(best) => {
+            let detail = match best.score.value {
+                0.0 => "Every script lost every game.".to_owned(),
+                ..WORKING_SCORE => {
+                    format!("The best try was {}, for {}.", best.name.words(), best.side)
+                }
+                _ => format!(
+                    "{} did well by {}, but that is not clearly the script's doing.",
+                    best.side,
+                    best.name.words()
+                ),
+            };
+            ("None was found".to_owned(), detail + proof)
+        }
+    };
+    let agrees = |score: Estimate| {
+        if grounds.is_empty() { score.high < WORKING_SCORE } else { score.low > WORKING_SCORE }
+    };
+    Answer {
+        question: "Does a trivial strategy ruin it?".into(),
+        headline,
+        detail,
+        figures: best
+            .map(|best| Figure::new("Best script's score", best.score, percent, ""))
+            .into_iter()
+            .collect(),
+        evidence: match best {
+            _ if winner.is_some() => Evidence::Proved,
+            Some(best) if !has(verdict, Flag::Undertrained) => {
+                if agrees(best.score) {
+                    Evidence::Strong
+                } else {
+                    Evidence::Moderate
+                }
+            }
+            _ => Evidence::Weak,
+        },
+        is_flagged: !grounds.is_empty(),
+    }
+}
+
+fn draws(verdict: &Verdict) -> Answer {
+    let (draws, is_flagged) = (&verdict.draws, has(verdict, Flag::DrawDeath));
+    let headline = match draws.cause {
+        _ if is_flagged && verdict.results.unfinished > verdict.results.draws => {
+            "Its games do not end"
+        }
+        _ if is_flagged => "Yes",
+        _ if verdict.forced.is_none() && verdict.games.measured < FEWEST_GAMES => TOO_LITTLE_TIME,
+        _ if verdict.forced.is_some() || !are_many(verdict.results) => "No",
+        Some(Cause::TooWeakToFinish) | None => "Too early to tell",
+        Some(_) => "No, but draws are common",
+    };
+    let commonest = verdict.endings.iter().find(|ending| ending.outcome.is_draw());
+    let how = commonest.map_or("No game was drawn.".to_owned(), |ending| {
+        format!("The commonest draw was by {}.", ending.outcome.reason.words())
+    });
+    let trend = draws.trend.filter(|trend| !trend.covers(0.0));
+    let trend = trend.map(|trend| {
+        if trend.value > 0.0 {
+            "They grow as play improves."
+        } else {
+            "They shrink as play improves."
+        }
+    });
+    let proof = verdict
+        .forced
+        .as_ref()
+        .filter(|forced| forced.winner().is_none())
+        .map(|_| "Best play is proved to draw.");
+    let sentences = proof
+        .into_iter()
+        .chain(draws.cause.map(Cause::explain))
+        .chain([how.as_str()])
+        .chain(trend.filter(|_| commonest.is_some()));
+    let unfinished = (verdict.results.unfinished > 0)
+        .then(|| Figure::new("Stopped at the cap", verdict.unfinished_rate, percent, ""));
+    Answer {
+        question: "Does it die of draws?".into(),
+        headline: headline.to_owned(),
+        detail: sentences.collect::<Vec<_>>().join(" "),
+        figures: [Figure::new("Draw rate", verdict.draw_rate, percent, "")]
+            .into_iter()
+            .chain(unfinished)
+            .collect(),
+        evidence: if verdict.forced.is_some() {
+            Evidence::Proved
+        } else {
+            evidence(verdict, verdict.draw_rate.margin(), SHARE_MARGINS)
+        },
+        is_flagged,
+    }
+}
+
+fn first_move(verdict: &Verdict) -> Answer {
+    let army = verdict.army.filter(|_| verdict.games.swapped > 0);
+    let is_decisive =
+        verdict.forced.as_ref().is_some_and(|forced| forced.winner().is_some()) && army.is_none();
+    let headline = match verdict.first_move {
+        None => "Unknown".to_owned(),
+        Some(_) if is_decisive => "It decides the game".to_owned(),
+        Some(worth) if worth.covers(0.0) && worth.margin() > SHARE_MARGINS.strong => {
+            "These games cannot tell".to_owned()
+        }
+        Some(worth) if worth.covers(0.0) => "Little or nothing".to_owned(),
+        Some(worth) if worth.value > 0.0 => format!("It gains {:.1} points", 100.0 * worth.value),
+        Some(worth) => format!("It costs {:.1} points", -100.0 * worth.value),
+    };
+    let lopsided = verdict.findings.iter().find(|finding| finding.flag == Flag::Lopsided);
+    let detail = match (lopsided, army) {
+        (Some(finding), _) => format!("The game is lopsided: {}", finding.text),
+        _ if verdict.first_move.is_none() => {
+            "The sides differ, and the other one cannot start from this position.".to_owned()
+        }
+        (_, Some(army)) if army.covers(0.0) => {
+            "Apart from the move, neither side has a clear edge.".to_owned()
+        }
+        (_, Some(army)) => format!(
+            "Apart from the move, this player does better with {}'s army.",
+            if army.value > 0.0 { "White" } else { "Black" }
+        ),
+        (_, None) => {
+            "The sides are alike, so White's edge or deficit is all the move's.".to_owned()
+        }
+    };
+    let edge = |label, estimate: Option<Estimate>| {
+        estimate.map(|estimate| Figure::new(label, estimate, text::points, " points"))
+    };
+    let figures = [
+        edge("First-move advantage", verdict.first_move),
+        edge("Edge of White's army", army),
+        Some(Figure::new("White's score", verdict.white_score, percent, "")),
+    ];
+    let margin = verdict.first_move.map_or(1.0, Estimate::margin);
+    Answer {
+        question: "What is the first move worth?".into(),
+        headline,
+        detail,
+        figures: figures.into_iter().flatten().collect(),
+        evidence: if is_decisive {
+            Evidence::Proved
+        } else {
+            evidence(verdict, margin, SHARE_MARGINS)
+        },
+        is_flagged: lopsided.is_some(),
+    }
+}
+
+fn command(verdict: &Verdict, command: &ChainOfCommand) -> Answer {
+    let (worth, lies) = (command.mail_worth, command.false_claims.value);
+    let mail = match worth.low > 0.0 {
+        true => format!("The mail is worth {:.1} points", 100.0 * worth.value),
+        false => "The mail has no clear worth".to_owned(),
+    };
+    let truth =
+        if lies > 0.0 { format!(", and {} of it is false", percent(lies)) } else { String::new() };
+    let moves = command
+        .officers
+        .iter()
+        .map(|officer| format!("{} {}", officer.name, percent(officer.moves.value)));
+    let share = |label, estimate| Figure::new(label, estimate, percent, "");
+    let claims = [
+        share("False claims", command.false_claims),
+        share("Invented claims", command.invented_claims),
+    ];
+    let figures = [
+        Figure::new("Reading the mail", worth, text::points, " points"),
+        share("Own pieces misplaced", command.own_pieces_misplaced),
+        share("Enemies misplaced", command.enemy_pieces_misplaced),
+        share("Largest command", command.largest_command),
+    ];
+    Answer {
+        question: "What does the chain of command do?".into(),
+        headline: mail + &truth,
+        detail: format!(
+            "A piece is misplaced if the general's map does not have it where it stands. The largest command starts with {} of the material. Shares of the moves: {}.",
+            percent(command.largest_command_at_start),
+            moves.collect::<Vec<_>>().join(", "),
+        ),
+        figures: figures.into_iter().chain(claims.into_iter().filter(|_| lies > 0.0)).collect(),
+        evidence: evidence(verdict, worth.margin(), SHARE_MARGINS),
+        is_flagged: false,
+    }
+}

@@ -1,0 +1,94 @@
+//! How draws change with strength, and why they happen.
+
+use agoge_arena::statistics::{Estimate, Tally};
+
+use crate::measurements::{Count, Measurements, Player};
+use crate::verdict::{Cause, DrawLevel, Draws, Tactic};
+
+/// With fewer games undecided, draws need no explaining.
+const MANY_DRAWS: f64 = 0.5;
+/// A player that wins less often against random moves cannot win at all, or cannot finish.
+const CANNOT_WIN: f64 = 0.1;
+const CANNOT_FINISH: f64 = 0.5;
+const FEWEST_CONTROLS: u64 = 10;
+/// Draws are falling if deeper search and more training remove at least so many.
+const FALLING: f64 = -0.05;
+
+/// Whether draws need explaining.
+pub fn are_many(tally: Tally) -> bool {
+    (tally.draws + tally.unfinished) as f64 >= MANY_DRAWS * tally.games() as f64
+}
+
+pub fn judge(measured: &Measurements) -> Draws {
+    let usual = measured.balance.usual.all;
+    let undecided = |count: Count| count.share(count.tally.draws + count.tally.unfinished);
+    let weakest = measured.weaker.iter().find(|(player, _)| player.simulations > 0);
+    let trend = weakest.map(|&(_, count)| undecided(usual).minus(undecided(count)));
+
+    let controls = measured.strategies.iter().filter(|strategy| strategy.tactic == Tactic::Random);
+    let wins: Vec<f64> = controls
+        .map(|control| control.count.tally)
+        .filter(|tally| tally.games() >= FEWEST_CONTROLS)
+        .map(|tally| tally.losses as f64 / tally.games() as f64)
+        .collect();
+    let wins_against_random = (wins.len() == 2).then(|| wins[0].max(wins[1]));
+    let is_proved_drawn =
+        measured.proof.as_ref().is_some_and(|proof| proof.game.outcome.winner.is_none());
+
+    let strongest =
+        (Player { training: measured.training, simulations: measured.simulations }, usual);
+    let level = |&(Player { training, simulations }, count): &(Player, Count)| DrawLevel {
+        training_games: training.games,
+        simulations,
+        games: count.tally.games(),
+        draw_rate: count.share(count.tally.draws),
+        unfinished_rate: count.share(count.tally.unfinished),
+    };
+    Draws {
+        levels: measured.weaker.iter().chain([&strongest]).map(level).collect(),
+        trend,
+        wins_against_random,
+        cause: wins_against_random
+            .filter(|_| are_many(usual.tally))
+            .map(|wins| cause(wins, trend, is_proved_drawn)),
+    }
+}
+
+impl Cause {
+    /// The cause as a sentence.
+    pub(super) fn explain(self) -> &'static str {
+        match self {
+            Self::GoodPlay => "Play is good: the player beats a weak one, and holds an equal.",
+            Self::NobodyCanWin => "Nobody can win: the player hardly ever beats even random moves.",
+            Self::TooWeakToFinish => "The player is too weak to finish games that could be won.",
+        }
+    }
+}
+
+fn cause(wins_against_random: f64, trend: Option<Estimate>, is_proved_drawn: bool) -> Cause {
+    let is_falling = trend.is_some_and(|trend| trend.high < FALLING);
+    if wins_against_random < CANNOT_WIN {
+        Cause::NobodyCanWin
+    } else if !is_proved_drawn && (wins_against_random < CANNOT_FINISH || is_falling) {
+        Cause::TooWeakToFinish
+    } else {
+        Cause::GoodPlay
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_three_kinds_of_draw_are_told_apart() {
+        let [rising, falling] = [0.2, -0.2].map(|change| Some(Estimate::normal(change, 0.001)));
+        let causes = [(0.01, rising), (0.3, rising), (0.99, falling), (0.99, rising)]
+            .map(|(wins, trend)| cause(wins, trend, false));
+        assert_eq!(
+            causes,
+            [Cause::NobodyCanWin, Cause::TooWeakToFinish, Cause::TooWeakToFinish, Cause::GoodPlay]
+        );
+        assert_eq!(cause(0.3, falling, true), Cause::GoodPlay);
+    }
+}

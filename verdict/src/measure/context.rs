@@ -1,0 +1,203 @@
+//! What every experiment needs: the run's nets, a share of the budget, and a way to play games.
+
+use std::time::{Duration, Instant};
+
+use agoge_arena::{Arena, Entrant, Fixture, NetId, Played, PlayerSpec};
+use agoge_engine::random::seeded;
+use agoge_engine::{Bitboard, Rules};
+use agoge_net::residual::Accelerator;
+use agoge_search::{Budget, Stop};
+use agoge_store::{Experience, Roster, Run, RunError};
+use rand::RngExt;
+
+/// The panel is the newest net and up to five more with over half of its training games.
+const PANEL_NETS: usize = 6;
+/// The least search that a verdict uses in an open game.
+const LEAST_SIMULATIONS: u32 = 25;
+/// Kept back for the sums and the report.
+const RESERVE: Duration = Duration::from_millis(400);
+
+/// The terms on which a run is measured.
+pub struct Experiment<'a> {
+    /// Games are those from the usual start, and the other experiments are sized to match.
+    pub budget: Budget,
+    /// Chosen from the budget if absent.
+    pub simulations: Option<u32>,
+    pub seed: u64,
+    /// Runs a residual net in batches.
+    pub accelerator: Option<Accelerator>,
+    pub stop: &'a Stop,
+    /// Called after each game, with the name of its experiment.
+    pub on_game: &'a (dyn Fn(&str) + Sync),
+    pub warn: &'a (dyn Fn(&str) + Sync),
+}
+
+/// A net that is known to load, and the training behind it.
+#[derive(Clone)]
+pub struct TrainedNet {
+    pub id: NetId,
+    pub training: Experience,
+}
+
+impl TrainedNet {
+    pub fn searching(&self, simulations: u32) -> PlayerSpec {
+        PlayerSpec::searching(self.id.clone(), simulations)
+    }
+}
+
+/// What the experiments on one run share.
+
+pub struct Context<'a, B: Bitboard> {
+    pub run: &'a Run,
+    pub roster: Roster<'a, B>,
+    pub rules: &'a Rules<B>,
+    pub experiment: &'a Experiment<'a>,
+    /// The newest first.
+    pub panel: Vec<TrainedNet>,
+    /// Falls due when the time is up, and ends even the games under way.
+    pub stop: Stop,
+    deadline: Option<Instant>,
+}
+
+/// One experiment's games.
+#[derive(Clone, Copy)]
+pub struct Quota {
+    pub name: &'static str,
+    pub games: u64,
+    /// No game starts after this. Those under way go on, since dropping them would drop the long ones.
+    pub last_start: Option<Instant>,
+    /// Whether they go on even when the time is up.
+    pub must_finish: bool,
+}
+
+impl<'a, B: Bitboard> Context<'a, B> {
+    pub fn new(
+        run: &'a Run,
+        rules: &'a Rules<B>,
+        experiment: &'a Experiment<'a>,
+    ) -> Result<Self, RunError> {
+        let deadline = match experiment.budget {
+            Budget::Until(deadline) => {
+                Some(deadline - RESERVE.min(deadline.saturating_duration_since(Instant::now()) / 4))
+            }
+            Budget::Games(_) => None,
+        };
+        let (mut roster, id) = (Roster::of(run, rules), run.newest_net_id()?);
+        roster.accelerator.clone_from(&experiment.accelerator);
+        let panel = vec![TrainedNet { training: roster.net(&id)?.1, id }];
+        let mut context = Self {
+            run,
+            roster,
+            rules,
+            experiment,
+            panel,
+            stop: experiment.stop.at(deadline),
+            deadline,
+        };
+        let newest = context.newest().training.games;
+        let mut recent = run.nets().numbers()?;
+        recent.retain(|&games| 2 * games > newest && games <= newest);
+        let older = spread(recent, PANEL_NETS).into_iter().rev().skip(1);
+        context.panel.extend(context.load(older)?);
+        Ok(context)
+    }
+
+    pub fn newest(&self) -> &TrainedNet {
+        &self.panel[0]
+    }
+
+    /// Leaves out, with a warning, those that are damaged.
+    pub fn load(
+        &self,
+        numbers: impl IntoIterator<Item = u64>,
+    ) -> Result<Vec<TrainedNet>, RunError> {
+        let mut nets = Vec::new();
+        for number in numbers {
+            let id = self.run.net_id(number);
+            match self.roster.net(&id) {
+                Err(error @ RunError::Damaged { .. }) => {
+                    (self.experiment.warn)(&format!("{error}; the verdict goes without it"))
+                }
+                net => nets.push(TrainedNet { training: net?.1, id }),
+            }
+        }
+        Ok(nets)
+    }
+
+    pub fn entrant(&self, spec: &PlayerSpec) -> Result<Entrant<'a, B>, RunError> {
+        self.roster.entrant(spec, &self.stop)
+    }
+
+    pub fn entrants(
+        &self,
+        specs: impl IntoIterator<Item = PlayerSpec>,
+    ) -> Result<Vec<Entrant<'a, B>>, RunError> {
+        specs.into_iter().map(|spec| self.entrant(&spec)).collect()
+    }
+
+    pub fn least_level(&self) -> u32 {
+        self.rules.game_type().simulations(LEAST_SIMULATIONS)
+    }
+
+    /// A share of the time that is left; `None` if games are counted instead.
+    pub fn time(&self, share: f64) -> Option<Duration> {
+        self.deadline
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()).mul_f64(share))
+    }
+
+    /// With a clock, at most `most` games in a share of the time. Without, what `untimed` makes of
+    /// the budget's games.
+    pub fn quota(
+        &self,
+        name: &'static str,
+        share: f64,
+        most: u64,
+        untimed: impl FnOnce(u64) -> u64,
+    ) -> Quota {
+        let games = match self.experiment.budget {
+            Budget::Games(games) => untimed(games),
+            Budget::Until(_) => most,
+        };
+        Quota {
+            name,
+            games,
+            last_start: self.time(share).map(|time| Instant::now() + time),
+            must_finish: false,
+        }
+    }
+
+    /// Each experiment has its own random choices.
+    pub fn seed(&self, name: &str) -> u64 {
+        seeded(
+            self.experiment.seed,
+            name.bytes().fold(0, |job: u64, byte| job.wrapping_mul(31) ^ u64::from(byte)),
+        )
+        .random()
+    }
+
+    pub fn play<'g, T: Send>(
+        &self,
+        quota: Quota,
+        fixture: impl Fn(u64) -> Fixture<'g, B> + Sync,
+        keep: impl Fn(Played<'g, B>) -> T + Sync,
+    ) -> Vec<T> {
+        let stop = if quota.must_finish { self.experiment.stop } else { &self.stop };
+        let arena = Arena { seed: self.seed(quota.name), stop: stop.clone() };
+        let may_start = |_: &u64| quota.last_start.is_none_or(|last| Instant::now() < last);
+        arena.play_all((0..quota.games).take_while(may_start), fixture, |played| {
+            (self.experiment.on_game)(quota.name);
+            keep(played)
+        })
+    }
+}
+
+/// At most so many of the rising `numbers`: the first, the last, and others at about equal ratios.
+pub fn spread(mut numbers: Vec<u64>, most: usize) -> Vec<u64> {
+    while numbers.len() > most {
+        let gap_without = |n: usize| numbers[n + 1] as f64 / numbers[n - 1] as f64;
+        let least_missed =
+            (1..numbers.len() - 1).min_by(|&a, &b| gap_without(a).total_cmp(&gap_without(b)));
+        numbers.remove(least_missed.unwrap_or(0));
+    }
+    numbers
+}

@@ -1,0 +1,86 @@
+//! The experiments behind a verdict, and how a budget is shared among them.
+
+mod balance;
+mod context;
+mod depth;
+mod draws;
+mod habits;
+mod material;
+mod officers;
+mod proof;
+mod series;
+mod strategies;
+
+use agoge_engine::{Bitboard, Color, Rules};
+use agoge_store::{Run, RunError};
+use balance::Balance;
+use context::Context;
+pub use context::Experiment;
+
+use crate::measurements::{Measurements, VariantFacts};
+
+/// A side that scores more than this is the one that the proof search tries to win for.
+const ONE_SIDED: f64 = 0.8;
+
+/// Each experiment's share of the time that is left when it begins.
+mod share {
+    pub const BALANCE: f64 = 0.52;
+    pub const PROOF: f64 = 0.06;
+    /// A proof is worth more of a try when one side wins nearly all the games.
+    pub const LIKELY_PROOF: f64 = 0.4;
+    pub const OFFICERS: f64 = 0.4;
+    pub const DEPTH: f64 = 0.55;
+    pub const STRATEGIES: f64 = 0.5;
+    pub const DRAWS: f64 = 0.4;
+    pub const MATERIAL: f64 = 0.7;
+}
+
+/// Runs every experiment on a run whose rules these are. Gives `None` if a stop was requested.
+pub fn measure<B: Bitboard>(
+    run: &Run,
+    rules: &Rules<B>,
+    experiment: &Experiment,
+) -> Result<Option<Measurements>, RunError> {
+    let context = Context::new(run, rules, experiment)?;
+    let Some(balance) = Balance::measure(&context, share::BALANCE)? else { return Ok(None) };
+    let (usual, level) = (&balance.usual, balance.level);
+    let tally = usual.count().tally;
+    let white_score = tally.points() / tally.games() as f64;
+    let favourite =
+        Color::BOTH.into_iter().find(|side| side.pick(white_score, 1.0 - white_score) > ONE_SIDED);
+    let proof = proof::search(
+        &context,
+        favourite,
+        favourite.map_or(share::PROOF, |_| share::LIKELY_PROOF),
+    )?;
+    let officers = officers::examine(&context, share::OFFICERS)?;
+    let ladder = depth::climb(&context, level, share::DEPTH)?;
+    let strategies = strategies::try_all(&context, usual, level, share::STRATEGIES)?;
+    let weaker = draws::examine(&context, level, share::DRAWS)?;
+    let material = material::sample(&context, usual, share::MATERIAL)?;
+    if experiment.stop.was_requested() {
+        return Ok(None);
+    }
+    let variant = run.variant();
+    Ok(Some(Measurements {
+        variant: VariantFacts {
+            name: variant.name.clone(),
+            rules_hash: variant.hash(),
+            rules: variant.to_ini(),
+            hides_information: !rules.game_type().perfect_information,
+            starter: rules.start().side_to_move(),
+            is_symmetric: rules.start_is_symmetric(),
+        },
+        training: context.newest().training,
+        simulations: level,
+        balance: balance.counts(),
+        games: usual.game_counts(rules),
+        habits: habits::observe(rules, usual),
+        proof,
+        ladder,
+        strategies,
+        weaker,
+        material,
+        officers,
+    }))
+}

@@ -1,0 +1,116 @@
+//! The verdict, as `verdict.json` holds it.
+
+mod answers;
+mod depth;
+mod draws;
+mod habits;
+mod keys;
+mod officers;
+mod strategies;
+
+use std::collections::BTreeMap;
+
+use agoge_arena::statistics::{Estimate, Tally};
+use agoge_engine::notation::{fen, uci};
+use agoge_engine::{Bitboard, Game, Outcome};
+pub use answers::{Answer, Evidence, Figure, Finding, Flag};
+pub use depth::{Depth, Rung, Yardstick};
+pub use draws::{Cause, DrawLevel, Draws};
+pub use habits::{Activity, Branch, Ending, Habits, Length, MainLine};
+pub use officers::{ChainOfCommand, Officer};
+use serde::{Deserialize, Serialize};
+pub use strategies::{Forced, Strategy, Tactic};
+
+/// All that was found out about a variant. `docs/verdict-json.md` explains each key.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Verdict {
+    pub format: u32,
+    pub variant: String,
+    pub rules_hash: String,
+    /// As a rules file.
+    pub rules: String,
+    pub fog: bool,
+
+    pub games: Games,
+    pub budget: Spent,
+    pub flags: Vec<Flag>,
+    pub answers: Vec<Answer>,
+    pub white_score: Estimate,
+    pub draw_rate: Estimate,
+    pub unfinished_rate: Estimate,
+    /// Both are absent if the other side cannot start from the same position.
+    pub first_move: Option<Estimate>,
+    pub army: Option<Estimate>,
+    pub drift: Option<Drift>,
+    /// From White's side.
+    pub results: Tally,
+    pub depth: Depth,
+    pub forced: Option<Forced>,
+    pub strategies: Vec<Strategy>,
+    pub draws: Draws,
+    pub piece_values: BTreeMap<String, Estimate>,
+    /// Only for a game with officers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<ChainOfCommand>,
+    pub length: Length,
+    pub endings: Vec<Ending>,
+    #[serde(flatten)]
+    pub habits: Habits,
+    /// The grounds for each flag.
+    pub findings: Vec<Finding>,
+    pub samples: Vec<Sample>,
+}
+
+/// How many games the verdict rests on.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Games {
+    pub training: u64,
+    pub measured: u64,
+    pub distinct: u64,
+    /// Further games, in which the other side moved first.
+    pub swapped: u64,
+}
+
+/// The training and the search that the measured player had.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Spent {
+    pub core_seconds: f64,
+    pub simulations: u32,
+    /// How many of the run's nets shared the measured games.
+    pub nets: usize,
+}
+
+/// The newer half of those nets less the older half.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Drift {
+    pub white_score: Estimate,
+    pub draw_rate: Estimate,
+}
+
+/// A game that shows something.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sample {
+    pub title: String,
+    pub start: String,
+    /// In UCI.
+    pub moves: Vec<String>,
+    #[serde(flatten, with = "keys::outcome")]
+    pub outcome: Outcome,
+}
+
+impl Sample {
+    pub(crate) fn new<B: Bitboard>(
+        title: impl Into<String>,
+        game: &Game<B>,
+        outcome: Outcome,
+    ) -> Self {
+        let rules = game.rules();
+        Self {
+            title: title.into(),
+            start: fen::write(rules, game.start()),
+            moves: game.replay().map(|(position, mv)| uci::write(rules, &position, mv)).collect(),
+
+            outcome,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Trivial strategies, and forced results.
+
+use agoge_arena::statistics::{Estimate, Tally};
+use agoge_engine::Color;
+use serde::{Deserialize, Serialize};
+
+use super::keys;
+
+/// A mindless way to play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tactic {
+    /// The control: a strategy counts for nothing where moving at random does as well.
+    Random,
+    MirrorReflection,
+    MirrorRotation,
+    AlwaysCapture,
+    Shuffle,
+    FixedOpening,
+    KingRush,
+}
+
+impl Tactic {
+    pub const ALL: [Self; 7] = [
+        Self::Random,
+        Self::MirrorReflection,
+        Self::MirrorRotation,
+        Self::AlwaysCapture,
+        Self::Shuffle,
+        Self::FixedOpening,
+        Self::KingRush,
+    ];
+
+    /// The words that follow "by" in a sentence.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Random => "moving at random",
+            Self::MirrorReflection => "mirroring (by reflection)",
+            Self::MirrorRotation => "mirroring (by rotation)",
+            Self::AlwaysCapture => "always capturing",
+            Self::Shuffle => "shuffling one piece",
+            Self::FixedOpening => "one fixed opening",
+            Self::KingRush => "a blind rush at the king",
+        }
+    }
+}
+
+/// How one side did with a tactic against the strongest player.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Strategy {
+    pub name: Tactic,
+    #[serde(with = "keys::side")]
+    pub side: Color,
+    #[serde(flatten)]
+    pub results: Tally,
+    pub score: Estimate,
+}
+
+impl Strategy {
+    pub fn is_control(&self) -> bool {
+        self.name == Tactic::Random
+    }
+}
+
+/// The proved result of best play from the start.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Forced {
+    pub result: String,
+    /// The moves to the end of the game, in UCI. The loser holds out as long as the proof lets it.
+    pub line: Vec<String>,
+    pub method: String,
+}
+
+impl Forced {
+    pub fn winner(&self) -> Option<Color> {
+        keys::outcome::winner(&self.result)
+    }
+}

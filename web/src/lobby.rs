@@ -1,0 +1,131 @@
+//! The open games, and the private links to their seats.
+
+use std::collections::HashMap;
+use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use agoge_engine::with_rules;
+use serde_json::{Value, json};
+use tokio::sync::{oneshot, watch};
+
+use super::host::{Gate, Host, Outlet, Published, Request};
+use super::library::ServedRun;
+use super::messages::{Action, Terms, seats};
+use super::{Refusal, lock};
+
+const MAX_GAMES: usize = 64;
+/// When there is no room, a game goes that is over or that nobody has looked at for so long.
+const ABANDONED: Duration = Duration::from_secs(600);
+const MAX_WAITING_ACTIONS: usize = 8;
+
+#[derive(Clone)]
+pub struct Link {
+    seat: usize,
+    requests: SyncSender<Request>,
+    pub view: watch::Receiver<Published>,
+}
+
+struct OpenGame {
+    /// By their tokens.
+    links: HashMap<String, Link>,
+    last_used: Instant,
+}
+
+pub struct Lobby {
+    games: Mutex<Vec<OpenGame>>,
+    gate: Arc<Gate>,
+    seed: u64,
+}
+
+pub struct Invitation {
+    pub run: (usize, Arc<ServedRun>),
+    pub people: Vec<bool>,
+    pub level: Option<usize>,
+    pub allows_advice: bool,
+    pub seed: Option<u64>,
+}
+
+impl Link {
+    pub async fn act(&self, action: Action) -> Result<Value, Refusal> {
+        let (sender, answer) = oneshot::channel();
+        let sent = self.requests.try_send((self.seat, action, sender));
+        sent.map_err(|_| Refusal::busy("This game has too many requests waiting."))?;
+        answer.await.map_err(|_| Refusal::missing("game"))?.map_err(Refusal::bad)
+    }
+}
+
+impl Lobby {
+    pub fn new(searches: usize, seed: u64) -> Self {
+        Self { games: Mutex::default(), gate: Arc::new(Gate::new(searches)), seed }
+    }
+
+    pub fn find(&self, token: &str) -> Result<Link, Refusal> {
+        let mut games = lock(&self.games);
+        let game = games.iter_mut().find(|game| game.links.contains_key(token));
+        let game = game.ok_or_else(|| Refusal::missing("game"))?;
+        game.last_used = Instant::now();
+        Ok(game.links[token].clone())
+    }
+
+    /// Gives a token for each person's seat.
+    pub async fn open(&self, invitation: Invitation) -> Result<Value, Refusal> {
+        let Invitation { run: (run_id, served), people, level, allows_advice, seed } = invitation;
+        let strengths = [served.strength(level)?, served.strength(None)?];
+        let seats = seats(served.run.variant());
+        let (requests, inbox) = mpsc::sync_channel(MAX_WAITING_ACTIONS);
+        let (mut links, mut outlets, mut tokens) = (HashMap::new(), Vec::new(), Vec::new());
+        for (seat, about) in seats.iter().enumerate().filter(|&(seat, _)| people[seat]) {
+            let (outlet, view) = watch::channel(Published::default());
+            let token = format!("{:032x}", rand::random::<u128>());
+            tokens.push(json!({ "seat": about.id, "label": about.label, "token": token }));
+            links.insert(token, Link { seat, requests: requests.clone(), view });
+            outlets.push(Outlet { seat, heading: json!({ "run": run_id, "seat": about }), outlet });
+        }
+        let some_token = links.keys().next().cloned().unwrap_or_default();
+        self.admit(OpenGame { links, last_used: Instant::now() })?;
+        let terms = Terms {
+            variant: served.run.variant().name.clone(),
+            people,
+            allows_advice,
+            machine: level.map_or("Agoge".to_owned(), |level| format!("Agoge level {level}")),
+            seed: seed.map_or_else(rand::random, |seed| seed ^ self.seed),
+        };
+        let (ready, readiness) = oneshot::channel();
+        let host = Host { inbox, outlets, gate: self.gate.clone(), ready: Some(ready) };
+        std::thread::spawn(move || {
+            with_rules!(served.run.variant(), |rules| host.seat(
+                &served.run,
+                rules,
+                strengths,
+                terms
+            ))
+        });
+        let failure = match readiness.await {
+            Ok(Ok(())) => return Ok(json!({ "seats": tokens })),
+            Ok(Err(error)) => Refusal::bad(error),
+            Err(_) => Refusal::missing("game"),
+        };
+        lock(&self.games).retain(|game| !game.links.contains_key(&some_token));
+        Err(failure)
+    }
+
+    /// Dropping a game's links ends its thread.
+    fn admit(&self, game: OpenGame) -> Result<(), Refusal> {
+        let mut games = lock(&self.games);
+        if games.len() >= MAX_GAMES {
+            let is_spare = |game: &OpenGame| {
+                game.last_used.elapsed() > ABANDONED
+                    || game.links.values().all(|link| link.view.borrow().is_over)
+            };
+            let spare = (0..games.len())
+                .filter(|&n| is_spare(&games[n]))
+                .min_by_key(|&n| games[n].last_used);
+            games.swap_remove(
+                spare.ok_or_else(|| Refusal::busy("Too many games are being played."))?,
+            );
+        }
+        games.push(game);
+        Ok(())
+    }
+}

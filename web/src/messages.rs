@@ -1,0 +1,112 @@
+//! What the page and a game send each other.
+
+use agoge_engine::picture::{LegalMove, Story};
+use agoge_engine::session::Seat;
+use agoge_engine::{Color, Outcome, Variant};
+use serde::{Deserialize, Serialize};
+
+/// A seat as the lobby offers it.
+#[derive(Clone, Serialize)]
+pub struct SeatLabel {
+    pub id: String,
+    pub label: String,
+    pub is_black: bool,
+}
+
+/// A variant's seats, in the order of their numbers.
+pub fn seats(variant: &Variant) -> Vec<SeatLabel> {
+    let rules = variant.definition();
+    let label = |seat: Seat| SeatLabel {
+        id: seat.id(rules),
+        label: seat.label(rules),
+        is_black: seat.side() == Color::Black,
+    };
+    Seat::all(rules).map(label).collect()
+}
+
+/// What a person asks of a game.
+#[derive(Deserialize)]
+#[serde(tag = "action", rename_all = "kebab-case")]
+pub enum Action {
+    Move {
+        #[serde(rename = "move")]
+        uci: String,
+    },
+    /// The general's. Officers count from 0.
+    Order {
+        officer: u8,
+    },
+    /// An officer's: an item of his notebook, from 0; a claim; or nothing.
+    Report {
+        item: usize,
+    },
+    Claim {
+        square: String,
+        piece: String,
+    },
+    Silence,
+    Undo,
+    Resign,
+    /// A hint, and an evaluation.
+    Advice,
+    Pgn,
+}
+
+impl Action {
+    pub fn takes_a_search(&self) -> bool {
+        matches!(self, Self::Advice)
+    }
+}
+
+/// What was agreed before the game.
+pub struct Terms {
+    pub variant: String,
+    /// For each seat, whether a person has it.
+    pub people: Vec<bool>,
+    pub allows_advice: bool,
+    /// What PGN calls the net.
+    pub machine: String,
+    pub seed: u64,
+}
+
+impl Terms {
+    pub fn has_a_person(&self, side: Color) -> bool {
+        self.people
+            .iter()
+            .enumerate()
+            .any(|(seat, &is_taken)| is_taken && Seat(seat).side() == side)
+    }
+}
+
+/// How a game ended.
+#[derive(Serialize)]
+pub struct Ending {
+    result: &'static str,
+    reason: &'static str,
+    sentence: String,
+}
+
+impl From<Outcome> for Ending {
+    fn from(outcome: Outcome) -> Self {
+        Self {
+            result: outcome.result(),
+            reason: outcome.reason.key(),
+            sentence: outcome.sentence(),
+        }
+    }
+}
+
+/// What a seat is sent. The page knows no rules, so this holds all that it draws.
+#[derive(Serialize)]
+pub struct SeatView {
+    /// What the seat is asked for: a `move`, an `order`, a `report` or nothing.
+    pub asked: Option<&'static str>,
+    pub moves: Vec<LegalMove>,
+    /// Whether Black made the first move.
+    pub black_began: bool,
+    #[serde(flatten)]
+    pub story: Story,
+    pub ending: Option<Ending>,
+    pub may_undo: bool,
+    pub may_ask_advice: bool,
+}

@@ -1,0 +1,197 @@
+//! The pages and the JSON interface.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::rejection::{JsonRejection, QueryRejection};
+use axum::extract::{self, DefaultBodyLimit, Path, Query, Request};
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
+use axum::http::{HeaderValue, StatusCode};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Refusal;
+use super::guard::Guard;
+use super::library::ServedRun;
+use super::lobby::{Invitation, Lobby};
+use super::messages::{self, Action};
+
+const MAX_BODY_BYTES: usize = 4096;
+/// How long a request for a newer view is held.
+const LONGEST_WAIT: Duration = Duration::from_secs(25);
+const PAGE_POLICY: &str = "default-src 'self'; frame-ancestors 'none'";
+/// A report came from a file, so its script gets no access to the games.
+const REPORT_POLICY: &str = "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
+
+macro_rules! assets {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../page/", $name)))),*] };
+}
+
+const ASSETS: &[(&str, &str)] = assets!(
+    "index.html" "app.css" "pieces.svg" "icon.svg" "app.js" "api.js" "board.js" "dom.js" "game.js"
+    "guide.js" "lobby.js" "desk.js" "pieces.js"
+);
+
+pub struct State {
+    pub runs: Vec<Arc<ServedRun>>,
+    pub lobby: Lobby,
+}
+
+type Shared = extract::State<Arc<State>>;
+type Reply = Result<Response, Refusal>;
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, Json(json!({ "error": self.1 }))).into_response()
+    }
+}
+
+impl From<JsonRejection> for Refusal {
+    fn from(rejection: JsonRejection) -> Self {
+        let is_unreadable = rejection.status() == StatusCode::UNPROCESSABLE_ENTITY;
+        Self(
+            if is_unreadable { StatusCode::BAD_REQUEST } else { rejection.status() },
+            rejection.body_text(),
+        )
+    }
+}
+
+impl State {
+    fn run(&self, id: &str) -> Result<&Arc<ServedRun>, Refusal> {
+        id.parse()
+            .ok()
+            .and_then(|id: usize| self.runs.get(id))
+            .ok_or_else(|| Refusal::missing("run"))
+    }
+}
+
+pub fn router(state: State, guard: Guard) -> Router {
+    Router::new()
+        .route("/", get(|| asset(Path("index.html".to_owned()))))
+        .route("/{name}", get(asset))
+        .route("/runs/{id}/report", get(report))
+        .route("/api/runs", get(list_runs))
+        .route("/api/runs/{id}/levels", get(levels))
+        .route("/api/games", post(open_game))
+        .route("/api/seats/{token}", get(view).post(act))
+        .route("/api/seats/{token}/pgn", get(pgn))
+        .fallback(async || Refusal::missing("page"))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(middleware::from_fn_with_state(Arc::new(guard), screen))
+        .with_state(Arc::new(state))
+}
+
+async fn screen(guard: extract::State<Arc<Guard>>, request: Request, next: Next) -> Response {
+    let mut response = match guard.check(request.headers()) {
+        Ok(()) => next.run(request).await,
+        Err(refusal) => refusal.into_response(),
+    };
+    for (name, value) in [
+        ("content-security-policy", PAGE_POLICY),
+        ("cache-control", "no-store"),
+        ("referrer-policy", "same-origin"),
+        ("x-content-type-options", "nosniff"),
+    ] {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+async fn asset(Path(name): Path<String>) -> Reply {
+    let (_, text) =
+        ASSETS.iter().find(|(known, _)| *known == name).ok_or_else(|| Refusal::missing("page"))?;
+    let kind = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    Ok(([(CONTENT_TYPE, kind)], *text).into_response())
+}
+
+async fn report(state: Shared, Path(id): Path<String>) -> Reply {
+    let html = state.run(&id)?.report().ok_or_else(|| Refusal::missing("report"))?;
+    let headers =
+        [(CONTENT_TYPE, "text/html; charset=utf-8"), (CONTENT_SECURITY_POLICY, REPORT_POLICY)];
+    Ok((headers, html).into_response())
+}
+
+async fn list_runs(state: Shared) -> Json<Vec<Value>> {
+    Json(state.runs.iter().enumerate().map(|(id, served)| served.describe(id)).collect())
+}
+
+async fn levels(state: Shared, Path(id): Path<String>) -> Result<Json<Value>, Refusal> {
+    state.run(&id)?.levels().map(Json).map_err(Refusal::bad)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NewGame {
+    run: usize,
+    /// The seats that people take.
+    people: Vec<String>,
+    level: Option<usize>,
+    advice: Option<bool>,
+    seed: Option<u64>,
+}
+
+async fn open_game(
+    state: Shared,
+    body: Result<Json<NewGame>, JsonRejection>,
+) -> Result<Json<Value>, Refusal> {
+    let Json(NewGame { run, people, level, advice, seed }) = body?;
+    let served = state.runs.get(run).ok_or_else(|| Refusal::missing("run"))?;
+    let seats: Vec<String> =
+        messages::seats(served.run.variant()).into_iter().map(|seat| seat.id).collect();
+    if people.is_empty() || !people.iter().all(|seat| seats.contains(seat)) {
+        return Err(Refusal::bad(format!("`people` lists one or more of: {}.", seats.join(", "))));
+    }
+    let invitation = Invitation {
+        run: (run, served.clone()),
+        allows_advice: advice.unwrap_or(people.len() == 1),
+        people: seats.iter().map(|seat| people.contains(seat)).collect(),
+        level,
+        seed,
+    };
+    state.lobby.open(invitation).await.map(Json)
+}
+
+#[derive(Deserialize)]
+struct Since {
+    after: Option<u64>,
+}
+
+async fn view(
+    state: Shared,
+    Path(token): Path<String>,
+    since: Result<Query<Since>, QueryRejection>,
+) -> Reply {
+    let after = since.map_err(|rejection| Refusal::bad(rejection.body_text()))?.after.unwrap_or(0);
+    let mut view = state.lobby.find(&token)?.view;
+    let _ = tokio::time::timeout(LONGEST_WAIT, view.wait_for(|view| view.version > after)).await;
+    // Its thread has failed. Without this, a page would ask again at once, for ever.
+    view.has_changed().map_err(|_| Refusal::missing("game"))?;
+    let json = view.borrow().json.to_string();
+    Ok(([(CONTENT_TYPE, "application/json")], json).into_response())
+}
+
+async fn act(
+    state: Shared,
+    Path(token): Path<String>,
+    body: Result<Json<Action>, JsonRejection>,
+) -> Result<Json<Value>, Refusal> {
+    state.lobby.find(&token)?.act(body?.0).await.map(Json)
+}
+
+async fn pgn(state: Shared, Path(token): Path<String>) -> Reply {
+    let text = state.lobby.find(&token)?.act(Action::Pgn).await?;
+    let headers = [
+        (CONTENT_TYPE, "application/x-chess-pgn; charset=utf-8"),
+        (CONTENT_DISPOSITION, "attachment; filename=\"game.pgn\""),
+    ];
+    Ok((headers, text.as_str().unwrap_or_default().to_owned()).into_response())
+}
