@@ -4,6 +4,7 @@ mod fog_beliefs;
 mod fog_leaks;
 mod fog_solved;
 mod net;
+mod pins;
 mod scripts;
 mod search;
 mod settings;
