@@ -1,17 +1,13 @@
 //! Squares and the size of the board.
 
-use serde::{Deserialize, Serialize};
-
 /// A square, numbered `rank * files + file` with a1 = 0.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-pub struct Square(u8);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(u16);
 
 impl Square {
     #[inline(always)]
     pub const fn new(index: usize) -> Self {
-        Self(index as u8)
+        Self(index as u16)
     }
 
     #[inline(always)]
@@ -20,7 +16,9 @@ impl Square {
     }
 }
 
-/// A rectangular board. Files and ranks count from 0.
+/// The size of a rectangular board, and the geometry of its squares. Files and ranks count from 0.
+///
+/// Its arithmetic, and a [`Move`](crate::Move), have room for 20 files, 20 ranks and 320 squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Board {
     pub files: u8,
@@ -28,6 +26,7 @@ pub struct Board {
 }
 
 impl Board {
+    /// The largest board that rules may ask for. Its squares fit in a `u128`.
     pub const LARGEST: Self = Self { files: 12, ranks: 10 };
 
     #[inline(always)]
@@ -40,15 +39,15 @@ impl Board {
     }
 
     pub fn square(self, file: u8, rank: u8) -> Square {
-        Square(rank * self.files + file)
+        Square(u16::from(rank) * u16::from(self.files) + u16::from(file))
     }
 
     pub fn file(self, square: Square) -> u8 {
-        square.0 % self.files
+        (square.0 % u16::from(self.files)) as u8
     }
 
     pub fn rank(self, square: Square) -> u8 {
-        square.0 / self.files
+        (square.0 / u16::from(self.files)) as u8
     }
 
     /// The square so many files to the right and ranks up, if it is on the board.

@@ -88,6 +88,16 @@ impl History {
     }
 }
 
+/// A move as [`Game::fingerprint`] hashes it, whatever the layout of [`Move`]: a byte each for the
+/// origin, the target, the new kind and the move's kind, and then the high byte of each square.
+fn fingerprint_word(mv: Move) -> u64 {
+    let [from, from_high] = (mv.from().index() as u16).to_le_bytes();
+    let [to, to_high] = (mv.to().index() as u16).to_le_bytes();
+    let new_kind = mv.new_kind().map_or(0, |kind| kind.index() as u8);
+    u64::from_le_bytes([from, to, new_kind, mv.kind() as u8, from_high, to_high, 0, 0])
+}
+
+/// A game in progress or over: its rules, its start, the moves played and the position reached.
 #[derive(Clone)]
 pub struct Game<'r, B: Bitboard> {
     rules: &'r Rules<B>,
@@ -128,9 +138,9 @@ impl<'r, B: Bitboard> Game<'r, B> {
         &self.history
     }
 
-    /// Equal for games with the same start and moves.
+    /// A hash of the start and the moves, by which duplicate games are found.
     pub fn fingerprint(&self) -> u64 {
-        self.moves.iter().fold(self.start.key(), |so_far, mv| mix(so_far ^ u64::from(mv.to_bits())))
+        self.moves.iter().fold(self.start.key(), |so_far, &mv| mix(so_far ^ fingerprint_word(mv)))
     }
 
     pub fn legal_moves(&self) -> Vec<Move> {

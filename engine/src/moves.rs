@@ -1,6 +1,4 @@
-//! Moves. The bit layout is stored in game files, so it is fixed.
-
-use serde::{Deserialize, Serialize};
+//! Moves, each packed into 32 bits.
 
 use crate::{Kind, Square};
 
@@ -18,20 +16,30 @@ pub enum MoveKind {
     Pass = 6,
 }
 
-/// Bits 0-7: from. 8-15: to. 16-23: the new piece's kind, if there is one. 24-26: [`MoveKind`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+const SQUARE_BITS: u32 = 9;
+const SQUARE_MASK: u32 = (1 << SQUARE_BITS) - 1;
+const TO_SHIFT: u32 = SQUARE_BITS;
+const NEW_KIND_SHIFT: u32 = TO_SHIFT + SQUARE_BITS;
+const MOVE_KIND_SHIFT: u32 = NEW_KIND_SHIFT + u8::BITS;
+
+/// A move of any [`MoveKind`]. It does not record the piece that moves or the one that is taken.
+///
+/// From the lowest bits up, it packs the origin, the target, the new piece's [`Kind`] if there is
+/// one, and the [`MoveKind`]. Moves sort by those fields, the last one first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(u32);
 
 impl Move {
     #[inline(always)]
     pub fn new(kind: MoveKind, from: Square, to: Square) -> Self {
-        Self(from.index() as u32 | (to.index() as u32) << 8 | (kind as u32) << 24)
+        let (from, to) = (from.index() as u32, to.index() as u32);
+        Self(from | to << TO_SHIFT | (kind as u32) << MOVE_KIND_SHIFT)
     }
 
     /// This move, ending with a piece of the given kind on the target square.
     #[inline(always)]
     pub fn becoming(self, kind: Kind) -> Self {
-        Self(self.0 | (kind.index() as u32) << 16)
+        Self(self.0 | (kind.index() as u32) << NEW_KIND_SHIFT)
     }
 
     #[inline(always)]
@@ -39,11 +47,13 @@ impl Move {
         Self::new(MoveKind::Drop, Square::default(), to).becoming(kind)
     }
 
+    /// The packed move, to keep in an atomic. The layout may change, so no file should store it.
     #[inline(always)]
     pub fn to_bits(self) -> u32 {
         self.0
     }
 
+    /// The inverse of [`Move::to_bits`].
     #[inline(always)]
     pub fn from_bits(bits: u32) -> Self {
         Self(bits)
@@ -52,23 +62,23 @@ impl Move {
     /// This move with its target replaced.
     #[inline(always)]
     pub(crate) fn aimed_at(self, to: Square) -> Self {
-        Self(self.0 & !0xff00 | (to.index() as u32) << 8)
+        Self(self.0 & !(SQUARE_MASK << TO_SHIFT) | (to.index() as u32) << TO_SHIFT)
     }
 
     /// Meaningless for a drop.
     #[inline(always)]
     pub fn from(self) -> Square {
-        Square::new(self.0 as usize & 0xff)
+        Square::new((self.0 & SQUARE_MASK) as usize)
     }
 
     #[inline(always)]
     pub fn to(self) -> Square {
-        Square::new(self.0 as usize >> 8 & 0xff)
+        Square::new((self.0 >> TO_SHIFT & SQUARE_MASK) as usize)
     }
 
     #[inline(always)]
     pub fn kind(self) -> MoveKind {
-        match self.0 >> 24 {
+        match self.0 >> MOVE_KIND_SHIFT {
             0 => MoveKind::Plain,
             1 => MoveKind::Promotion,
             2 => MoveKind::Turn,
@@ -83,6 +93,6 @@ impl Move {
     #[inline(always)]
     pub fn new_kind(self) -> Option<Kind> {
         matches!(self.kind(), MoveKind::Promotion | MoveKind::Turn | MoveKind::Drop)
-            .then(|| Kind::new(self.0 as usize >> 16 & 0xff))
+            .then(|| Kind::new((self.0 >> NEW_KIND_SHIFT & 0xff) as usize))
     }
 }

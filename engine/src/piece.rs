@@ -73,7 +73,7 @@ impl<T> IndexMut<Color> for BySide<T> {
 /// A kind of piece, as an index into [`Rules::kinds`](crate::Rules::kinds).
 ///
 /// A promoted piece that must remember what it was (`+P`, `Q~`) is a kind of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Kind(u8);
 
 impl Kind {

@@ -1,4 +1,4 @@
-//! What officers note down and send. Game files store these types: add to their ends only.
+//! What officers note down and send, and the actions that a seat can take.
 
 use serde::{Deserialize, Serialize};
 
@@ -46,7 +46,7 @@ impl Track {
 }
 
 /// An enemy has no kind where it is only a contact.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum News {
     Moved { kind: Kind, from: Square, to: Square },
     Took { kind: Option<Kind>, square: Square },
@@ -99,7 +99,7 @@ impl News {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Note {
     /// How many plies had been played.
     pub ply: u16,
@@ -118,7 +118,7 @@ pub struct Letter {
 }
 
 /// What a seat does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Move(Move),
     /// The general names an officer.
