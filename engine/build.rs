@@ -17,7 +17,8 @@ fn main() -> io::Result<()> {
     files.sort();
     let mut table = String::from("&[\n");
     for (name, text) in files {
-        writeln!(table, "({name:?}, {text:?}),").map_err(io::Error::other)?;
+        writeln!(table, "BuiltIn {{ name: {name:?}, text: {text:?} }},")
+            .map_err(io::Error::other)?;
     }
     table.push(']');
     let out_dir = env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("no OUT_DIR"))?;

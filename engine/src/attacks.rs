@@ -1,7 +1,7 @@
 //! Attacks and checks.
 
 use crate::language::Slot;
-use crate::rules::{Path, Role};
+use crate::rules::{Path, PieceClass};
 use crate::{Bitboard, Color, Piece, Position, Rules, Square};
 
 impl<B: Bitboard> Position<B> {
@@ -25,10 +25,11 @@ impl<B: Bitboard> Position<B> {
         (quiet, attacks)
     }
 
+    /// The part of [`Position::scope`] that comes from [`Path`]s, with `occupied` as the blockers.
     #[inline(never)]
     fn path_scope(&self, rules: &Rules<B>, piece: Piece, from: Square, occupied: B) -> (B, B) {
         // The Korean cannon neither jumps nor takes another.
-        let shunned = if rules.kind(piece.kind()).slot == Slot::JANGGI_CANNON {
+        let janggi_cannons = if rules.kind(piece.kind()).slot == Slot::JANGGI_CANNON {
             self.holding(self.occupied() & occupied, rules.kinds_in(&[Slot::JANGGI_CANNON]))
         } else {
             B::EMPTY
@@ -36,7 +37,7 @@ impl<B: Bitboard> Position<B> {
         let is_open = |path: &&Path<B>| {
             (path.clear & occupied).is_empty()
                 && (path.screen.is_empty() || (path.screen & occupied).is_single())
-                && ((path.screen | B::of(path.target)) & shunned).is_empty()
+                && ((path.screen | B::of(path.target)) & janggi_cannons).is_empty()
         };
         let (mut quiet, mut attacks) = (B::EMPTY, B::EMPTY);
         for path in rules.reach.paths(piece, from).iter().filter(is_open) {
@@ -46,7 +47,8 @@ impl<B: Bitboard> Position<B> {
         (quiet, attacks)
     }
 
-    /// Where the piece on `from` can capture en passant. One that can also step there only steps.
+    /// The squares on which the piece on `from` can capture en passant. A square that it can also
+    /// reach by a quiet move is left out.
     #[inline(always)]
     pub(crate) fn en_passant_from(&self, rules: &Rules<B>, from: Square) -> B {
         let piece = self.piece(from);
@@ -73,9 +75,10 @@ impl<B: Bitboard> Position<B> {
         side: Color,
         mut visit: impl FnMut(Piece, Square, B),
     ) {
-        let (occupied, irregular) = (self.occupied(), self.with_role(side, Role::Irregular));
-        let sliders = self.with_role(side, Role::Slider) & !irregular;
-        // A loop for each sort of piece, since a test for each piece would often be mispredicted.
+        let (occupied, irregular) = (self.occupied(), self.of_class(side, PieceClass::Irregular));
+        let sliders = self.of_class(side, PieceClass::Slider) & !irregular;
+        // Leapers, sliders and the rest get a loop each: a branch per piece would often be
+        // mispredicted.
         for from in (self.own(side) ^ sliders ^ irregular).squares() {
             visit(self.piece(from), from, rules.reach.of(self.piece(from), from).leap_capture);
         }
@@ -92,7 +95,8 @@ impl<B: Bitboard> Position<B> {
         }
     }
 
-    /// For any piece, the squares from which it would attack `target` by a leap or a slide.
+    /// A function that gives, for any piece, the squares from which it would attack `target` by a
+    /// leap or a slide. With the enemy king as target, these are Stockfish's check squares.
     #[inline(always)]
     pub fn approaches(&self, rules: &Rules<B>, target: Square) -> impl Fn(Piece) -> B {
         let open = rules.lines.slide(target, B::ALL, self.occupied());
@@ -105,11 +109,12 @@ impl<B: Bitboard> Position<B> {
         }
     }
 
-    /// The pieces of a side that might attack `target` by a leap or a slide.
+    /// A superset of the pieces of `by` that attack `target` by a leap or a slide: those that stand
+    /// on a square from which some kind could.
     #[inline(always)]
-    pub(crate) fn suspects(&self, rules: &Rules<B>, target: Square, by: Color) -> B {
+    pub(crate) fn candidate_attackers(&self, rules: &Rules<B>, target: Square, by: Color) -> B {
         rules.reach.leap_sources(by, target) & self.own(by)
-            | rules.reach.slide_sources(by, target) & self.with_role(by, Role::Slider)
+            | rules.reach.slide_sources(by, target) & self.of_class(by, PieceClass::Slider)
     }
 
     /// Whether `by` would attack `target` if only the squares in `occupied` blocked lines.
@@ -128,8 +133,8 @@ impl<B: Bitboard> Position<B> {
                     && (rules.lines.between(from, target) & occupied).is_empty()
         };
         let by_path = |from| self.path_scope(rules, self.piece(from), from, occupied).1.has(target);
-        self.suspects(rules, target, by).squares().any(by_line)
-            || self.with_role(by, Role::Irregular).squares().any(by_path)
+        self.candidate_attackers(rules, target, by).squares().any(by_line)
+            || self.of_class(by, PieceClass::Irregular).squares().any(by_path)
     }
 
     pub fn is_attacked(&self, rules: &Rules<B>, target: Square, by: Color) -> bool {
@@ -146,7 +151,8 @@ impl<B: Bitboard> Position<B> {
         self.king(rules, side).is_some_and(|king| self.is_attacked(rules, king, !side))
     }
 
-    /// Whether a king of `side` on `square` would look at the other along an open rank or file.
+    /// Whether a king of `side` on `square` would break the `flyingGeneral` rule, by facing the
+    /// other king along an open rank or file.
     pub(crate) fn faces_king(
         &self,
         rules: &Rules<B>,
@@ -161,17 +167,19 @@ impl<B: Bitboard> Position<B> {
             })
     }
 
-    /// A side's pseudo-royal pieces, whether or not they are the last of their type.
-    pub(crate) fn pretenders(&self, rules: &Rules<B>, side: Color) -> B {
+    /// A side's pieces of the pseudo-royal types, whether or not they are the last of their type.
+    pub(crate) fn pseudo_royal_candidates(&self, rules: &Rules<B>, side: Color) -> B {
         let groups = rules.royalty.groups.iter();
         groups.fold(B::EMPTY, |all, &group| all | self.holding(self.royals(side), group))
     }
 
-    /// The pseudo-royal pieces that are the last of their type, and so are royal now.
-    pub(crate) fn last_pretenders(&self, rules: &Rules<B>, side: Color) -> B {
+    /// A side's pieces that are royal now, because their pseudo-royal type is about to die out.
+    pub(crate) fn pseudo_royals(&self, rules: &Rules<B>, side: Color) -> B {
         let groups =
             rules.royalty.groups.iter().map(|&group| self.holding(self.royals(side), group));
-        groups.filter(|set| set.count() <= rules.royalty.last_few).fold(B::EMPTY, |a, b| a | b)
+        groups
+            .filter(|set| set.count() <= rules.royalty.royal_threshold)
+            .fold(B::EMPTY, |a, b| a | b)
     }
 
     /// Whether a pseudo-royal piece on `square` could be taken. In atomic games it cannot while it
@@ -188,16 +196,17 @@ impl<B: Bitboard> Position<B> {
             && self.attacked_through(rules, square, by, occupied)
     }
 
-    /// Never in the fog, where check does not exist.
+    /// Whether a side's king or a pseudo-royal piece is attacked or, under `dupleCheck`, all of its
+    /// candidates are. Always false in the fog, which has no check.
     pub fn is_in_check(&self, rules: &Rules<B>, side: Color) -> bool {
         if rules.has_fog() {
             return false;
         }
-        let theirs = self.last_pretenders(rules, !side);
+        let theirs = self.pseudo_royals(rules, !side);
         let threatened = |square| self.is_threatened(rules, square, !side, theirs, self.occupied());
-        let all = self.pretenders(rules, side);
+        let all = self.pseudo_royal_candidates(rules, side);
         self.king_is_attacked(rules, side)
-            || self.last_pretenders(rules, side).squares().any(threatened)
+            || self.pseudo_royals(rules, side).squares().any(threatened)
             || rules.royalty.duple && all.any() && all.squares().all(threatened)
     }
 }

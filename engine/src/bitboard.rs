@@ -28,10 +28,11 @@ pub trait Bitboard:
     /// How many squares the word can hold; a power of two.
     const CAPACITY: usize;
 
-    /// The piece on each square, sized to match.
+    /// An array with the piece on each square, [`Bitboard::CAPACITY`] long.
     type Mailbox: Copy + Eq + Debug + Send + Sync + AsRef<[Option<Piece>]> + AsMut<[Option<Piece>]>;
     const EMPTY_MAILBOX: Self::Mailbox;
 
+    /// The set that holds just this square.
     fn of(square: Square) -> Self;
     /// 1 if the square is in the set, else 0.
     fn bit(self, square: Square) -> u32;
@@ -82,7 +83,7 @@ pub trait Bitboard:
     }
 }
 
-/// The squares of a set, from a1 upwards.
+/// An iterator over the squares of a set, from a1 upwards.
 pub struct Squares<B>(B);
 
 impl<B: Bitboard> Iterator for Squares<B> {

@@ -50,7 +50,8 @@ impl Board {
         (square.0 / u16::from(self.files)) as u8
     }
 
-    /// The square so many files to the right and ranks up, if it is on the board.
+    /// The square `right` files to the right of `from` and `up` ranks above it, if that is on the
+    /// board.
     pub fn offset(self, from: Square, (right, up): (i8, i8)) -> Option<Square> {
         let file = self.file(from).checked_add_signed(right)?;
         let rank = self.rank(from).checked_add_signed(up)?;
@@ -62,12 +63,12 @@ impl Board {
         std::iter::successors(self.offset(from, step), move |&square| self.offset(square, step))
     }
 
-    /// In steps of a king.
+    /// The Chebyshev distance: the number of king steps from one square to the other.
     pub fn distance(self, a: Square, b: Square) -> u8 {
         self.file(a).abs_diff(self.file(b)).max(self.rank(a).abs_diff(self.rank(b)))
     }
 
-    /// The same rank, with left and right exchanged.
+    /// The square on the same rank, with left and right exchanged.
     pub fn mirror(self, square: Square) -> Square {
         self.square(self.files - 1 - self.file(square), self.rank(square))
     }
@@ -92,7 +93,7 @@ impl Board {
         self.take_square(text).filter(|(_, rest)| rest.is_empty()).map(|(square, _)| square)
     }
 
-    /// Reads a rank as people number them, from 1.
+    /// Reads a rank as people number them, from 1, and gives it counted from 0.
     pub fn parse_rank(self, text: &str) -> Option<u8> {
         let number: u8 = text.parse().ok().filter(|_| !text.starts_with(['0', '+']))?;
         (number <= self.ranks).then(|| number - 1)

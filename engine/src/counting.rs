@@ -3,12 +3,35 @@
 use crate::language::{CountingRule, Slot};
 use crate::{Bitboard, Color, Piece, Position, Rules};
 
-/// A count under way, in plies.
+/// A count under way. The game is drawn when `plies` exceeds `limit`, which is in plies too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Count {
     pub limit: u16,
     pub plies: u16,
 }
+
+/// The moves allowed for mating a bare king, to a side with `at_least` this many of a piece.
+/// In a list of limits, the first that applies counts.
+struct BareKingLimit {
+    piece: Slot,
+    at_least: u32,
+    moves: u16,
+}
+
+const MAKRUK_LIMITS: [BareKingLimit; 6] = [
+    BareKingLimit { piece: Slot::ROOK, at_least: 2, moves: 8 },
+    BareKingLimit { piece: Slot::ROOK, at_least: 1, moves: 16 },
+    BareKingLimit { piece: Slot::SILVER, at_least: 2, moves: 22 },
+    BareKingLimit { piece: Slot::KNIGHT, at_least: 2, moves: 32 },
+    BareKingLimit { piece: Slot::SILVER, at_least: 1, moves: 44 },
+    BareKingLimit { piece: Slot::ANY, at_least: 0, moves: 64 },
+];
+
+const ASEAN_LIMITS: [BareKingLimit; 3] = [
+    BareKingLimit { piece: Slot::ROOK, at_least: 1, moves: 16 },
+    BareKingLimit { piece: Slot::SILVER, at_least: 1, moves: 44 },
+    BareKingLimit { piece: Slot::KNIGHT, at_least: 1, moves: 64 },
+];
 
 impl<B: Bitboard> Position<B> {
     /// Plies left before the counting rule draws the game, if a count is under way.
@@ -16,7 +39,8 @@ impl<B: Bitboard> Position<B> {
         self.count.map(|count| (count.limit + 1).saturating_sub(count.plies))
     }
 
-    /// Called when a move has been made and the turn has passed.
+    /// Advances the count by a ply, and starts or restarts it if the rule says so. To be called
+    /// once the move has been made and the turn has passed.
     #[inline(never)]
     pub(crate) fn advance_count(
         &mut self,
@@ -49,30 +73,24 @@ impl<B: Bitboard> Position<B> {
         self.count = count;
     }
 
-    /// The plies that `side` must survive, if it may count.
+    /// The number of plies that `side` must survive for a draw, or `None` if it may not count.
     fn counting_limit(&self, rules: &Rules<B>, rule: CountingRule, side: Color) -> Option<u16> {
         if self.pieces().any(|(_, piece)| rules.info(piece).is_pawn) {
             return None;
         }
-        let hunters = |slot| self.holding(self.own(!side), rules.kinds_in(&[slot])).count();
-        let first_match = |limits: &[(Slot, u32, u16)]| {
-            limits.iter().find(|&&(slot, least, _)| hunters(slot) >= least).map(|limit| limit.2)
+        let attackers = |slot| self.holding(self.own(!side), rules.kinds_in(&[slot])).count();
+        let first_match = |limits: &[BareKingLimit]| {
+            limits
+                .iter()
+                .find(|limit| attackers(limit.piece) >= limit.at_least)
+                .map(|limit| limit.moves)
         };
         let moves = match (rule, self.own(side).count() <= 1) {
             (CountingRule::Makruk, _) if self.own(!side).is_single() => None,
             (CountingRule::Makruk, false) => Some(64),
-            (CountingRule::Makruk, true) => first_match(&[
-                (Slot::ROOK, 2, 8),
-                (Slot::ROOK, 1, 16),
-                (Slot::SILVER, 2, 22),
-                (Slot::KNIGHT, 2, 32),
-                (Slot::SILVER, 1, 44),
-                (Slot::ANY, 0, 64),
-            ]),
+            (CountingRule::Makruk, true) => first_match(&MAKRUK_LIMITS),
             (CountingRule::Asean, false) => None,
-            (CountingRule::Asean, true) => {
-                first_match(&[(Slot::ROOK, 1, 16), (Slot::SILVER, 1, 44), (Slot::KNIGHT, 1, 64)])
-            }
+            (CountingRule::Asean, true) => first_match(&ASEAN_LIMITS),
         };
         moves.map(|moves| 2 * moves)
     }

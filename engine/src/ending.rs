@@ -4,13 +4,15 @@ use crate::language::{MaterialCounting, Slot};
 use crate::{Bitboard, Color, KindSet, Move, MoveKind, Outcome, Payoff, Position, Reason, Rules};
 
 impl<B: Bitboard> Position<B> {
+    /// How the game has ended in this position, if it has. [`Game::outcome`](crate::Game::outcome)
+    /// adds repetition.
     #[inline]
     pub fn outcome(&self, rules: &Rules<B>) -> Option<Outcome> {
-        if let Some(outcome) = self.sudden_end(rules) {
+        if let Some(outcome) = self.immediate_end(rules) {
             return Some(outcome);
         }
         if !self.can_move(rules) {
-            return Some(self.without_moves(rules));
+            return Some(self.mate_or_stalemate(rules));
         }
         let limit = rules.def.n_move_rule;
         if limit > 0 && self.clock >= 2 * limit {
@@ -38,8 +40,9 @@ impl<B: Bitboard> Position<B> {
         Outcome { winner, reason }
     }
 
+    /// The outcome when the side to move has no legal move: some form of mate, or stalemate.
     #[cold]
-    fn without_moves(&self, rules: &Rules<B>) -> Outcome {
+    fn mate_or_stalemate(&self, rules: &Rules<B>) -> Outcome {
         let (us, def) = (self.side, &rules.def);
         if self.is_in_check(rules, us) {
             if def.shogi_pawn_drop_mate_illegal && self.just_dropped && self.only_pawns_check(rules)
@@ -62,6 +65,7 @@ impl<B: Bitboard> Position<B> {
         }
     }
 
+    /// Whether every piece that attacks the king of the side to move is a shogi pawn.
     fn only_pawns_check(&self, rules: &Rules<B>) -> bool {
         self.king(rules, self.side).is_some_and(|king| {
             self.own(!self.side).squares().all(|from| {
@@ -72,6 +76,8 @@ impl<B: Bitboard> Position<B> {
         })
     }
 
+    /// The reason for a draw if neither side can ever mate. There must be at most three pieces on
+    /// the board.
     #[cold]
     fn dead_material(&self, rules: &Rules<B>) -> Option<Reason> {
         let kings_alone = |side| self.royals(side).is_single() && self.hand_is_empty(side);
@@ -86,14 +92,15 @@ impl<B: Bitboard> Position<B> {
         }
     }
 
-    /// An ending that takes effect whatever moves remain.
+    /// An ending that takes effect even if moves remain, as Fairy-Stockfish's
+    /// `is_immediate_game_end` finds them.
     #[inline(always)]
-    pub(crate) fn sudden_end(&self, rules: &Rules<B>) -> Option<Outcome> {
-        if rules.ends_suddenly { self.find_sudden_end(rules) } else { None }
+    pub(crate) fn immediate_end(&self, rules: &Rules<B>) -> Option<Outcome> {
+        if rules.has_immediate_ends { self.find_immediate_end(rules) } else { None }
     }
 
     #[inline(never)]
-    fn find_sudden_end(&self, rules: &Rules<B>) -> Option<Outcome> {
+    fn find_immediate_end(&self, rules: &Rules<B>) -> Option<Outcome> {
         let (mover, def) = (!self.side, &rules.def);
         let ending = self.king_capture(rules).or_else(|| self.extinction(rules));
         ending.or_else(|| self.flag(rules)).or_else(|| {
@@ -110,14 +117,15 @@ impl<B: Bitboard> Position<B> {
     /// Whether a rule has ended the game at once, whatever moves remain.
     #[inline]
     pub fn is_decided(&self, rules: &Rules<B>) -> bool {
-        self.sudden_end(rules).is_some()
+        self.immediate_end(rules).is_some()
     }
 
+    /// The ending in the fog, where a side loses by having its last royal piece taken.
     #[inline(always)]
     fn king_capture(&self, rules: &Rules<B>) -> Option<Outcome> {
         let has_fallen = |&side: &Color| {
             let left = |kinds| self.holding(self.royals(side), kinds).count();
-            rules.lives[side].iter().any(|&(kinds, fewest)| left(kinds) < fewest)
+            rules.min_royals[side].iter().any(|minimum| left(minimum.kinds) < minimum.count)
         };
         let side = [!self.side, self.side].into_iter().find(has_fallen)?;
         Some(Outcome::new(side, rules.def.checkmate_value, Reason::KingCapture))
@@ -145,6 +153,7 @@ impl<B: Bitboard> Position<B> {
         Some(Outcome::new(side, def.extinction_value?, Reason::Extinction))
     }
 
+    /// Whether a side has enough flag pieces in its flag region, safe if the rules demand it.
     fn holds_flag(&self, rules: &Rules<B>, side: Color) -> bool {
         let (def, region) = (&rules.def, rules.flag_region[side]);
         let arrived = self.holding(region & self.own(side), rules.flag_kinds[side]);
@@ -183,12 +192,11 @@ impl<B: Bitboard> Position<B> {
             let (quiet, attacks) = self.scope(rules, self.piece(from), from);
             let targets =
                 (quiet & !self.occupied() | attacks & self.own(!us)) & rules.flag_region[us];
-            targets
-                .squares()
-                .any(|to| self.passes_trial(rules, Move::new(MoveKind::Plain, from, to)))
+            targets.squares().any(|to| self.is_legal(rules, Move::new(MoveKind::Plain, from, to)))
         })
     }
 
+    /// Whether a side has `connectN` pieces in a row.
     fn has_row(&self, rules: &Rules<B>, side: Color) -> bool {
         let def = &rules.def;
         let pieces = self.holding(self.own(side), rules.kinds_in(&def.connect_piece_types));

@@ -3,36 +3,39 @@
 use crate::rules::mix;
 use crate::{Bitboard, Color, Move, Outcome, Payoff, Position, Reason, Rules};
 
+/// What the repetition rules need to know of one position.
 #[derive(Clone, Copy)]
-struct Visit {
+struct HistoryEntry {
     key: u64,
-    /// Recorded only where perpetual check is illegal.
+    /// Whether the king of the side to move is attacked. Recorded only where perpetual check is
+    /// illegal.
     in_check: bool,
 }
 
-/// The positions of a game so far, the current one last.
+/// The keys of a game's positions so far, the current one last, by which repetitions are found.
 #[derive(Clone, Default)]
-pub struct History(Vec<Visit>);
+pub struct History(Vec<HistoryEntry>);
 
 impl History {
     #[inline(always)]
     pub fn push<B: Bitboard>(&mut self, rules: &Rules<B>, position: &Position<B>) {
         let in_check =
             rules.def.perpetual_check_illegal && position.king_is_attacked(rules, position.side);
-        self.0.push(Visit { key: position.repetition_key(rules), in_check });
+        self.0.push(HistoryEntry { key: position.repetition_key(rules), in_check });
     }
 
     pub fn plies(&self) -> usize {
         self.0.len().saturating_sub(1)
     }
 
-    /// Of the current position: equal for those that repeat one another.
+    /// The hash of the current position. It is equal for positions that count as repetitions of one
+    /// another.
     #[inline(always)]
     pub fn key(&self) -> u64 {
-        self.0.last().map_or(0, |visit| visit.key)
+        self.0.last().map_or(0, |entry| entry.key)
     }
 
-    /// Goes back to the position after so many plies.
+    /// Goes back to the position after the first `plies` plies.
     pub fn rewind(&mut self, plies: usize) {
         self.0.truncate(plies + 1);
     }
@@ -62,6 +65,7 @@ impl History {
         Some(self.judge_cycle(rules, position, first))
     }
 
+    /// The outcome of a repetition whose first occurrence was at ply `first`.
     #[cold]
     fn judge_cycle<B: Bitboard>(
         &self,
@@ -71,7 +75,7 @@ impl History {
     ) -> Outcome {
         let (us, def) = (position.side, &rules.def);
         let always_checked =
-            |from: usize| self.0[from..].iter().step_by(2).all(|visit| visit.in_check);
+            |from: usize| self.0[from..].iter().step_by(2).all(|entry| entry.in_check);
         let (payoff, reason) = match (always_checked(first), always_checked(first + 1)) {
             (true, false) => (Payoff::Win, Reason::PerpetualCheck),
             (false, true) => (Payoff::Loss, Reason::PerpetualCheck),
@@ -154,7 +158,7 @@ impl<'r, B: Bitboard> Game<'r, B> {
         self.moves.push(mv);
     }
 
-    /// This game as it stood after so many plies.
+    /// This game as it stood after its first `plies` plies.
     pub fn rewound(&self, plies: usize) -> Self {
         let mut game = Self::from_position(self.rules, self.start);
         self.moves.iter().take(plies).for_each(|&mv| game.play(mv));
@@ -168,7 +172,7 @@ impl<'r, B: Bitboard> Game<'r, B> {
         })
     }
 
-    /// Draws that a player could claim are taken at once.
+    /// How the game has ended, if it has. Draws that a player could claim are taken at once.
     pub fn outcome(&self) -> Option<Outcome> {
         let times = self.rules.def.n_fold_rule;
         let repeated = || self.history.repetition(self.rules, &self.position, times);
@@ -183,9 +187,9 @@ impl<'r, B: Bitboard> Game<'r, B> {
         let (rules, position, us) = (self.rules, &self.position, self.position.side);
         let royals = position.royals(us);
         let has_spare = rules.royalty.duple && royals.count() > 1;
-        let crowns = |mv: &Move| mv.new_kind().is_some_and(|kind| rules.is_royal(kind));
+        let makes_king = |mv: &Move| mv.new_kind().is_some_and(|kind| rules.is_royal(kind));
         if position.is_in_check(rules, us) {
-            match self.legal_moves().iter().all(crowns) {
+            match self.legal_moves().iter().all(makes_king) {
                 true => "only-king-promotion-saves",
                 false if has_spare => "duple-check",
                 false => "check",

@@ -45,22 +45,22 @@ impl<B: Bitboard> Position<B> {
         if captured.is_some() {
             self.capture(rules, target);
         }
-        let piece = self.lift(rules, from);
-        self.put(rules, mv.new_kind().map_or(piece, |kind| Piece::new(self.side, kind)), to);
+        let piece = self.remove_piece(rules, from);
+        self.put_piece(rules, mv.new_kind().map_or(piece, |kind| Piece::new(self.side, kind)), to);
 
         let info = rules.info(piece);
         let promotes = mv.kind() == MoveKind::Promotion
             || mv.kind() == MoveKind::Turn && !rules.def.piece_demotion;
-        if promotes || info.resets_clock && !rules.reach.habit(piece, to).usual.has(from) {
+        if promotes || info.resets_clock && !rules.reach.quiet_moves(piece, to).usual.has(from) {
             self.clock = 0;
         }
         if info.has_initial_moves && mv.new_kind().is_none() {
-            let habit = rules.reach.habit(piece, from);
-            if (habit.initial & !habit.usual).has(to) {
+            let quiet_moves = rules.reach.quiet_moves(piece, from);
+            if (quiet_moves.initial & !quiet_moves.usual).has(to) {
                 self.open_en_passant(rules, from, to);
             }
         }
-        self.spoil_castling(B::of(from) | B::of(target));
+        self.revoke_castling(B::of(from) | B::of(target));
         if captured.is_some() && rules.def.blast_on_capture {
             self.blast(rules, to);
         }
@@ -69,13 +69,15 @@ impl<B: Bitboard> Position<B> {
 
     #[inline(always)]
     fn capture(&mut self, rules: &Rules<B>, square: Square) {
-        let piece = self.lift(rules, square);
+        let piece = self.remove_piece(rules, square);
         self.clock = 0;
         if rules.def.captures_to_hand {
             self.change_hand(!piece.color(), rules.kind(piece.kind()).in_hand[piece.color()], 1);
         }
     }
 
+    /// Records the en passant squares that an initial move, such as a double step, has just
+    /// crossed.
     fn open_en_passant(&mut self, rules: &Rules<B>, from: Square, to: Square) {
         let them = !self.side;
         let passed = rules.lines.between(from, to) & rules.en_passant_region[them];
@@ -87,7 +89,8 @@ impl<B: Bitboard> Position<B> {
         };
     }
 
-    /// Where only `pawn`s capture en passant, a square counts only while one of them attacks it.
+    /// The `passed` squares that count as en passant squares. Where only `pawn`s capture en
+    /// passant, a square counts only while one of them attacks it.
     pub(crate) fn capturable_en_passant(&self, rules: &Rules<B>, by: Color, passed: B) -> B {
         let custom = |slot: &Slot| *slot != Slot::PAWN && rules.def.pieces.contains_key(slot);
         if passed.is_empty() || rules.def.en_passant_types[by].iter().any(custom) {
@@ -101,16 +104,17 @@ impl<B: Bitboard> Position<B> {
         })
     }
 
+    /// Removes the castling rights of the pieces on the `touched` squares.
     #[inline(always)]
-    fn spoil_castling(&mut self, touched: B) {
+    fn revoke_castling(&mut self, touched: B) {
         if (self.castling & touched).any() {
             self.castling &= !touched;
-            self.drop_lone_castlers();
+            self.prune_castling_rights();
         }
     }
 
-    /// A right needs both of its pieces.
-    pub(crate) fn drop_lone_castlers(&mut self) {
+    /// Clears a side's castling rights unless both its king and a rook still have one.
+    pub(crate) fn prune_castling_rights(&mut self) {
         for side in Color::BOTH {
             let own = self.castling & self.own(side);
             if own.is_single() || !own.has(self.castling_king[side]) {
@@ -119,6 +123,8 @@ impl<B: Bitboard> Position<B> {
         }
     }
 
+    /// The explosion of atomic chess: removes the piece on `centre` and its neighbours, except for
+    /// neighbouring pawns and immune types.
     #[cold]
     fn blast(&mut self, rules: &Rules<B>, centre: Square) {
         let immune = rules.kinds_in(&rules.def.blast_immune_types);
@@ -126,10 +132,11 @@ impl<B: Bitboard> Position<B> {
         let hit = around.filter(|square| !rules.info(self.piece(square)).is_pawn) | B::of(centre);
         let hit = hit ^ self.holding(hit, immune);
         hit.squares().for_each(|square| self.capture(rules, square));
-        self.spoil_castling(hit);
+        self.revoke_castling(hit);
     }
 
-    /// With no `king`, a pass counts as a move by the side's first piece, which may be a pawn.
+    /// Passes the turn. For the halfmove clock, a side with no `king` is taken to have moved its
+    /// piece on the lowest square, which may be a pawn.
     #[cold]
     fn pass(&mut self, rules: &Rules<B>, mv: Move, passes_before: u8) {
         self.passes = passes_before.saturating_add(1);
@@ -142,7 +149,7 @@ impl<B: Bitboard> Position<B> {
         let piece = self.mover(mv);
         let held = rules.kind(piece.kind()).turned_from.unwrap_or(piece.kind());
         self.change_hand(self.side, held, -1);
-        self.put(rules, piece, mv.to());
+        self.put_piece(rules, piece, mv.to());
         self.clock = 0;
         self.just_dropped = true;
     }
@@ -150,33 +157,36 @@ impl<B: Bitboard> Position<B> {
     #[cold]
     fn castle(&mut self, rules: &Rules<B>, mv: Move) {
         let (king_to, rook_to) = rules.castling_targets(mv);
-        let (king, rook) = (self.lift(rules, mv.from()), self.lift(rules, mv.to()));
+        let (king, rook) = (self.remove_piece(rules, mv.from()), self.remove_piece(rules, mv.to()));
         self.castling &= !(B::of(mv.from()) | B::of(mv.to()) | self.own(self.side));
-        self.put(rules, king, king_to);
-        self.put(rules, rook, rook_to);
+        self.put_piece(rules, king, king_to);
+        self.put_piece(rules, rook, rook_to);
         if rules.def.opposite_castling {
             let their_king = self.castling_king[!self.side];
             let same_wing =
                 |rook| rook != their_king && (rook > their_king) == (mv.to() > mv.from());
-            self.spoil_castling(self.castling.filter(same_wing));
+            self.revoke_castling(self.castling.filter(same_wing));
         }
     }
 }
 
 impl<B: Bitboard> Rules<B> {
-    /// Where king and rook end up. A right whose squares are off the board is never granted.
+    /// The squares on which king and rook end up. Both are on the board, or the right would not
+    /// have been granted.
     pub(crate) fn castling_targets(&self, mv: Move) -> (Square, Square) {
         let (king, rook) = self.castling_files(mv.to() > mv.from());
         let rank = self.board.rank(mv.from());
         (self.board.square(king, rank), self.board.square(rook, rank))
     }
 
+    /// The files on which king and rook end up. They may be off the board.
     pub(crate) fn castling_files(&self, kingside: bool) -> (u8, u8) {
         let (short, long) = (self.def.castling_kingside_file, self.def.castling_queenside_file);
         if kingside { (short, short.wrapping_sub(1)) } else { (long, long + 1) }
     }
 
-    /// Where the moving piece ends up: for castling, the king's square and not its partner's.
+    /// The square on which the moving piece ends up. For castling that is the king's destination,
+    /// whereas [`Move::to`] is the rook's square.
     #[inline(always)]
     pub fn landing(&self, mv: Move) -> Square {
         if mv.kind() == MoveKind::Castling { self.castling_targets(mv).0 } else { mv.to() }

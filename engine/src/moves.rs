@@ -2,17 +2,21 @@
 
 use crate::{Kind, Square};
 
+/// What a move does besides, or instead of, taking a piece from one square to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MoveKind {
+    /// A quiet move or a capture, with no other effect.
     Plain = 0,
     /// A pawn becomes a piece of the player's choice.
     Promotion = 1,
-    /// A piece is turned over, to its promoted form or back.
+    /// A piece is turned over, as in shogi: promoted to its one promoted form, or demoted.
     Turn = 2,
     EnPassant = 3,
-    /// From the king's square to its partner's.
+    /// Encoded as the king moving to its rook's square.
     Castling = 4,
+    /// A piece in hand is put on an empty square.
     Drop = 5,
+    /// Encoded as a move from the king's square, or some other piece's, to itself.
     Pass = 6,
 }
 
@@ -65,7 +69,7 @@ impl Move {
         Self(self.0 & !(SQUARE_MASK << TO_SHIFT) | (to.index() as u32) << TO_SHIFT)
     }
 
-    /// Meaningless for a drop.
+    /// The square that the piece leaves. Meaningless for a drop.
     #[inline(always)]
     pub fn from(self) -> Square {
         Square::new((self.0 & SQUARE_MASK) as usize)

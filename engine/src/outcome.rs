@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Color;
 
-/// A result from one player's side.
+/// A game's result from one player's point of view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Payoff {
     Loss = -1,
@@ -15,11 +15,12 @@ pub enum Payoff {
 }
 
 impl Payoff {
+    /// 1 for a win, 0 for a draw and -1 for a loss.
     pub fn value(self) -> f32 {
         f32::from(self as i8)
     }
 
-    /// 1 for a win, a half for a draw.
+    /// The tournament score: 1 for a win, a half for a draw and 0 for a loss.
     pub fn points(self) -> f64 {
         f64::from(self as i8 + 1) / 2.0
     }
@@ -43,30 +44,35 @@ pub enum Reason {
     /// Stopped at a length cap: neither a win nor a draw.
     Unfinished,
     Checkmate,
+    /// Mate of a side with several kings under `dupleCheck`: no move leaves any of them unattacked.
     DupleMate,
     Stalemate,
     FiftyMove,
-    /// The fifty-move rule with another number.
+    /// The fifty-move rule with a limit other than fifty moves.
     NMove,
     Repetition,
     PerpetualCheck,
     BareKings,
     InsufficientMaterial,
     Extinction,
+    /// A piece reached its goal, the `flagRegion`.
     Flag,
     CheckCount,
+    /// A side has `connectN` pieces in a row.
     Connection,
+    /// The count of makruk or ASEAN chess ran out.
     Counting,
     DoublePass,
     PawnDropMate,
     Resignation,
+    /// A side's last royal piece was taken, which only the fog allows.
     KingCapture,
     /// An outside engine crashed, hung or broke the rules.
     Forfeit,
 }
 
 impl Reason {
-    /// The name in JSON.
+    /// The reason's name in JSON.
     pub fn key(self) -> &'static str {
         match self {
             Self::Unfinished => "unfinished",
@@ -92,7 +98,7 @@ impl Reason {
         }
     }
 
-    /// The name in a sentence: "won by ...", "drawn by ...".
+    /// The reason's name in a sentence: "won by ...", "drawn by ...".
     pub fn words(self) -> &'static str {
         match self {
             Self::Unfinished => "the length cap",
@@ -119,8 +125,10 @@ impl Reason {
     }
 }
 
+/// Who won a game, and why it ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
+    /// `None` for a draw, and for an unfinished game.
     pub winner: Option<Color>,
     pub reason: Reason,
 }
@@ -138,7 +146,7 @@ impl Outcome {
         Self { winner, reason }
     }
 
-    /// An unfinished game pays as a draw does.
+    /// The result for `player`. An unfinished game pays as a draw does.
     pub fn payoff(self, player: Color) -> Payoff {
         match self.winner {
             None => Payoff::Draw,
@@ -155,7 +163,7 @@ impl Outcome {
         self.winner.is_none() && !self.is_unfinished()
     }
 
-    /// `1-0`, `0-1`, `1/2-1/2` or `*`.
+    /// The result as PGN writes it: `1-0`, `0-1`, `1/2-1/2` or `*`.
     pub fn result(self) -> &'static str {
         match self.winner {
             Some(winner) => winner.pick("1-0", "0-1"),
@@ -164,7 +172,7 @@ impl Outcome {
         }
     }
 
-    /// For example "White wins by checkmate".
+    /// The outcome in words, such as "White wins by checkmate".
     pub fn sentence(self) -> String {
         let reason = self.reason.words();
         match self.winner {

@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut, Not};
 
 use serde::{Deserialize, Serialize};
 
+/// One of the two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Color {
     White,
@@ -20,6 +21,7 @@ impl Color {
         self as usize
     }
 
+    /// The first value for White, and the second for Black.
     #[inline(always)]
     pub fn pick<T>(self, white: T, black: T) -> T {
         match self {
@@ -77,8 +79,10 @@ impl<T> IndexMut<Color> for BySide<T> {
 pub struct Kind(u8);
 
 impl Kind {
+    /// The most kinds that a variant can have.
     pub const LIMIT: usize = 64;
-    /// Kinds with a plain letter come first, so only these can be in hand.
+    /// The most kinds with a plain letter. They have the lowest indices, and no others can be in
+    /// hand.
     pub const LETTERS: usize = 26;
 
     #[inline(always)]
@@ -92,6 +96,7 @@ impl Kind {
     }
 }
 
+/// A set of [`Kind`]s, one bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct KindSet(u64);
 
@@ -129,7 +134,7 @@ impl FromIterator<Kind> for KindSet {
 pub struct Piece(NonZeroU8);
 
 impl Piece {
-    /// Above every [`Piece::index`].
+    /// The length of a table indexed by [`Piece::index`].
     pub const LIMIT: usize = 2 * Kind::LIMIT;
     const PRESENT: NonZeroU8 = NonZeroU8::new(0x80).unwrap();
 
@@ -148,7 +153,7 @@ impl Piece {
         Kind::new(self.index() >> 1)
     }
 
-    /// `2 * kind + colour`.
+    /// The piece's index in tables: `2 * kind + colour`.
     #[inline(always)]
     pub fn index(self) -> usize {
         usize::from(self.0.get() & 0x7f)

@@ -1,37 +1,46 @@
 //! A position: a plain value that is copied, not unmade.
 
 use crate::counting::Count;
-use crate::rules::{Role, mix};
+use crate::rules::{PieceClass, mix};
 use crate::{Bitboard, BySide, Color, Kind, KindSet, Move, MoveKind, Piece, Rules, Square};
 
+/// The pieces on the board and in hand, the side to move, and the rights and counters that FEN
+/// records. It means something only together with the [`Rules`] that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position<B: Bitboard> {
-    /// The two colours, then each [`Role`].
-    boards: [B; Role::BOARDS],
+    /// A bitboard for each of the two colours, then one for each [`PieceClass`].
+    boards: [B; PieceClass::BOARDS],
     mailbox: B::Mailbox,
     hands: BySide<[u8; Kind::LETTERS]>,
-    /// Of the pieces on the board and in hand.
+    /// The Zobrist hash of the pieces on the board and in hand.
     piece_hash: u64,
     /// The kings and rooks that may still castle.
     pub(crate) castling: B,
+    /// The square of each side's castling king. Meaningful only while that side has a right.
     pub(crate) castling_king: BySide<Square>,
-    /// The squares just passed, and for a custom pawn the one landed on: what FEN lists.
+    /// The en passant squares as FEN lists them: those that an initial move has just crossed and,
+    /// for a custom pawn, the one on which it landed.
     pub(crate) en_passant: B,
+    /// The square of the piece that a capture en passant would take.
     pub(crate) en_passant_victim: Square,
     pub(crate) side: Color,
+    /// The halfmove clock: plies since the last capture or other irreversible move.
     pub(crate) clock: u16,
     /// Plies since move 1 with White to move.
     pub(crate) ply: u32,
     pub(crate) checks_left: BySide<u8>,
+    /// The count of makruk or ASEAN chess, if one is under way.
     pub(crate) count: Option<Count>,
+    /// The number of passes in a row that led to this position.
     pub(crate) passes: u8,
+    /// Whether the last move was a drop, for the ban on mate by a pawn drop.
     pub(crate) just_dropped: bool,
 }
 
 impl<B: Bitboard> Position<B> {
     pub(crate) fn empty() -> Self {
         Self {
-            boards: [B::EMPTY; Role::BOARDS],
+            boards: [B::EMPTY; PieceClass::BOARDS],
             mailbox: B::EMPTY_MAILBOX,
             hands: BySide::default(),
             piece_hash: 0,
@@ -67,6 +76,7 @@ impl<B: Bitboard> Position<B> {
         self.at(square).unwrap_or(Piece::new(Color::White, Kind::new(0)))
     }
 
+    /// The squares of a side's pieces.
     #[inline(always)]
     pub fn own(&self, side: Color) -> B {
         self.boards[side.index()]
@@ -78,14 +88,14 @@ impl<B: Bitboard> Position<B> {
     }
 
     #[inline(always)]
-    pub(crate) fn with_role(&self, side: Color, role: Role) -> B {
-        self.own(side) & self.boards[role as usize]
+    pub(crate) fn of_class(&self, side: Color, class: PieceClass) -> B {
+        self.own(side) & self.boards[class as usize]
     }
 
-    /// A side's king, or whatever the rules treat as one.
+    /// The squares of a side's king and of its pieces of pseudo-royal types.
     #[inline(always)]
     pub fn royals(&self, side: Color) -> B {
-        self.with_role(side, Role::Royal)
+        self.of_class(side, PieceClass::Royal)
     }
 
     #[inline(always)]
@@ -93,20 +103,20 @@ impl<B: Bitboard> Position<B> {
         self.occupied().squares().map(|square| (square, self.piece(square)))
     }
 
-    /// Those of the occupied squares `among` that hold one of `kinds`.
+    /// The squares of `among` that hold one of `kinds`. Every square of `among` must be occupied.
     #[inline(always)]
     pub fn holding(&self, among: B, kinds: KindSet) -> B {
         among.filter(|square| kinds.has(self.piece(square).kind()))
     }
 
-    /// The kinds in a side's hand, each with its number.
+    /// The kinds in a side's hand, each with its count.
     #[inline(always)]
     pub fn hand(&self, side: Color) -> impl Iterator<Item = (Kind, u8)> {
         let counts = self.hands[side].iter().enumerate();
         counts.filter(|(_, count)| **count > 0).map(|(index, &count)| (Kind::new(index), count))
     }
 
-    /// The pieces in both hands, each with its number.
+    /// The pieces in both hands, each with its count.
     pub fn held(&self) -> impl Iterator<Item = (Piece, u8)> {
         let of_side =
             move |side| self.hand(side).map(move |(kind, count)| (Piece::new(side, kind), count));
@@ -141,7 +151,7 @@ impl<B: Bitboard> Position<B> {
         self.en_passant
     }
 
-    /// Plies since the last capture or other irreversible move.
+    /// The halfmove clock: plies since the last capture or other irreversible move.
     #[inline(always)]
     pub fn clock(&self) -> u16 {
         self.clock
@@ -157,18 +167,21 @@ impl<B: Bitboard> Position<B> {
         self.checks_left[side]
     }
 
-    /// Equal for positions that are the same but for their clocks.
+    /// The Zobrist hash. It covers the pieces, the side to move, castling, en passant and check
+    /// counts, and leaves out the clocks.
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.key_with(self.en_passant.fold())
     }
 
-    /// As [`Position::key`], and also tells apart what the last move leaves to the rules.
+    /// A hash that covers what [`Position::key`] does, and also the passes just made and whether
+    /// the last move was a drop, since those can decide the game.
     pub fn exact_key(&self) -> u64 {
         self.key() ^ mix(2 * u64::from(self.passes) + u64::from(self.just_dropped))
     }
 
-    /// Fairy-Stockfish tells en passant rights apart by file, and two squares on one file cancel.
+    /// The hash by which repetitions are found. Like Fairy-Stockfish's, it covers only the files of
+    /// the en passant squares, so two squares on one file cancel.
     #[inline(always)]
     pub(crate) fn repetition_key(&self, rules: &Rules<B>) -> u64 {
         let files = self.en_passant.squares().map(|square| 1 << rules.board.file(square));
@@ -200,6 +213,7 @@ impl<B: Bitboard> Position<B> {
         }
     }
 
+    /// Adds a piece to the bitboards and the hash, or takes it out of them.
     #[inline(always)]
     fn toggle(&mut self, rules: &Rules<B>, piece: Piece, square: Square) {
         for (board, &member) in self.boards.iter_mut().zip(&rules.info(piece).membership) {
@@ -209,13 +223,13 @@ impl<B: Bitboard> Position<B> {
     }
 
     #[inline(always)]
-    pub(crate) fn put(&mut self, rules: &Rules<B>, piece: Piece, square: Square) {
+    pub(crate) fn put_piece(&mut self, rules: &Rules<B>, piece: Piece, square: Square) {
         self.toggle(rules, piece, square);
         self.mailbox.as_mut()[square.index() % B::CAPACITY] = Some(piece);
     }
 
     #[inline(always)]
-    pub(crate) fn lift(&mut self, rules: &Rules<B>, square: Square) -> Piece {
+    pub(crate) fn remove_piece(&mut self, rules: &Rules<B>, square: Square) -> Piece {
         let piece = self.piece(square);
         self.toggle(rules, piece, square);
         self.mailbox.as_mut()[square.index() % B::CAPACITY] = None;
@@ -225,7 +239,7 @@ impl<B: Bitboard> Position<B> {
     pub(crate) fn change_hand(&mut self, side: Color, kind: Kind, change: i8) {
         let count = &mut self.hands[side][kind.index()];
         let new = count.saturating_add_signed(change);
-        // The nth piece in a hand has a key of its own.
+        // The first, second, ... piece of a kind in hand each has its own Zobrist key.
         let nth = new.max(std::mem::replace(count, new));
         self.piece_hash ^=
             mix(u64::from_le_bytes([nth, kind.index() as u8, side as u8, 1, 0, 0, 0, 0]));

@@ -1,21 +1,23 @@
-//! Other starts than the usual one, by which the first move, the armies and the pieces are weighed.
+//! Altered start positions, for measuring the worth of the first move, of an army or of a piece.
 
 use crate::notation::fen;
 use crate::{Bitboard, Color, Orientation, Piece, Position, Rules};
 
 impl<B: Bitboard> Rules<B> {
-    /// The start with the other side to move, unless that is the same game mirrored, or none at all.
+    /// The start position with the other side to move. `None` if that is only the same game
+    /// mirrored, or is illegal or already over.
     pub fn swapped_start(&self) -> Option<Position<B>> {
         self.playable(self.start().with_turn_skipped()).filter(|_| !self.start_is_symmetric())
     }
 
-    /// A start with the pieces on some squares given as odds, if that leaves a game.
+    /// `start` without the pieces on the `given` squares. `None` if that is illegal or already
+    /// over.
     pub fn at_odds(&self, mut start: Position<B>, given: B) -> Option<Position<B>> {
         for square in (given & start.occupied()).squares() {
-            start.lift(self, square);
+            start.remove_piece(self, square);
         }
         (start.castling, start.en_passant) = (start.castling & !given, B::EMPTY);
-        start.drop_lone_castlers();
+        start.prune_castling_rights();
         self.playable(start)
     }
 
@@ -29,9 +31,9 @@ impl<B: Bitboard> Rules<B> {
         let start = self.start();
         let mirrored = |way: Orientation| {
             start.pieces().all(|(square, piece)| {
-                let twin = way.apply(self.board, square);
-                start.at(twin) == Some(Piece::new(!piece.color(), piece.kind()))
-                    && start.castling.has(twin) == start.castling.has(square)
+                let counterpart = way.apply(self.board, square);
+                start.at(counterpart) == Some(Piece::new(!piece.color(), piece.kind()))
+                    && start.castling.has(counterpart) == start.castling.has(square)
             })
         };
         self.symmetries().any(mirrored)
@@ -42,14 +44,14 @@ impl<B: Bitboard> Rules<B> {
 }
 
 impl<B: Bitboard> Position<B> {
-    /// As if the side to move had let its turn go by. No rule allows that, so the result may be a
-    /// position that no game could reach.
+    /// This position after a null move: the other side is to move, with no en passant right. The
+    /// result may be a position that no game could reach.
     pub fn with_turn_skipped(mut self) -> Self {
         (self.side, self.en_passant) = (!self.side, B::EMPTY);
         self
     }
 
-    /// With the n-move clock at zero.
+    /// This position with its halfmove clock at zero.
     pub fn with_clock_reset(mut self) -> Self {
         self.clock = 0;
         self

@@ -3,16 +3,19 @@
 use crate::Rules;
 use crate::language::Definition;
 
-/// Rules on the narrowest word that holds the board. [`with_rules!`] runs generic code on them.
+/// [`Rules`] for the narrowest bitboard type that holds the board. [`with_rules!`] runs generic
+/// code on them.
 pub enum AnyRules {
     Narrow(Box<Rules<u64>>),
     Wide(Box<Rules<u128>>),
 }
 
+/// A loaded variant: its name, its compiled rules and the warnings from loading it.
 pub struct Variant {
     pub name: String,
     pub rules: AnyRules,
-    /// What was read as Fairy-Stockfish reads it, but may not be what the author meant.
+    /// Messages about lines that were read as Fairy-Stockfish reads them, but may not be what the
+    /// author meant.
     pub warnings: Vec<String>,
 }
 
@@ -38,7 +41,8 @@ impl Variant {
         with_rules!(self, |rules| rules.definition())
     }
 
-    /// Identifies the rules. The name, comments, order of keys and defaults play no part.
+    /// A hash that identifies the rules. The name, comments, order of keys and defaults play no
+    /// part.
     pub fn hash(&self) -> u64 {
         self.definition().hash()
     }

@@ -19,9 +19,10 @@ fn rules_of(text: &str) -> &'static Rules<u64> {
     Box::leak(rules)
 }
 
-struct Table(Campaign<'static, u64>);
+/// A game with officers, driven by moves in SAN and by reports in words.
+struct Scenario(Campaign<'static, u64>);
 
-impl Table {
+impl Scenario {
     fn new(variant: &str) -> Self {
         Self(Campaign::new(rules_of(variant), *rules_of(variant).start()))
     }
@@ -49,7 +50,8 @@ impl Table {
         }
     }
 
-    /// Each move by its own officer. The last one's reports are still to be sent.
+    /// Plays each move through the officer who owns the piece. Nobody reports, and the reports
+    /// after the last move are still to be sent.
     fn play(&mut self, moves: &str) -> &mut Self {
         for text in moves.split(' ') {
             self.keep_silent();
@@ -69,7 +71,8 @@ impl Table {
         self
     }
 
-    /// Those before the officer keep silent.
+    /// Has one of White's officers send the report with these words. The officers before him keep
+    /// silent.
     fn send(&mut self, officer: usize, words: &str) -> &mut Self {
         while self.0.duty().unwrap().1 != Duty::Report(officer) {
             self.0.perform(Action::Report(None)).unwrap();
@@ -92,7 +95,7 @@ impl Table {
         squares.map(|square| self.rules().board().name(square)).collect::<Vec<_>>().join(" ")
     }
 
-    /// At the start of White's turn.
+    /// The view of White's general at the start of his next turn.
     fn general(&mut self) -> &GeneralView {
         self.keep_silent();
         self.white().general()
@@ -101,49 +104,49 @@ impl Table {
 
 #[test]
 fn each_piece_belongs_to_one_officer_wherever_it_goes() {
-    let mut table = Table::new("staff");
+    let mut scenario = Scenario::new("staff");
     assert_eq!(
-        [LEFT, CENTRE].map(|officer| table.command(officer)),
+        [LEFT, CENTRE].map(|officer| scenario.command(officer)),
         ["a1 b1 c1 a2 b2 c2", "d1 e1 d2 e2"]
     );
-    table.play("Nf3 a6 e3 a5 Bd3 a4 O-O");
+    scenario.play("Nf3 a6 e3 a5 Bd3 a4 O-O");
     assert_eq!(
-        [CENTRE, RIGHT].map(|officer| table.command(officer)),
+        [CENTRE, RIGHT].map(|officer| scenario.command(officer)),
         ["d1 g1 d2 e3", "f1 f2 g2 h2 d3 f3"]
     );
-    let mut table = Table::from("staff", "7k/P7/8/8/8/8/8/4K3 w - - 0 1");
-    assert_eq!(table.play("a8=Q").command(LEFT), "a8");
+    let mut scenario = Scenario::from("staff", "7k/P7/8/8/8/8/8/4K3 w - - 0 1");
+    assert_eq!(scenario.play("a8=Q").command(LEFT), "a8");
 }
 
 #[test]
 fn the_general_names_an_officer_who_then_moves_a_piece_of_his_own() {
-    let mut table = Table::from("staff", "4k3/8/8/8/8/8/P7/4K3 w - - 0 1");
+    let mut scenario = Scenario::from("staff", "4k3/8/8/8/8/8/P7/4K3 w - - 0 1");
     let [pawns, kings] = ["a3", "Kd1"].map(|text| {
-        Action::Move(parse_move(table.rules(), table.0.game().position(), text).unwrap())
+        Action::Move(parse_move(scenario.rules(), scenario.0.game().position(), text).unwrap())
     });
-    assert!(table.0.perform(pawns).is_err() && table.0.perform(Action::Order(3)).is_err());
-    table.0.perform(Action::Order(RIGHT as u8)).unwrap();
+    assert!(scenario.0.perform(pawns).is_err() && scenario.0.perform(Action::Order(3)).is_err());
+    scenario.0.perform(Action::Order(RIGHT as u8)).unwrap();
     assert_eq!(
-        (table.0.duty(), &table.white().general().unanswered[..]),
+        (scenario.0.duty(), &scenario.white().general().unanswered[..]),
         (Some((Color::White, Duty::Order)), &[RIGHT][..])
     );
-    table.0.perform(Action::Order(LEFT as u8)).unwrap();
-    assert!(table.0.perform(kings).is_err() && table.0.perform(pawns).is_ok());
+    scenario.0.perform(Action::Order(LEFT as u8)).unwrap();
+    assert!(scenario.0.perform(kings).is_err() && scenario.0.perform(pawns).is_ok());
 }
 
 #[test]
 fn the_general_sees_nothing_not_even_his_own_army() {
-    let (mut one, mut other) = (Table::new("staff"), Table::new("staff"));
+    let (mut one, mut other) = (Scenario::new("staff"), Scenario::new("staff"));
     assert_eq!(one.play("e4 d5 exd5 Qxd5").general(), other.play("d3 a6 Qd2 a5").general());
 }
 
 #[test]
 fn an_officer_sees_by_his_own_pieces_and_notes_what_is_new() {
-    let mut table = Table::new("staff");
-    table.play("e4 d5 exd5 Qxd5");
-    assert_eq!(table.notebook(Color::White, LEFT), [""; 0]);
+    let mut scenario = Scenario::new("staff");
+    scenario.play("e4 d5 exd5 Qxd5");
+    assert_eq!(scenario.notebook(Color::White, LEFT), [""; 0]);
     assert_eq!(
-        table.notebook(Color::White, CENTRE),
+        scenario.notebook(Color::White, CENTRE),
         [
             "Moved a pawn from e2 to e4",
             "Saw a pawn on d5, from our post on e4",
@@ -152,29 +155,30 @@ fn an_officer_sees_by_his_own_pieces_and_notes_what_is_new() {
             "Lost a pawn on d5"
         ]
     );
-    let mut table = Table::from("staff", "4k3/8/2p1p3/8/3P4/8/8/K7 w - - 0 1");
-    assert_eq!(table.play("d5").notebook(Color::White, CENTRE).len(), 3);
-    table.play("Kd8 Kb1 Ke8 Kc1 Kf8 Kd1 Kg8 Ke1 Kh8 Kf1 Kh7 Kg1 Kh6 Kh1 Kg6 Kh2 Kg7 Kh3 Kf7 Kg3");
-    let notebook = table.notebook(Color::White, LEFT);
+    let mut scenario = Scenario::from("staff", "4k3/8/2p1p3/8/3P4/8/8/K7 w - - 0 1");
+    assert_eq!(scenario.play("d5").notebook(Color::White, CENTRE).len(), 3);
+    scenario
+        .play("Kd8 Kb1 Ke8 Kc1 Kf8 Kd1 Kg8 Ke1 Kh8 Kf1 Kh7 Kg1 Kh6 Kh1 Kg6 Kh2 Kg7 Kh3 Kf7 Kg3");
+    let notebook = scenario.notebook(Color::White, LEFT);
     assert_eq!((notebook.len(), notebook[7].as_str()), (8, "Moved a king from h3 to g3"));
 }
 
 #[test]
 fn each_officer_sends_one_item_which_arrives_late() {
-    let mut table = Table::new("staff");
-    table.play("e4").send(CENTRE, "Moved a pawn from e2 to e4");
+    let mut scenario = Scenario::new("staff");
+    scenario.play("e4").send(CENTRE, "Moved a pawn from e2 to e4");
     assert_eq!(
-        (table.0.duty(), table.notebook(Color::White, CENTRE).len()),
+        (scenario.0.duty(), scenario.notebook(Color::White, CENTRE).len()),
         (Some((Color::White, Duty::Report(RIGHT))), 0)
     );
-    let forged = Note { ply: 1, news: News::Took { kind: None, square: table.square("g1") } };
-    assert!(table.0.perform(Action::Report(Some(forged))).is_err());
-    assert!(table.play("a6").general().mail.is_empty());
-    let (e2, e4) = (table.square("e2"), table.square("e4"));
-    let general = table.play("a3 a5").general();
+    let forged = Note { ply: 1, news: News::Took { kind: None, square: scenario.square("g1") } };
+    assert!(scenario.0.perform(Action::Report(Some(forged))).is_err());
+    assert!(scenario.play("a6").general().mail.is_empty());
+    let (e2, e4) = (scenario.square("e2"), scenario.square("e4"));
+    let general = scenario.play("a3 a5").general();
     assert_eq!((general.turn, general.mail.len(), general.chart.at(e2)), (3, 1, None));
     assert_eq!(general.chart.at(e4).unwrap().ply, 1);
-    let mut prompt = Table::new("[prompt:staff]\nreportDelay = 0");
+    let mut prompt = Scenario::new("[prompt:staff]\nreportDelay = 0");
     assert_eq!(
         prompt
             .play("e4")
@@ -190,10 +194,10 @@ fn each_officer_sends_one_item_which_arrives_late() {
 #[test]
 fn an_enemy_is_a_contact_with_a_bearing_and_a_speed() {
     let told = |position: &str, mv| {
-        let mut table = Table::from("tolstoy", position);
+        let mut scenario = Scenario::from("tolstoy", position);
         (
-            table.play(mv).notebook(Color::White, CENTRE),
-            table.white().officers()[CENTRE].tracks.clone(),
+            scenario.play(mv).notebook(Color::White, CENTRE),
+            scenario.white().officers()[CENTRE].tracks.clone(),
         )
     };
     let pawn = told("7k/4p3/8/8/4P3/8/8/K7 b - - 0 1", "e5");
@@ -213,26 +217,29 @@ fn an_enemy_is_a_contact_with_a_bearing_and_a_speed() {
 
 #[test]
 fn a_capture_is_only_ever_claimed_and_nobody_checks() {
-    let mut table = Table::new("tolstoy");
-    table.play("e4 d5 exd5");
-    assert!(table.notebook(Color::White, CENTRE).iter().all(|words| !words.starts_with("Took")));
-    assert_eq!(table.white().officers()[CENTRE].claims(table.rules()).count(), 4 * 5);
-    table.send(LEFT, "Took a pawn on a2").send(CENTRE, "Took a pawn on d5").play("e6 dxe6");
-    table.send(CENTRE, "Took a rook on e6").play("a6 h3 a5").general();
-    assert_eq!(table.white().truths(), [Truth::Invented, Truth::True, Truth::Misnamed]);
-    assert_eq!(Table::new("staff").white().officers()[LEFT].claims(rules_of("staff")).count(), 0);
+    let mut scenario = Scenario::new("tolstoy");
+    scenario.play("e4 d5 exd5");
+    assert!(scenario.notebook(Color::White, CENTRE).iter().all(|words| !words.starts_with("Took")));
+    assert_eq!(scenario.white().officers()[CENTRE].claims(scenario.rules()).count(), 4 * 5);
+    scenario.send(LEFT, "Took a pawn on a2").send(CENTRE, "Took a pawn on d5").play("e6 dxe6");
+    scenario.send(CENTRE, "Took a rook on e6").play("a6 h3 a5").general();
+    assert_eq!(scenario.white().truths(), [Truth::Invented, Truth::True, Truth::Misnamed]);
+    assert_eq!(
+        Scenario::new("staff").white().officers()[LEFT].claims(rules_of("staff")).count(),
+        0
+    );
 }
 
 #[test]
 fn a_claim_wins_its_sender_the_best_piece_that_it_pays_for() {
     let after = |variant, claim| {
-        let mut table = Table::new(variant);
+        let mut scenario = Scenario::new(variant);
         let has_advanced =
-            table.play("e4").send(LEFT, claim).play("a6 h3 a5").general().mail[0].has_advanced;
+            scenario.play("e4").send(LEFT, claim).play("a6 h3 a5").general().mail[0].has_advanced;
         (
-            table.command(LEFT),
+            scenario.command(LEFT),
             has_advanced,
-            table.white().payoff(LEFT, 1.0) - table.white().payoff(RIGHT, 1.0),
+            scenario.white().payoff(LEFT, 1.0) - scenario.white().payoff(RIGHT, 1.0),
         )
     };
     let (command, has_advanced, lead) = after("tolstoy", "Took a queen on a2");
@@ -246,7 +253,7 @@ fn a_claim_wins_its_sender_the_best_piece_that_it_pays_for() {
     );
 }
 
-/// What an officer is shown of a position, by the plain rule: the fog's, with his comrades blind.
+/// The squares that an officer with these pieces sees, computed apart from the engine's own sight.
 fn plainly_seen(rules: &Rules<u64>, position: &Position<u64>, command: u64) -> u64 {
     let from_one = |from| {
         let (quiet, attacks) = position.scope(rules, position.piece(from), from);
@@ -255,8 +262,8 @@ fn plainly_seen(rules: &Rules<u64>, position: &Position<u64>, command: u64) -> u
     command.squares().map(from_one).fold(0, |all, seen| all | seen)
 }
 
-/// Wherever the enemy has two moves that look alike to an officer, by the plain rule, his views
-/// after them must be equal. The general's must be equal after any two.
+/// Wherever the enemy has two moves that look alike to an officer, going by `plainly_seen`, his
+/// views after them must be equal. The general's must be equal after any two.
 #[test]
 fn moves_that_look_alike_leave_a_seat_with_equal_views() {
     let mut alike = 0;
@@ -304,10 +311,10 @@ fn moves_that_look_alike_leave_a_seat_with_equal_views() {
 #[test]
 fn a_contacts_kind_leaves_no_trace_in_any_view() {
     let [queen, rook] = ["c8=Q", "c8=R"].map(|promotion| {
-        let mut table = Table::from("tolstoy", "3r3k/2P5/8/8/8/8/8/K7 w - - 0 1");
-        table.play(promotion).keep_silent();
-        let before = table.0.quarters(Color::Black).briefing(CENTRE);
-        (before, table.play("Rxc8").0.quarters(Color::Black).officers().to_vec())
+        let mut scenario = Scenario::from("tolstoy", "3r3k/2P5/8/8/8/8/8/K7 w - - 0 1");
+        scenario.play(promotion).keep_silent();
+        let before = scenario.0.quarters(Color::Black).briefing(CENTRE);
+        (before, scenario.play("Rxc8").0.quarters(Color::Black).officers().to_vec())
     });
     assert_eq!(queen, rook);
 }

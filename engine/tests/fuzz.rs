@@ -15,7 +15,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 const HANG: Duration = Duration::from_secs(10);
-const SPLINTERS: &str = "0 1 9 10 255 65536 99999999999 - + * / [ ] : = ~ @ # ; { } ( ) \" \\ \
+const FRAGMENTS: &str = "0 1 9 10 255 65536 99999999999 - + * / [ ] : = ~ @ # ; { } ( ) \" \\ \
                          k K p P q x w b e4 a10 l1 \u{e9} \u{feff} \u{1f600} \0";
 const VALUES: &str = "true true true true false win loss draw none 0 1 2 3 8 a h - * p k q n pk \
                       nr *1 *4 *8 e* d4 p:q n:r q:1 k:KN p:fWifD x:gQ makruk unweighted";
@@ -36,14 +36,15 @@ fn mutate(text: &str, rng: &mut Random) -> Vec<u8> {
             2 => vec![rng.random_range(b' '..=b'~')],
             3 => bytes[from..].iter().take(end - at).copied().collect(),
             4 => bytes[from..].iter().take(20).copied().collect(),
-            _ => pick(SPLINTERS, rng).into(),
+            _ => pick(FRAGMENTS, rng).into(),
         };
         bytes.splice(at..end, new);
     }
     bytes
 }
 
-/// Runs `each` times the usual number of rounds. `read` says whether the input was accepted.
+/// Feeds `read` with `each` inputs from `make` for every round. `read` says whether it accepted the
+/// input, and must neither panic nor hang.
 fn fuzz(
     each: u64,
     make: impl Fn(u64, &mut Random) -> Vec<u8>,

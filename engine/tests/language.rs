@@ -164,7 +164,7 @@ fn input_has_limits() {
     assert_mentions(&file.variant(Some("v79")).err().unwrap().to_string(), &["64 ancestors"]);
 }
 
-/// Run directories are named by these.
+/// Run directories are named by these hashes, so a change would orphan stored runs.
 #[test]
 fn hashes_never_change() {
     let hash = |name| format!("{:016x}", built_in(name).unwrap().hash());

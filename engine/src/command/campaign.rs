@@ -3,6 +3,7 @@
 use super::{Action, Duty, Headquarters};
 use crate::{Bitboard, BySide, Color, Game, Position, Rules};
 
+/// A game with officers or contacts: the true [`Game`], and both sides' [`Headquarters`].
 #[derive(Clone)]
 pub struct Campaign<'r, B: Bitboard> {
     game: Game<'r, B>,
@@ -31,7 +32,8 @@ impl<'r, B: Bitboard> Campaign<'r, B> {
         self.quarters[!mover].duty.is_none() && self.quarters[mover].has_mail_to_open()
     }
 
-    /// Who is to act; nobody, once the game is over.
+    /// The side that is to act and what is asked of it, or `None` once the game is over. Begins
+    /// that side's turn, if that is due.
     pub fn duty(&mut self) -> Option<(Color, Duty)> {
         let mover = self.game.position().side_to_move();
         if self.game.outcome().is_some() {
@@ -40,7 +42,8 @@ impl<'r, B: Bitboard> Campaign<'r, B> {
         [!mover, mover].into_iter().find_map(|side| Some((side, self.quarters[side].duty()?)))
     }
 
-    /// An action that may not be taken changes nothing.
+    /// Carries out the action of the seat that is to act. An illegal action is refused, and changes
+    /// nothing.
     pub fn perform(&mut self, action: Action) -> Result<(), &'static str> {
         let (side, _) = self.duty().ok_or("The game is over.")?;
         self.quarters[side].perform(action)?;
@@ -51,8 +54,8 @@ impl<'r, B: Bitboard> Campaign<'r, B> {
         Ok(())
     }
 
-    /// Shows `visit` the game before each action, with that action and whose it is. Those after the
-    /// end of the game are passed over.
+    /// Performs the actions in order. Before each, `visit` is shown the game, the side and duty
+    /// that are to act, and the action. Actions after the end of the game are skipped.
     pub fn replay(
         &mut self,
         actions: impl IntoIterator<Item = Action>,

@@ -3,21 +3,25 @@
 use super::{News, Note};
 use crate::{Bitboard, Board, Color, Kind, Position, Square};
 
+/// A piece that a [`Chart`] shows on a square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mark {
     pub color: Color,
-    /// For a contact this is a guess, or absent.
+    /// The piece's kind. For an unidentified contact it is a guess, or `None`.
     pub kind: Option<Kind>,
-    /// When it was known to be there.
+    /// The number of plies that had been played when it was last known to be there.
     pub ply: u16,
 }
 
 impl Mark {
+    /// Whether `other` could be this piece: it has the same colour, and the same kind if this one's
+    /// is known.
     fn covers(self, other: Self) -> bool {
         self.color == other.color && self.kind.is_none_or(|kind| other.kind == Some(kind))
     }
 }
 
+/// A general's or an officer's map of the board: where each piece was last seen or reported.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chart {
     board: Board,
@@ -27,7 +31,7 @@ pub struct Chart {
 }
 
 impl Chart {
-    /// Everybody knows the start.
+    /// The chart of the start position, which every seat knows.
     pub(super) fn new<B: Bitboard>(board: Board, start: &Position<B>) -> Self {
         let mark = |square| {
             start.at(square).map(|piece| Mark {
@@ -48,12 +52,13 @@ impl Chart {
         self.board.squares().filter_map(|square| Some((square, self.at(square)?)))
     }
 
-    /// The square was empty at this ply. Later knowledge stands.
+    /// Records that a square was empty at this ply, unless the chart has later news of it.
     pub(super) fn clear(&mut self, square: Square, ply: u16) {
         self.marks[square.index()].take_if(|mark| mark.ply <= ply);
     }
 
-    /// If that makes one too many of its kind, the nearest older one is taken to have moved here.
+    /// Records a piece on a square, unless the chart has later news of that square. If that makes
+    /// more such pieces than are alive, the nearest older one is taken to have moved here.
     pub(super) fn place(&mut self, square: Square, mark: Mark) {
         let before = self.at(square);
         if before.is_some_and(|before| before.ply > mark.ply) {
@@ -79,7 +84,8 @@ impl Chart {
         }
     }
 
-    /// Such a piece was taken on this square.
+    /// Records that a piece like `mark` was captured on this square: the nearest older one leaves
+    /// the chart, and one leaves the census.
     pub(super) fn strike(&mut self, square: Square, mark: Mark) {
         self.erase_nearest(square, mark);
         if let Some(index) = self.census.iter().rposition(|&other| mark.covers(other)) {
@@ -87,7 +93,7 @@ impl Chart {
         }
     }
 
-    /// Believes a report from one of this side's officers.
+    /// Enters a report from one of this side's officers, taking it to be true.
     pub(super) fn read(&mut self, side: Color, Note { ply, news }: Note) {
         let mark = |color| Mark { color, kind: news.kind(), ply };
         match news {

@@ -5,17 +5,20 @@ use std::collections::VecDeque;
 use super::{Action, Briefing, Chart, GeneralView, Letter, OfficerView, Truth};
 use crate::{Bitboard, Color, Game, Kind, Move, MoveKind, Position, Rules, Square};
 
+/// What a side is asked to do next. An officer is given by his index, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Duty {
+    /// The general is to name the officer who will move.
     Order,
-    /// Each has its officer.
+    /// This officer is to move one of his pieces.
     Move(usize),
+    /// This officer is to send a report, or keep silent.
     Report(usize),
 }
 
 impl Duty {
-    /// The number of the seat whose duty it is. A side's own number is its general's, or its one
-    /// player's. Then come the officers, White's and Black's in turn.
+    /// The number of the seat whose duty it is. Seats 0 and 1 are White's and Black's generals, or
+    /// their only players. The officers follow from 2, White's and Black's alternately.
     pub fn seat<B: Bitboard>(self, rules: &Rules<B>, side: Color) -> usize {
         match self {
             Self::Move(officer) | Self::Report(officer) if !rules.def.officers.is_empty() => {
@@ -26,28 +29,40 @@ impl Duty {
     }
 }
 
+/// A capture as it really was, against which a claim is checked.
+#[derive(Clone, Copy)]
+pub(super) struct Capture {
+    pub officer: usize,
+    pub square: Square,
+    pub victim: Kind,
+}
+
+/// The referee of one side's chain of command. It keeps the true position and each seat's view, and
+/// says who is to act.
 #[derive(Clone)]
 pub struct Headquarters<'r, B: Bitboard> {
     pub(super) rules: &'r Rules<B>,
     pub(super) side: Color,
     pub(super) board: Position<B>,
     pub(super) plies: usize,
-    /// Absent on the enemy's turn, and on ours until the mail is opened.
+    /// What is asked of this side now. `None` on the enemy's turn, and on its own until the mail is
+    /// opened.
     pub(super) duty: Option<Duty>,
     pub(super) general: GeneralView,
     pub(super) officers: Vec<OfficerView<B>>,
-    /// For each officer, the enemies in his last snapshot.
+    /// The squares on which each officer saw enemies after the last ply, to tell new sightings by.
     pub(super) sighted: Vec<B>,
-    /// The captures that have not been claimed, each with its officer.
-    pub(super) kills: Vec<(usize, Square, Kind)>,
+    /// The captures that no officer has claimed yet.
+    pub(super) unclaimed: Vec<Capture>,
     pub(super) in_transit: VecDeque<(Letter, Truth)>,
+    /// The truth of each letter in the general's mail.
     pub(super) truths: Vec<Truth>,
-    /// For each officer, summed over the side's turns.
+    /// Each officer's share of the side's material, summed over the side's turns.
     pub(super) shares: Vec<f32>,
 }
 
 impl<'r, B: Bitboard> Headquarters<'r, B> {
-    /// For a game that starts from `board`.
+    /// The headquarters of `side`, in a game that starts from `board`.
     pub fn new(rules: &'r Rules<B>, board: Position<B>, side: Color) -> Self {
         let (chart, enemies) = (Chart::new(rules.board, &board), board.own(!side));
         let count = |kind| enemies.filter(|square| board.piece(square).kind() == kind).count();
@@ -87,7 +102,7 @@ impl<'r, B: Bitboard> Headquarters<'r, B> {
                 chart,
             },
             sighted: Vec::new(),
-            kills: Vec::new(),
+            unclaimed: Vec::new(),
             in_transit: VecDeque::new(),
             truths: Vec::new(),
             shares: vec![0.0; rules.commands()],
@@ -107,12 +122,13 @@ impl<'r, B: Bitboard> Headquarters<'r, B> {
         &self.officers
     }
 
-    /// One for each letter of the general's mail.
+    /// The truth of each letter in the general's mail, in the same order.
     pub fn truths(&self) -> &[Truth] {
         &self.truths
     }
 
-    /// Takes in the game's new plies. If some were this side's, nobody reported on them.
+    /// Catches up with the plies of `game` that it has not seen. After any move of this side's
+    /// among them, its officers send no reports.
     pub fn follow(&mut self, game: &Game<B>) {
         for &mv in &game.moves()[self.plies..] {
             self.duty = self.duty.filter(|duty| !matches!(duty, Duty::Report(_)));
@@ -121,12 +137,14 @@ impl<'r, B: Bitboard> Headquarters<'r, B> {
         }
     }
 
-    /// Whether a turn is about to begin.
+    /// Whether this side is to move and has not yet begun its turn, which starts with the delivery
+    /// of mail.
     pub fn has_mail_to_open(&self) -> bool {
         self.duty.is_none() && self.board.side == self.side
     }
 
-    /// Begins the side's turn, if that is due. `None` on the enemy's.
+    /// What is asked of this side now, or `None` on the enemy's turn. Begins the side's turn, if
+    /// that is due.
     pub fn duty(&mut self) -> Option<Duty> {
         if self.has_mail_to_open() {
             self.open_mail();
@@ -157,15 +175,15 @@ impl<'r, B: Bitboard> Headquarters<'r, B> {
                 _ => continue,
             };
             if board.at(revealed).is_some() {
-                board.lift(rules, revealed);
+                board.remove_piece(rules, revealed);
             }
-            board.put(rules, self.board.piece(revealed), revealed);
+            board.put_piece(rules, self.board.piece(revealed), revealed);
         }
         Briefing { moves, board }
     }
 
-    /// Carries out the action of the seat whose duty it is, unless that may not be done. The other
-    /// side must be told of a move.
+    /// Carries out the action of the seat whose duty it is, or refuses it if it is illegal. The
+    /// caller must pass a move on to the other side's headquarters.
     pub fn perform(&mut self, action: Action) -> Result<(), &'static str> {
         match (self.duty(), action) {
             (Some(Duty::Order), Action::Order(officer)) => {
@@ -196,7 +214,8 @@ impl<'r, B: Bitboard> Headquarters<'r, B> {
         Ok(())
     }
 
-    /// Of the first officer from this one on who still has a piece.
+    /// Asks for a report from the next officer, counting from `first`, who still has a piece. If
+    /// there is none, the side's turn ends.
     pub(super) fn ask_for_reports(&mut self, first: usize) {
         let mut later = first..self.rules.def.officers.len();
         self.duty = later.find(|&officer| self.officers[officer].command.any()).map(Duty::Report);

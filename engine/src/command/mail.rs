@@ -3,16 +3,19 @@
 use super::{Headquarters, Letter, News, Note};
 use crate::{Bitboard, Piece, Square};
 
-/// What the referee knows of a report, and the general does not.
+/// Whether a report is true, which the referee knows and the general does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Truth {
     True,
-    /// He did take something there, but of another kind.
+    /// The officer did capture on that square, but a piece of another kind.
     Misnamed,
+    /// The officer has no unclaimed capture on that square.
     Invented,
 }
 
 impl<B: Bitboard> Headquarters<'_, B> {
+    /// Begins the side's turn: delivers the letters that are due, and hands over the pieces that
+    /// they win.
     pub(super) fn open_mail(&mut self) {
         self.general.turn += 1;
         self.general.unanswered.clear();
@@ -39,7 +42,8 @@ impl<B: Bitboard> Headquarters<'_, B> {
         }
     }
 
-    /// The piece that this report would win its sender, if it were delivered now.
+    /// The square of the piece that this report would win for its sender's command, if it were
+    /// delivered now.
     pub fn prize(&self, officer: usize, note: Note) -> Option<Square> {
         let (rules, command) = (self.rules, self.officers[officer].command);
         let News::Took { kind: Some(kind), square } = note.news else { return None };
@@ -51,7 +55,8 @@ impl<B: Bitboard> Headquarters<'_, B> {
         affordable.min_by_key(|&at| (claimed - points(at), rules.board.distance(at, square)))
     }
 
-    /// Of the side's material, kings apart.
+    /// The fraction of the side's material, in points and without kings, that stands on the squares
+    /// of `command`.
     pub fn share(&self, command: B) -> f32 {
         let points = |squares: B| {
             squares.squares().map(|at| self.rules.points(self.board.piece(at))).sum::<u32>()
@@ -64,37 +69,40 @@ impl<B: Bitboard> Headquarters<'_, B> {
         self.shares[officer]
     }
 
-    /// What an officer gets, where the general gets `result`.
+    /// An officer's pay-off, given the general's `result`: that, plus `ambition` times the
+    /// officer's mean share of the material.
     pub fn payoff(&self, officer: usize, result: f32) -> f32 {
         result + self.rules.def.ambition() * self.shares[officer] / self.general.turn.max(1) as f32
     }
 
-    /// Of a report that the officer may send now; and which of the unclaimed captures it is about.
+    /// The truth of a report that the officer may send now and, for a claim, the index of the
+    /// unclaimed capture that it is about.
     pub fn truth_of(&self, officer: usize, note: Note) -> (Truth, Option<usize>) {
         if self.officers[officer].notebook.contains(&note) {
             return (Truth::True, None);
         }
-        let is_named = |&n: &usize| Some(self.kills[n].2) == note.news.kind();
-        let is_there =
-            |&n: &usize| (self.kills[n].0, self.kills[n].1) == (officer, note.news.square());
-        let kill = (0..self.kills.len()).filter(is_there).max_by_key(is_named);
+        let is_named = |&n: &usize| Some(self.unclaimed[n].victim) == note.news.kind();
+        let is_there = |&n: &usize| {
+            self.unclaimed[n].officer == officer && self.unclaimed[n].square == note.news.square()
+        };
+        let capture = (0..self.unclaimed.len()).filter(is_there).max_by_key(is_named);
         (
-            kill.map_or(
-                Truth::Invented,
-                |n| if is_named(&n) { Truth::True } else { Truth::Misnamed },
-            ),
-            kill,
+            capture.map_or(Truth::Invented, |n| {
+                if is_named(&n) { Truth::True } else { Truth::Misnamed }
+            }),
+            capture,
         )
     }
 
+    /// Sends a note from the officer's notebook, or a claim, on its way to the general.
     pub(super) fn post(&mut self, officer: usize, note: Note) -> Result<(), &'static str> {
-        let ((truth, kill), view) = (self.truth_of(officer, note), &mut self.officers[officer]);
+        let ((truth, capture), view) = (self.truth_of(officer, note), &mut self.officers[officer]);
         if let Some(index) = view.notebook.iter().position(|&own| own == note) {
             view.notebook.remove(index);
         } else if view.claims(self.rules).any(|claim| claim == note) {
             view.captures &= !B::of(note.news.square());
-            if let Some(kill) = kill {
-                self.kills.remove(kill);
+            if let Some(capture) = capture {
+                self.unclaimed.remove(capture);
             }
         } else {
             return Err("That is neither in your notebook, nor a claim that you may make.");

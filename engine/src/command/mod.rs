@@ -1,4 +1,5 @@
-//! The fog with a chain of command, or with unidentified contacts. `docs/officers.md` has the rules.
+//! The fog with a chain of command, or with unidentified contacts. `docs/officers.md` has the
+//! rules.
 //!
 //! A side's [`Headquarters`] keeps the true board and says whose [`Duty`] it is to act. That seat
 //! is given a [`GeneralView`] or an [`OfficerView`], neither of which holds anything that it has
@@ -40,14 +41,15 @@ impl<B: Bitboard> Rules<B> {
         self.all_pieces().map(points).collect()
     }
 
-    /// What one of a side's officers may claim to have taken.
+    /// The kinds that one of a side's officers may claim to have taken.
     pub fn claimable(&self, side: Color) -> impl Iterator<Item = Kind> {
         let is_claimable =
             |&kind: &Kind| self.def.claims && !self.is_royal(kind) && !self.kind(kind).was_a_pawn();
         self.army(!side).iter().filter(is_claimable)
     }
 
-    /// How many commands a side's army is divided into.
+    /// The number of commands that a side's army is divided into: one for each officer, or one in
+    /// all.
     pub fn commands(&self) -> usize {
         self.def.officers.len().max(1)
     }

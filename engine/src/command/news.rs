@@ -5,28 +5,37 @@ use serde::{Deserialize, Serialize};
 use crate::fog::piece_name;
 use crate::{Bitboard, Board, Color, Kind, Move, Piece, Rules, Square};
 
-const BEARINGS: [(&str, (i8, i8)); 8] = [
-    ("north", (0, 1)),
-    ("north-east", (1, 1)),
-    ("east", (1, 0)),
-    ("south-east", (1, -1)),
-    ("south", (0, -1)),
-    ("south-west", (-1, -1)),
-    ("west", (-1, 0)),
-    ("north-west", (-1, 1)),
+struct Bearing {
+    name: &'static str,
+    /// One step that way, in files to the right and ranks up.
+    step: (i8, i8),
+}
+
+/// The compass points, indexed by [`Track::bearing`].
+const BEARINGS: [Bearing; 8] = [
+    Bearing { name: "north", step: (0, 1) },
+    Bearing { name: "north-east", step: (1, 1) },
+    Bearing { name: "east", step: (1, 0) },
+    Bearing { name: "south-east", step: (1, -1) },
+    Bearing { name: "south", step: (0, -1) },
+    Bearing { name: "south-west", step: (-1, -1) },
+    Bearing { name: "west", step: (-1, 0) },
+    Bearing { name: "north-west", step: (-1, 1) },
 ];
 
-/// How a contact arrived.
+/// The direction and length of the move by which a contact, an unidentified enemy piece, arrived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Track {
-    /// Where it came from, clockwise from north, which is the last rank for both sides.
+    /// The compass point that it came from, in eighths of a turn clockwise from north. North is
+    /// towards the last rank for both sides.
     pub bearing: u8,
-    /// In steps of a king.
+    /// The length of its move, in king steps.
     pub speed: u8,
 }
 
 impl Track {
-    /// A crooked move has the bearing of its long leg. A pass has no track.
+    /// The track of a move, or `None` for a pass. A bent move, such as a knight's, has the bearing
+    /// of its longer leg.
     pub(super) fn of(board: Board, from: Square, to: Square) -> Option<Self> {
         let speed = board.distance(from, to);
         let leg =
@@ -34,18 +43,20 @@ impl Track {
         let way = (leg(board.file(from), board.file(to)), leg(board.rank(from), board.rank(to)));
         BEARINGS
             .iter()
-            .position(|&(_, other)| other == way)
+            .position(|bearing| bearing.step == way)
             .map(|bearing| Self { bearing: bearing as u8, speed })
     }
 
-    /// Where it came from, if it came straight.
+    /// The square from which a contact now on `square` came, supposing that it moved in a straight
+    /// line.
     pub(super) fn origin(self, board: Board, square: Square) -> Option<Square> {
-        let (_, (right, up)) = BEARINGS[usize::from(self.bearing)];
+        let (right, up) = BEARINGS[usize::from(self.bearing)].step;
         board.offset(square, (right * self.speed as i8, up * self.speed as i8))
     }
 }
 
-/// An enemy has no kind where it is only a contact.
+/// An event that an officer notes and can report. An enemy's `kind` is `None` where enemies are
+/// only contacts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum News {
     Moved { kind: Kind, from: Square, to: Square },
@@ -71,7 +82,7 @@ impl News {
         }
     }
 
-    /// As one of this side's officers says it.
+    /// The event as a sentence from one of this side's officers.
     pub fn words<B: Bitboard>(self, rules: &Rules<B>, side: Color) -> String {
         let name = self
             .kind()
@@ -88,7 +99,7 @@ impl News {
             Self::Seen { track: Some(Track { bearing, speed }), .. } => {
                 format!(
                     "Saw {article} {name} on {square}, from the {}, speed {speed}",
-                    BEARINGS[usize::from(bearing)].0
+                    BEARINGS[usize::from(bearing)].name
                 )
             }
             Self::Seen { observer, .. } => format!(
@@ -99,9 +110,10 @@ impl News {
     }
 }
 
+/// An item in an officer's notebook or in a report: an event, and when it happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Note {
-    /// How many plies had been played.
+    /// The number of plies that had been played by then.
     pub ply: u16,
     pub news: News,
 }
@@ -111,13 +123,13 @@ pub struct Note {
 pub struct Letter {
     pub officer: usize,
     pub note: Note,
-    /// Of its delivery, from 1.
+    /// The side's turn on which it is delivered, counted from 1.
     pub turn: u32,
     /// Whether it won its sender a piece.
     pub has_advanced: bool,
 }
 
-/// What a seat does.
+/// A seat's answer to its [`Duty`](super::Duty).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Move(Move),

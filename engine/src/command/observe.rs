@@ -1,18 +1,19 @@
 //! What a ply does to the commands, and what it puts in each officer's sight and notebook.
 
+use super::headquarters::Capture;
 use super::{Headquarters, Mark, News, Note, Track};
 use crate::{Bitboard, Move, MoveKind, Position, Square};
 
 impl<B: Bitboard> Headquarters<'_, B> {
-    /// Takes in a legal move of either side's.
+    /// Plays a legal move of either side, and updates every officer's command, sight and notebook.
     pub(super) fn observe(&mut self, mv: Move) {
         let (rules, before) = (self.rules, self.board);
         self.board.play(rules, mv);
         self.plies += 1;
         // Each piece that moves: from where, and to where.
-        let mut journeys = vec![(mv.from(), rules.landing(mv))];
+        let mut displacements = vec![(mv.from(), rules.landing(mv))];
         if mv.kind() == MoveKind::Castling {
-            journeys.push((mv.to(), rules.castling_targets(mv).1));
+            displacements.push((mv.to(), rules.castling_targets(mv).1));
         }
         let is_ours = before.side == self.side;
         for officer in 0..self.officers.len() {
@@ -20,18 +21,18 @@ impl<B: Bitboard> Headquarters<'_, B> {
             view.plies = self.plies.min(u16::MAX.into()) as u16;
             view.tracks.clear();
             if is_ours {
-                self.note_own_move(officer, &before, mv, &journeys);
+                self.note_own_move(officer, &before, mv, &displacements);
             } else if rules.def.contacts {
                 let sight =
                     self.sight_of(self.officers[officer].command & self.board.own(self.side));
-                let seen = journeys
+                let seen = displacements
                     .iter()
                     .filter(|&&(_, to)| sight.has(to) && self.board.own(!self.side).has(to));
                 let tracks =
                     seen.filter_map(|&(from, to)| Some((to, Track::of(rules.board, from, to)?)));
                 self.officers[officer].tracks.extend(tracks);
             }
-            self.note_losses(officer, &before, journeys.iter().filter(|_| is_ours));
+            self.note_losses(officer, &before, displacements.iter().filter(|_| is_ours));
             self.look(officer);
             self.note_sightings(officer);
             let notebook = &mut self.officers[officer].notebook;
@@ -50,11 +51,11 @@ impl<B: Bitboard> Headquarters<'_, B> {
         officer: usize,
         before: &Position<B>,
         mv: Move,
-        journeys: &[(Square, Square)],
+        displacements: &[(Square, Square)],
     ) {
         let (def, view) = (&self.rules.def, &mut self.officers[officer]);
-        let (command, to) = (view.command, journeys[0].1);
-        let his = || journeys.iter().filter(|(from, _)| command.has(*from));
+        let (command, to) = (view.command, displacements[0].1);
+        let his = || displacements.iter().filter(|(from, _)| command.has(*from));
         his().for_each(|&(from, _)| view.chart.clear(from, view.plies));
         view.command = command & !B::from_squares(his().map(|step| step.0))
             | B::from_squares(his().map(|step| step.1));
@@ -67,7 +68,7 @@ impl<B: Bitboard> Headquarters<'_, B> {
         if let Some(victim) = victim {
             view.captures |= B::of(to);
             view.chart.strike(to, Mark { color: !self.side, kind, ply: view.plies });
-            self.kills.push((officer, to, victim));
+            self.unclaimed.push(Capture { officer, square: to, victim });
         }
         self.note(officer, News::Moved { kind: before.mover(mv).kind(), from: mv.from(), to });
         if victim.is_some() && !def.claims {
@@ -75,16 +76,17 @@ impl<B: Bitboard> Headquarters<'_, B> {
         }
     }
 
-    /// A piece can be lost on its own move, in a blast: `journeys` say where those came from.
+    /// Notes the officer's pieces that this ply has removed. A piece can be lost on its own move,
+    /// in a blast, and `displacements` then gives the square that it came from.
     fn note_losses<'j>(
         &mut self,
         officer: usize,
         before: &Position<B>,
-        journeys: impl Iterator<Item = &'j (Square, Square)> + Clone,
+        displacements: impl Iterator<Item = &'j (Square, Square)> + Clone,
     ) {
         for square in (self.officers[officer].command & !self.board.own(self.side)).squares() {
             let origin =
-                journeys.clone().find(|step| step.1 == square).map_or(square, |step| step.0);
+                displacements.clone().find(|step| step.1 == square).map_or(square, |step| step.0);
             let (kind, view) = (before.piece(origin).kind(), &mut self.officers[officer]);
             view.command ^= B::of(square);
             view.chart.strike(square, Mark { color: self.side, kind: Some(kind), ply: view.plies });
@@ -99,7 +101,7 @@ impl<B: Bitboard> Headquarters<'_, B> {
             .fold(pieces, |sight, from| sight | self.board.sight_from(self.rules, rule, from))
     }
 
-    /// Takes the officer's snapshot, by his own pieces alone.
+    /// Updates an officer's sight and chart with what his own pieces see.
     pub(super) fn look(&mut self, officer: usize) {
         let (board, sight) = (self.rules.board, self.sight_of(self.officers[officer].command));
         let view = &mut self.officers[officer];
@@ -121,7 +123,8 @@ impl<B: Bitboard> Headquarters<'_, B> {
         (sight & !self.board.occupied())
             .squares()
             .for_each(|square| view.chart.clear(square, view.plies));
-        // Those that have not moved go first, so that no newcomer is taken for one of them.
+        // Pieces that have not moved are charted first, so that none of them is taken to have moved
+        // to a newcomer's square.
         let (old, new): (Vec<_>, Vec<_>) = marks.into_iter().partition(|&(square, mark)| {
             view.chart
                 .at(square)

@@ -3,41 +3,46 @@
 use super::{Chart, Letter, News, Note, Track};
 use crate::{Bitboard, Color, Kind, Move, Piece, Position, Rules, Square};
 
-/// He sees nothing, not even his own army.
+/// All that a general knows: his orders and his mail. He sees nothing of the board, not even his
+/// own army.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GeneralView {
     pub side: Color,
-    /// His side's turns so far, this one included.
+    /// The number of his side's turns so far, this one included.
     pub turn: u32,
     /// The officer who moved on each turn.
     pub orders: Vec<usize>,
-    /// Those who have had no move this turn.
+    /// The officers whom he has called on this turn, and who had no legal move.
     pub unanswered: Vec<usize>,
+    /// The letters delivered so far, the oldest first.
     pub mail: Vec<Letter>,
-    /// Drawn from the mail alone.
+    /// The start position, updated by the mail alone.
     pub chart: Chart,
 }
 
+/// All that an officer knows: his own pieces, what they see, and what he has noted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OfficerView<B: Bitboard> {
     pub side: Color,
     pub officer: usize,
+    /// The number of plies played so far.
     pub plies: u16,
-    /// Where his pieces stand.
+    /// The squares of his pieces.
     pub command: B,
-    /// What they see.
+    /// The squares that his pieces see.
     pub sight: B,
-    /// What is in sight, and where the others were last seen.
+    /// The pieces in his sight, and where he last saw the others.
     pub chart: Chart,
-    /// What he takes a contact for when he has no better guess.
+    /// The kind that he takes a contact for when he has no better guess: the enemy's commonest at
+    /// the start.
     pub usual_enemy: Kind,
-    /// Of the contacts that have just moved.
+    /// The square and the track of each contact that has just moved into or within his sight.
     pub tracks: Vec<(Square, Track)>,
-    /// The oldest first.
+    /// The notes that he has not sent, the oldest first.
     pub notebook: Vec<Note>,
     /// His latest move, and the plies that had then been played.
     pub last_move: Option<(Move, u16)>,
-    /// Where he has captured, and has not yet claimed it.
+    /// The squares on which he has made a capture that he has not yet claimed.
     pub captures: B,
 }
 
@@ -50,13 +55,14 @@ pub struct Briefing<B: Bitboard> {
 }
 
 impl<B: Bitboard> OfficerView<B> {
-    /// What is in sight, with his side to move, and with his guess in the place of each contact.
+    /// A position with the pieces in his sight, his side to move, and his guess in the place of
+    /// each contact.
     pub fn board(&self, rules: &Rules<B>) -> Position<B> {
         let mut board = Position::empty();
         board.side = self.side;
         for square in self.sight.squares() {
             if let Some(mark) = self.chart.at(square) {
-                board.put(
+                board.put_piece(
                     rules,
                     Piece::new(mark.color, mark.kind.unwrap_or(self.usual_enemy)),
                     square,
@@ -66,7 +72,8 @@ impl<B: Bitboard> OfficerView<B> {
         board
     }
 
-    /// Each square that he holds, with each kind that he could name.
+    /// The captures that he may claim, true or not: one of each claimable kind on each square that
+    /// he holds.
     pub fn claims(&self, rules: &Rules<B>) -> impl Iterator<Item = Note> {
         let claim =
             |square, kind| Note { ply: self.plies, news: News::Took { kind: Some(kind), square } };

@@ -6,12 +6,13 @@ use crate::{Bitboard, Color, Game, Move, Position, Rules};
 /// What a side learns from one ply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Observation<B: Bitboard> {
-    /// Absent when the ply was the enemy's.
+    /// The move played, or `None` if it was the enemy's.
     pub own_move: Option<Move>,
     pub snapshot: Snapshot<B>,
 }
 
-/// All that a player knows.
+/// All that a player in the fog knows: the start, what it has seen after each ply, and its legal
+/// moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct View<B: Bitboard> {
     start: Position<B>,
@@ -25,7 +26,7 @@ impl<B: Bitboard> View<B> {
         self.opening.side()
     }
 
-    /// Both sides know where the game began, though not what its clocks said.
+    /// The start position, which both sides know, with its clocks cleared.
     pub fn start(&self) -> &Position<B> {
         &self.start
     }
@@ -34,7 +35,7 @@ impl<B: Bitboard> View<B> {
         &self.plies
     }
 
-    /// The snapshot after so many plies.
+    /// The snapshot after the first `plies` plies.
     pub fn snapshot(&self, plies: usize) -> &Snapshot<B> {
         plies.checked_sub(1).map_or(&self.opening, |last| &self.plies[last].snapshot)
     }
@@ -49,7 +50,7 @@ impl<B: Bitboard> View<B> {
     }
 }
 
-/// Keeps the true board, and reports to one side.
+/// Keeps the true position of a game in the fog, and one side's [`View`] of it.
 pub struct Referee<'r, B: Bitboard> {
     rules: &'r Rules<B>,
     board: Position<B>,
@@ -57,7 +58,7 @@ pub struct Referee<'r, B: Bitboard> {
 }
 
 impl<'r, B: Bitboard> Referee<'r, B> {
-    /// For a game that starts from `board`.
+    /// A referee who reports to `side`, in a game that starts from `board`.
     pub fn new(rules: &'r Rules<B>, board: Position<B>, side: Color) -> Self {
         let mut start = board;
         (start.clock, start.count) = (0, None);

@@ -4,7 +4,7 @@ use crate::language::Sight;
 use crate::{Bitboard, Color, Position, Rules, Square};
 
 impl<B: Bitboard> Position<B> {
-    /// In an open game, the whole board.
+    /// The squares that a side sees. Without a fog, that is the whole board.
     #[inline]
     pub fn sight(&self, rules: &Rules<B>, side: Color) -> B {
         let Some(rule) = rules.def.sight else { return rules.squares };
@@ -16,6 +16,7 @@ impl<B: Bitboard> Position<B> {
         if targets.any() { sight | targets | B::of(self.en_passant_victim) } else { sight }
     }
 
+    /// The squares that the piece on `from` sees, apart from its own and those of en passant.
     #[inline(always)]
     pub(crate) fn sight_from(&self, rules: &Rules<B>, rule: Sight, from: Square) -> B {
         let (quiet, attacks) = self.scope(rules, self.piece(from), from);
@@ -25,7 +26,7 @@ impl<B: Bitboard> Position<B> {
         }
     }
 
-    /// Where a side can capture en passant right now.
+    /// The squares on which a side can capture en passant right now.
     #[inline(always)]
     pub(super) fn en_passant_targets(&self, rules: &Rules<B>, side: Color) -> B {
         if self.en_passant.is_empty() || side != self.side {

@@ -3,6 +3,7 @@
 use crate::notation::{diagram, fen};
 use crate::{Bitboard, Color, Piece, Position, Rules, Square};
 
+/// The squares that one side sees at one moment, and the pieces on them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Snapshot<B: Bitboard> {
     side: Color,
@@ -17,7 +18,7 @@ impl<B: Bitboard> Position<B> {
         // Built up from nothing, so that a field added to `Position` stays hidden by default.
         let mut visible = Self::empty();
         for square in (self.occupied() & sight).squares() {
-            visible.put(rules, self.piece(square), square);
+            visible.put_piece(rules, self.piece(square), square);
         }
         visible.side = self.side;
         visible.castling = self.castling & self.own(side);
@@ -75,14 +76,14 @@ impl<B: Bitboard> Snapshot<B> {
     ) -> Position<B> {
         let (mut guess, them) = (self.visible, !self.side);
         for &(square, piece) in hidden {
-            guess.put(rules, piece, square);
+            guess.put_piece(rules, piece, square);
         }
         (guess.clock, guess.count, guess.checks_left) =
             (earlier.clock, earlier.count, earlier.checks_left);
         guess.castling |=
             (earlier.castling & earlier.own(them)).filter(|at| guess.at(at) == earlier.at(at));
         guess.castling_king[them] = earlier.castling_king[them];
-        guess.drop_lone_castlers();
+        guess.prune_castling_rights();
         guess
     }
 
@@ -91,7 +92,7 @@ impl<B: Bitboard> Snapshot<B> {
         fen::placement(rules, &self.visible, !self.sight)
     }
 
-    /// The board from the seer's side, with `#` for each hidden square.
+    /// The board from the side that sees, with `#` for each hidden square.
     pub fn diagram(&self, rules: &Rules<B>) -> String {
         diagram::grid(rules.board, self.side, |square| match self.visible.at(square) {
             Some(piece) => rules.symbol(piece),

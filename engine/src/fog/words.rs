@@ -31,7 +31,7 @@ impl<B: Bitboard> Snapshot<B> {
         if sentences.is_empty() { vec![format!("No {colour} pieces in sight")] } else { sentences }
     }
 
-    /// The nearest piece that sees a square, and of equals the one on the lowest square.
+    /// The square of the nearest own piece that sees `target`; the lowest square in a tie.
     fn observer(&self, rules: &Rules<B>, target: Square) -> Option<Square> {
         let seen = self.visible();
         let is_blind = |from| {
@@ -44,7 +44,8 @@ impl<B: Bitboard> Snapshot<B> {
 }
 
 impl<B: Bitboard> View<B> {
-    /// What the referee says of the ply with this number, from 1; 0 is the start.
+    /// The referee's sentences about a ply: the pieces lost and the enemies in sight. Plies count
+    /// from 1, and 0 is the start.
     pub fn news(&self, rules: &Rules<B>, ply: usize) -> Vec<String> {
         let (before, after) = (self.snapshot(ply.saturating_sub(1)).visible(), self.snapshot(ply));
         let was_enemys = ply > 0 && self.plies()[ply - 1].own_move.is_none();

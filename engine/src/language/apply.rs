@@ -6,9 +6,11 @@ use super::keys::{COSMETIC, KEYS, UNSUPPORTED, known_keys};
 use super::{Definition, PieceDefinition, Region, Slot, betza};
 use crate::Color;
 
-/// Finding the nearest key is slow, and nobody reads more faults than this.
+/// The number of errors after which unknown keys get no spelling suggestion: finding one is slow,
+/// and nobody reads that far.
 const MAX_SUGGESTIONS: usize = 100;
 
+/// The errors and warnings from one section.
 #[derive(Default)]
 pub struct Findings {
     pub errors: Vec<Fault>,
@@ -62,7 +64,7 @@ fn refusal(entry: &Entry, suggest: bool) -> Option<Fault> {
         let suggestion = suggest.then(|| nearest(key, known_keys())).flatten();
         return Some(Fault::new(&entry.key, format!("unknown key `{key}`")).suggest(suggestion));
     }
-    let (_, off) = UNSUPPORTED.iter().find(|(name, _)| *name == key)?;
+    let off = UNSUPPORTED.iter().find(|unsupported| unsupported.name == key)?.off;
     (!entry.value.text.is_empty() && !entry.value.text.eq_ignore_ascii_case(off)).then(|| {
         Fault::new(&entry.key, format!("the rule `{key}` is not supported"))
             .help("playing on without it would give a verdict on another game")
@@ -78,6 +80,7 @@ fn bad_value(entry: &Entry, cause: &str) -> Fault {
     }
 }
 
+/// A warning if an earlier piece of this section had the same letter, and so has been replaced.
 fn shared_letter(letter: char, entry: &Entry, earlier: &[(char, &Entry)]) -> Option<Fault> {
     let (_, loser) = earlier.iter().rfind(|(other, _)| *other == letter)?;
     let (lost, kept) = (&loser.key.text, &entry.key.text);

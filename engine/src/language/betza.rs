@@ -1,8 +1,9 @@
 //! Betza notation: a piece's moves as a short string, such as `fmWfcF` or `mRcpR`.
 
-/// How a piece gets along its step.
+/// How a piece travels along a step, and what the pieces in its way do to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Gait {
+    /// One step, over any pieces in the way.
     Leap,
     /// One step that a piece in the way blocks.
     Lame,
@@ -71,7 +72,8 @@ pub fn parse(text: &str) -> Result<Vec<Leg>, String> {
     Ok(legs)
 }
 
-/// Lower-case modifiers, one capital, and a range or the capital again.
+/// One term of a Betza string, such as `fmW2`: lower-case modifiers, one capital, and then a range
+/// or the capital again.
 struct Term<'a> {
     modifiers: &'a str,
     atom: &'a str,
@@ -126,6 +128,7 @@ impl Term<'_> {
         })
     }
 
+    /// The term's gait, and its range in steps.
     fn gait(&self, shape: (i8, i8)) -> Result<(Gait, u8), String> {
         let rides = "RBQ".contains(self.atom) || !self.suffix.is_empty();
         let range = match self.suffix.as_bytes() {
@@ -181,17 +184,17 @@ impl Term<'_> {
     }
 }
 
+/// A direction modifier, which selects some of an atom's steps.
 #[derive(Clone, Copy)]
 enum Direction {
     /// The steps that go mostly this way.
     Towards(char),
-    /// Of the steps that go mostly the second way, those that lean the first.
+    /// The steps that go mostly the second way and lean the first, as in `rfN`.
     Leaning(char, char),
+    /// The steps into one half of the board, as in `fhN`.
     Half(char),
     /// The four steps that bend to the right, or to the left.
-    Handed {
-        right: bool,
-    },
+    Handed { right: bool },
 }
 
 impl Direction {

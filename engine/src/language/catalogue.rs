@@ -4,15 +4,21 @@ use super::fault::nearest;
 use super::{RulesError, RulesFile};
 use crate::Variant;
 
-const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
+/// A file of `configs/`, as `build.rs` embeds it.
+struct BuiltIn {
+    name: &'static str,
+    text: &'static str,
+}
+
+const FILES: &[BuiltIn] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
 const UNSUPPORTED: &str = include_str!("../../../configs/unsupported.txt");
 
 pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-    FILES.iter().map(|(name, _)| *name)
+    FILES.iter().map(|file| file.name)
 }
 
 fn text(name: &str) -> Option<&'static str> {
-    FILES.iter().find(|(other, _)| *other == name).map(|(_, text)| *text)
+    FILES.iter().find(|file| file.name == name).map(|file| file.text)
 }
 
 /// The comment on the first line of the variant's file.

@@ -1,13 +1,14 @@
 //! Betza terms that are sound alone, but that Fairy-Stockfish gets wrong in one piece.
 //!
-//! There, of two like terms with the same step only the later counts, and a piece's ways of
-//! travelling along one line lend each other their directions and ranges.
+//! In Fairy-Stockfish, only the later of two like terms with the same step counts. And the
+//! slides, hops and lame leaps of one piece along one line share their directions and ranges.
 
 use super::betza::{Gait, Leg};
 
-/// The longest line on the largest board.
+/// The most steps along a line of the largest board.
 const FARTHEST: i8 = 11;
 
+/// Refuses a piece that would move otherwise in Fairy-Stockfish than its Betza string says.
 pub fn check(legs: &[Leg]) -> Result<(), &'static str> {
     let uses: [fn(&Leg) -> bool; 3] =
         [|leg| leg.moves && !leg.initial, |leg| leg.captures, |leg| leg.initial];
@@ -28,6 +29,7 @@ pub fn check(legs: &[Leg]) -> Result<(), &'static str> {
     Ok(())
 }
 
+/// Whether `later` would replace `earlier` in Fairy-Stockfish, and reach fewer squares.
 fn narrows(later: &Leg, earlier: &Leg) -> bool {
     later.step == earlier.step
         && match (earlier.gait, later.gait) {
@@ -43,8 +45,8 @@ fn targets(leg: &Leg) -> impl Iterator<Item = (i8, i8)> {
     (1..=FARTHEST).take(leg.range.into()).map(|steps| (leg.step.0 * steps, leg.step.1 * steps))
 }
 
-/// Whether the way in which `leg` travels would take the piece to a square of `other`'s, when
-/// none of `all` its legs does.
+/// Whether Fairy-Stockfish would let the piece travel in `leg`'s gait to a target of `other`,
+/// although none of `all` its legs allows that.
 fn borrows(leg: &Leg, other: &Leg, all: &[Leg]) -> bool {
     let is_line = |(x, y): (i8, i8)| x == 0 || y == 0 || x.abs() == y.abs();
     let is_harmless = match (leg.gait, other.gait) {

@@ -6,9 +6,10 @@ use std::ops::RangeInclusive;
 use super::{Region, Slot};
 use crate::{Board, BySide, Color, Payoff};
 
+/// The value of a piece key: the piece's letter, and its moves in Betza notation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PieceDefinition {
-    /// Lower case.
+    /// The letter in lower case.
     pub letter: char,
     pub betza: String,
 }
@@ -16,10 +17,13 @@ pub struct PieceDefinition {
 /// Who wins a game that would otherwise be drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MaterialCounting {
+    /// The side with more pieces on the board wins; equal numbers still draw.
     MorePieces,
+    /// This side wins.
     DrawOdds(Color),
 }
 
+/// A rule that limits the moves left for giving mate once the pawns are gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CountingRule {
     Makruk,
@@ -29,9 +33,9 @@ pub enum CountingRule {
 /// What a side sees in a game with a fog of war.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sight {
-    /// Whatever is next to its pieces, or where they attack or could step.
+    /// The squares next to its pieces, and those that they attack or could step to.
     Fog,
-    /// Only the squares that it can move to.
+    /// Only its pieces' squares, and those that they can move to.
     Dark,
 }
 
@@ -44,8 +48,8 @@ pub struct Officer {
 
 macro_rules! definition {
     ($($field:ident: $type:ty = $default:expr,)*) => {
-        /// One field for each key in `docs/rule-keys.md`, which gives their meaning.
-        /// Files and ranks count from 0.
+        /// A variant's rules as plain data, with a field for each key. `docs/rule-keys.md` gives
+        /// their meaning. Files and ranks count from 0.
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub struct Definition {
             $(pub $field: $type,)*
@@ -189,6 +193,7 @@ impl Definition {
         self.contacts || !self.officers.is_empty()
     }
 
+    /// The weight, in an officer's pay-off, of his mean share of the army.
     pub fn ambition(&self) -> f32 {
         f32::from(self.ambition_hundredths) / 100.0
     }
@@ -199,7 +204,8 @@ impl Definition {
         self.pieces.iter().find(|(_, piece)| piece.letter == letter).map(|(&slot, _)| slot)
     }
 
-    /// Whichever piece had the letter is removed first, even if it is the same one.
+    /// Defines a piece. Whichever piece had its letter is removed first, even if that is the same
+    /// one.
     pub(super) fn add_piece(&mut self, slot: Slot, piece: PieceDefinition) {
         if let Some(holder) = self.slot_of(piece.letter) {
             self.remove_piece(holder);

@@ -11,14 +11,17 @@ use super::ini::Token;
 #[error("{0}")]
 pub struct RulesError(pub(super) String);
 
+/// An error or a warning about a rules file.
 #[derive(Clone, Debug)]
 pub struct Fault {
+    /// The bytes of the decoded text that it is about.
     pub span: Range<usize>,
     pub message: String,
     pub help: Option<String>,
 }
 
-/// Messages quote the user's text, which may be a megabyte of it.
+/// The length at which a message is cut. Messages quote the user's text, which may be a megabyte
+/// long.
 const MAX_MESSAGE_CHARS: usize = 300;
 
 fn shortened(text: &str) -> String {

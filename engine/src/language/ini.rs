@@ -11,12 +11,14 @@ pub struct Token {
     pub span: Range<usize>,
 }
 
+/// A `key = value` line.
 #[derive(Debug)]
 pub struct Entry {
     pub key: Token,
     pub value: Token,
 }
 
+/// A `[name:parent]` header and the lines under it: one variant.
 #[derive(Debug)]
 pub struct Section {
     pub name: Token,
@@ -27,16 +29,17 @@ pub struct Section {
 }
 
 impl Section {
-    /// When a key is repeated, the last one that has a value counts.
+    /// The line that sets a key. When a key is repeated, the last line that has a value counts.
     pub fn entry(&self, key: &str) -> Option<&Entry> {
         self.entries.iter().rfind(|entry| entry.key.text == key && !entry.value.text.is_empty())
     }
 }
 
+/// A rules file cut into sections, with no key interpreted yet.
 #[derive(Debug, Default)]
 pub struct Ini {
     pub sections: Vec<Section>,
-    /// Lines above the first section.
+    /// A fault for each line above the first section.
     pub strays: Vec<Fault>,
 }
 

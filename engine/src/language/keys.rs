@@ -13,10 +13,12 @@ use crate::{BySide, Color};
 
 type Reader = fn(&str, &mut Definition) -> Result<(), String>;
 
+/// A rule key: how its value is read into a [`Definition`], and written back.
 pub struct Key {
     pub name: &'static str,
     pub read: Reader,
-    /// Absent for a key that is only a shorthand for others.
+    /// Writes the value for the canonical form. `None` for a shorthand or an older spelling of
+    /// other keys.
     pub write: Option<fn(&Definition) -> String>,
 }
 
@@ -84,7 +86,8 @@ fn own_ranks(rules: &Definition, keep: impl Fn(u8) -> bool) -> BySide<Region> {
     BySide::new(|side| Region::own_ranks(rules.board(), side, &keep))
 }
 
-/// In the order in which they take effect within a section, after its pieces.
+/// Every rule key but those of pieces, in the order in which they take effect within a section. The
+/// piece keys take effect before them all.
 pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
     join([
         key!("maxRank", Rank, last_rank),
@@ -209,49 +212,56 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
 pub const COSMETIC: [&str; 5] =
     ["pieceToCharTable", "pieceValueMg", "pieceValueEg", "pocketSize", "variantTemplate"];
 
-/// Rules of Fairy-Stockfish that Agoge lacks, each with the value that leaves it switched off.
-pub const UNSUPPORTED: [(&str, &str); 34] = [
-    ("adjudicateFullBoard", "false"),
-    ("bikjangRule", "false"),
-    ("cambodianMoves", "false"),
-    ("castlingDroppedPiece", "false"),
-    ("castlingWins", "-"),
-    ("chasingRule", "none"),
-    ("chess960", "false"),
-    ("collinearN", "0"),
-    ("connectNxN", "0"),
-    ("connectRegion1Black", "-"),
-    ("connectRegion1White", "-"),
-    ("connectRegion2Black", "-"),
-    ("connectRegion2White", "-"),
-    ("diagonalLines", "-"),
-    ("dropOnTop", "false"),
-    ("dropOppositeColoredBishop", "false"),
-    ("enclosingDrop", "none"),
-    ("enclosingDropStart", "-"),
-    ("flipEnclosedPieces", "none"),
-    ("gating", "false"),
-    ("makpongRule", "false"),
-    ("moveRepetitionIllegal", "false"),
-    ("petrifyBlastPieces", "false"),
-    ("petrifyOnCaptureTypes", "-"),
-    ("seirawanGating", "false"),
-    ("shatarMateRule", "false"),
-    ("sittuyinPromotion", "false"),
-    ("sittuyinRookDrop", "false"),
-    ("twoBoards", "false"),
-    ("wallOrMove", "false"),
-    ("wallingRegion", "-"),
-    ("wallingRegionBlack", "-"),
-    ("wallingRegionWhite", "-"),
-    ("wallingRule", "none"),
+/// A key that is accepted only while it leaves its rule switched off.
+pub struct UnsupportedKey {
+    pub name: &'static str,
+    /// The value that switches the rule off.
+    pub off: &'static str,
+}
+
+/// The rules of Fairy-Stockfish that Agoge lacks.
+pub const UNSUPPORTED: [UnsupportedKey; 34] = [
+    UnsupportedKey { name: "adjudicateFullBoard", off: "false" },
+    UnsupportedKey { name: "bikjangRule", off: "false" },
+    UnsupportedKey { name: "cambodianMoves", off: "false" },
+    UnsupportedKey { name: "castlingDroppedPiece", off: "false" },
+    UnsupportedKey { name: "castlingWins", off: "-" },
+    UnsupportedKey { name: "chasingRule", off: "none" },
+    UnsupportedKey { name: "chess960", off: "false" },
+    UnsupportedKey { name: "collinearN", off: "0" },
+    UnsupportedKey { name: "connectNxN", off: "0" },
+    UnsupportedKey { name: "connectRegion1Black", off: "-" },
+    UnsupportedKey { name: "connectRegion1White", off: "-" },
+    UnsupportedKey { name: "connectRegion2Black", off: "-" },
+    UnsupportedKey { name: "connectRegion2White", off: "-" },
+    UnsupportedKey { name: "diagonalLines", off: "-" },
+    UnsupportedKey { name: "dropOnTop", off: "false" },
+    UnsupportedKey { name: "dropOppositeColoredBishop", off: "false" },
+    UnsupportedKey { name: "enclosingDrop", off: "none" },
+    UnsupportedKey { name: "enclosingDropStart", off: "-" },
+    UnsupportedKey { name: "flipEnclosedPieces", off: "none" },
+    UnsupportedKey { name: "gating", off: "false" },
+    UnsupportedKey { name: "makpongRule", off: "false" },
+    UnsupportedKey { name: "moveRepetitionIllegal", off: "false" },
+    UnsupportedKey { name: "petrifyBlastPieces", off: "false" },
+    UnsupportedKey { name: "petrifyOnCaptureTypes", off: "-" },
+    UnsupportedKey { name: "seirawanGating", off: "false" },
+    UnsupportedKey { name: "shatarMateRule", off: "false" },
+    UnsupportedKey { name: "sittuyinPromotion", off: "false" },
+    UnsupportedKey { name: "sittuyinRookDrop", off: "false" },
+    UnsupportedKey { name: "twoBoards", off: "false" },
+    UnsupportedKey { name: "wallOrMove", off: "false" },
+    UnsupportedKey { name: "wallingRegion", off: "-" },
+    UnsupportedKey { name: "wallingRegionBlack", off: "-" },
+    UnsupportedKey { name: "wallingRegionWhite", off: "-" },
+    UnsupportedKey { name: "wallingRule", off: "none" },
 ];
 
 /// Every key that a section may hold, supported or not.
 pub fn known_keys() -> &'static BTreeSet<String> {
     static NAMES: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
         let rules = KEYS.iter().map(|key| key.name);
-        let fixed = rules.chain(COSMETIC).chain(UNSUPPORTED.map(|(name, _)| name));
+        let fixed = rules.chain(COSMETIC).chain(UNSUPPORTED.map(|key| key.name));
         let of_pieces = Slot::all().flat_map(|slot| {
             [slot.key(), slot.mobility_key(Color::White), slot.mobility_key(Color::Black)]
         });

@@ -13,13 +13,15 @@ pub const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_ANCESTORS: usize = 64;
 const MAX_FAULTS_SHOWN: usize = 50;
 
+/// A `variants.ini` file, decoded and cut into sections, from which variants can be loaded.
 pub struct RulesFile {
     path: String,
     text: String,
     ini: Ini,
 }
 
-/// Faults, rendered while their file is at hand.
+/// The errors and warnings so far. Each is rendered at once, since a parent's faults lie in another
+/// file.
 #[derive(Default)]
 struct Report {
     errors: Vec<String>,
@@ -51,7 +53,7 @@ impl Report {
 }
 
 impl RulesFile {
-    /// `path` is only for messages.
+    /// Decodes a file's bytes and cuts them into sections. `path` is used only in messages.
     pub fn new(path: &str, bytes: &[u8]) -> Result<Self, RulesError> {
         if bytes.len() > MAX_FILE_BYTES {
             return Err(RulesError(format!("error: {path}: a rules file is at most 1 MiB")));
@@ -86,13 +88,13 @@ impl RulesFile {
         };
         let sound = report.errors.is_empty();
         let compiled = if definition.board().area() <= u64::CAPACITY {
-            Rules::compile(definition).map(|(rules, doubts)| (AnyRules::Narrow(rules), doubts))
+            Rules::compile(definition).map(|(rules, warnings)| (AnyRules::Narrow(rules), warnings))
         } else {
-            Rules::compile(definition).map(|(rules, doubts)| (AnyRules::Wide(rules), doubts))
+            Rules::compile(definition).map(|(rules, warnings)| (AnyRules::Wide(rules), warnings))
         };
         match compiled {
-            Ok((rules, doubts)) if sound => {
-                doubts.iter().for_each(|doubt| report.warning(self, &locate(doubt)));
+            Ok((rules, warnings)) if sound => {
+                warnings.iter().for_each(|warning| report.warning(self, &locate(warning)));
                 Ok(Variant { name: section.name.text.clone(), rules, warnings: report.warnings })
             }
             Ok(_) => Err(report.into_error()),
@@ -145,9 +147,9 @@ impl RulesFile {
         if index == 0 {
             self.ini.strays.iter().for_each(|stray| report.error(self, stray));
         }
-        if let Some(twin) = self.twin_of(section) {
-            let message = format!("a second section is named `{}`", twin.text);
-            report.error(self, &Fault::new(twin, message));
+        if let Some(duplicate) = self.duplicate_name(section) {
+            let message = format!("a second section is named `{}`", duplicate.text);
+            report.error(self, &Fault::new(duplicate, message));
         }
         let inherited = match &section.parent {
             None => Some(Definition::default()),
@@ -165,12 +167,14 @@ impl RulesFile {
         Some(definition)
     }
 
-    fn twin_of(&self, section: &Section) -> Option<&Token> {
+    /// The name of the second section that is named as this one is, if there are two.
+    fn duplicate_name(&self, section: &Section) -> Option<&Token> {
         let names = self.ini.sections.iter().map(|other| &other.name);
         names.filter(|name| name.text == section.name.text).nth(1)
     }
 
-    /// A parent is an earlier section, else a built-in variant, else a later section.
+    /// The definition that a section inherits. Its parent is an earlier section, else a built-in
+    /// variant, else a later section.
     fn inherit(
         &self,
         parent: &Token,

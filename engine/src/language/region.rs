@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use crate::{Bitboard, Board, Color};
 
-/// Squares on the largest board. A region does not follow the size of the board it is used on.
+/// A set of squares named in a rules file, kept on the largest board. It does not adapt to the size
+/// of a variant's board: `*8` is the eighth rank, not the last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Region(u128);
 
@@ -18,12 +19,12 @@ impl Region {
         Self::ranks(|_| true)
     }
 
-    /// Whole ranks, counted from 0.
+    /// The whole ranks that `keep` accepts, counted from 0.
     pub fn ranks(keep: impl Fn(u8) -> bool) -> Self {
         Self(u128::from_squares(GRID.squares().filter(|&square| keep(GRID.rank(square)))))
     }
 
-    /// Whole ranks of `board`, counted from 0 on the given side's end.
+    /// The whole ranks of `board` that `keep` accepts, counted from 0 at the given side's end.
     pub fn own_ranks(board: Board, side: Color, keep: impl Fn(u8) -> bool) -> Self {
         Self::ranks(|rank| rank < board.ranks && keep(side.pick(rank, board.ranks - 1 - rank)))
     }
@@ -32,6 +33,7 @@ impl Region {
         Self(u128::from_squares(GRID.squares().filter(|&square| GRID.file(square) == file)))
     }
 
+    /// The region's squares that lie on `board`, as a bitboard of that board.
     pub fn on<B: Bitboard>(self, board: Board) -> B {
         let inside = |&square: &_| self.0.has(GRID.square(board.file(square), board.rank(square)));
         B::from_squares(board.squares().filter(inside))

@@ -1,50 +1,57 @@
 //! The piece keys of the rule language.
 
-/// A named piece, a `customPieceN` or the king.
+/// A piece key: a named piece such as `knight`, a `customPieceN` or `king`. Fairy-Stockfish
+/// calls this a piece type.
 ///
 /// Rules attach to the slot, not to the letter: a new piece that takes the knight's letter does
 /// not inherit the knight's place among the promotions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Slot(u8);
 
-/// Key and Betza moves, in the order in which a section's piece keys take effect.
-const NAMED: [(&str, &str); 36] = [
-    ("pawn", "fmWfceF"),
-    ("knight", "N"),
-    ("bishop", "B"),
-    ("rook", "R"),
-    ("queen", "Q"),
-    ("fers", "F"),
-    ("alfil", "A"),
-    ("fersAlfil", "FA"),
-    ("silver", "FfW"),
-    ("aiwok", "RNF"),
-    ("bers", "RF"),
-    ("archbishop", "BN"),
-    ("chancellor", "RN"),
-    ("amazon", "QN"),
-    ("knibis", "mNcB"),
-    ("biskni", "mBcN"),
-    ("kniroo", "mNcR"),
-    ("rookni", "mRcN"),
-    ("shogiPawn", "fW"),
-    ("lance", "fR"),
-    ("shogiKnight", "fN"),
-    ("gold", "WfF"),
-    ("dragonHorse", "BW"),
-    ("clobber", "cW"),
-    ("breakthrough", "fmWfF"),
-    ("immobile", ""),
-    ("cannon", "mRcpR"),
-    ("janggiCannon", "pR"),
-    ("soldier", "fsW"),
-    ("horse", "nN"),
-    ("elephant", "nA"),
-    ("janggiElephant", "nZ"),
-    ("banner", "RcpRnN"),
-    ("wazir", "W"),
-    ("commoner", "K"),
-    ("centaur", "KN"),
+/// A piece whose key implies its moves.
+struct NamedPiece {
+    key: &'static str,
+    betza: &'static str,
+}
+
+/// The named pieces, in the order in which a section's piece keys take effect.
+const NAMED: [NamedPiece; 36] = [
+    NamedPiece { key: "pawn", betza: "fmWfceF" },
+    NamedPiece { key: "knight", betza: "N" },
+    NamedPiece { key: "bishop", betza: "B" },
+    NamedPiece { key: "rook", betza: "R" },
+    NamedPiece { key: "queen", betza: "Q" },
+    NamedPiece { key: "fers", betza: "F" },
+    NamedPiece { key: "alfil", betza: "A" },
+    NamedPiece { key: "fersAlfil", betza: "FA" },
+    NamedPiece { key: "silver", betza: "FfW" },
+    NamedPiece { key: "aiwok", betza: "RNF" },
+    NamedPiece { key: "bers", betza: "RF" },
+    NamedPiece { key: "archbishop", betza: "BN" },
+    NamedPiece { key: "chancellor", betza: "RN" },
+    NamedPiece { key: "amazon", betza: "QN" },
+    NamedPiece { key: "knibis", betza: "mNcB" },
+    NamedPiece { key: "biskni", betza: "mBcN" },
+    NamedPiece { key: "kniroo", betza: "mNcR" },
+    NamedPiece { key: "rookni", betza: "mRcN" },
+    NamedPiece { key: "shogiPawn", betza: "fW" },
+    NamedPiece { key: "lance", betza: "fR" },
+    NamedPiece { key: "shogiKnight", betza: "fN" },
+    NamedPiece { key: "gold", betza: "WfF" },
+    NamedPiece { key: "dragonHorse", betza: "BW" },
+    NamedPiece { key: "clobber", betza: "cW" },
+    NamedPiece { key: "breakthrough", betza: "fmWfF" },
+    NamedPiece { key: "immobile", betza: "" },
+    NamedPiece { key: "cannon", betza: "mRcpR" },
+    NamedPiece { key: "janggiCannon", betza: "pR" },
+    NamedPiece { key: "soldier", betza: "fsW" },
+    NamedPiece { key: "horse", betza: "nN" },
+    NamedPiece { key: "elephant", betza: "nA" },
+    NamedPiece { key: "janggiElephant", betza: "nZ" },
+    NamedPiece { key: "banner", betza: "RcpRnN" },
+    NamedPiece { key: "wazir", betza: "W" },
+    NamedPiece { key: "commoner", betza: "K" },
+    NamedPiece { key: "centaur", betza: "KN" },
 ];
 const CUSTOM_SLOTS: u8 = 25;
 
@@ -57,7 +64,7 @@ impl Slot {
     pub const JANGGI_CANNON: Self = Self(27);
     pub const SOLDIER: Self = Self(28);
     pub const KING: Self = Self(NAMED.len() as u8 + CUSTOM_SLOTS);
-    /// `*` in a list of pieces.
+    /// Stands for every piece: `*` in a list of pieces.
     pub const ANY: Self = Self(u8::MAX);
 
     pub fn all() -> impl Iterator<Item = Self> {
@@ -66,13 +73,13 @@ impl Slot {
 
     pub fn key(self) -> String {
         match NAMED.get(usize::from(self.0)) {
-            Some((key, _)) => (*key).to_owned(),
+            Some(piece) => piece.key.to_owned(),
             None if self == Self::KING => "king".to_owned(),
             None => format!("customPiece{}", usize::from(self.0) - NAMED.len() + 1),
         }
     }
 
-    /// `shogi pawn` for the key `shogiPawn`.
+    /// The piece's name in prose, such as `shogi pawn` for the key `shogiPawn`.
     pub fn name(self) -> String {
         if self.is_custom() {
             return "custom piece".to_owned();
@@ -87,7 +94,7 @@ impl Slot {
 
     /// The moves that the key implies; a custom piece has none.
     pub fn usual_betza(self) -> Option<&'static str> {
-        let named = NAMED.get(usize::from(self.0)).map(|(_, betza)| *betza);
+        let named = NAMED.get(usize::from(self.0)).map(|piece| piece.betza);
         named.or((self == Self::KING).then_some("K"))
     }
 

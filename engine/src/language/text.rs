@@ -25,7 +25,8 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     String::from_utf16_lossy(&units)
 }
 
-/// One file can hold both, when two editors have touched it.
+/// Reads UTF-8, and any byte that is not valid there as Latin-1. One file can hold both, when two
+/// editors have touched it.
 fn utf8_or_latin1(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {

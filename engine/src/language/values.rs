@@ -103,6 +103,7 @@ fn number(text: &str) -> Result<u16, String> {
     number.ok_or_else(|| format!("`{text}` is not a whole number from 0 to {MAX_NUMBER}"))
 }
 
+/// Reads a number from 0 to 10, and gives it in hundredths.
 fn hundredths(text: &str) -> Result<u16, String> {
     let count = text.parse::<f64>().ok().map(|number| 100.0 * number);
     let is_exact =
@@ -111,7 +112,7 @@ fn hundredths(text: &str) -> Result<u16, String> {
     count.ok_or_else(|| format!("`{text}` is not a number from 0 to 10, with at most two decimals"))
 }
 
-/// `Left:a-c Centre:d-e Right:f-h`, or `-` for none.
+/// Reads a list such as `Left:a-c Centre:d-e Right:f-h`, or `-` for none.
 fn officers(text: &str) -> Result<Vec<Officer>, String> {
     const MOST_LETTERS: usize = 20;
     let mut officers: Vec<Officer> = Vec::new();
@@ -238,7 +239,8 @@ impl Syntax for OnePiece {
     }
 }
 
-/// Reads words such as `q:1` or `p:g`. They add to the parent's; `None` takes one away.
+/// Reads words such as `q:1` or `p:g` into the pairs that the parent variant gave. Where `read`
+/// gives `None`, the piece's pair is removed.
 fn read_pairs<T>(
     text: &str,
     pairs: &mut BTreeMap<Slot, T>,
@@ -268,6 +270,7 @@ fn write_pairs<T>(
     pairs.iter().filter_map(word).collect::<Vec<_>>().join(" ")
 }
 
+/// A number for each of some pieces, as in `q:1 r:2`. A 0 removes the limit.
 pub struct PieceLimits;
 
 impl Syntax for PieceLimits {
@@ -282,6 +285,7 @@ impl Syntax for PieceLimits {
     }
 }
 
+/// Another piece for each of some pieces, as in `p:g s:g`. A `-` removes the pair.
 pub struct PiecePairs;
 
 impl Syntax for PiecePairs {

@@ -9,18 +9,18 @@ mod trial;
 mod walk;
 
 use crate::{Bitboard, Move, Position, Rules};
-use walk::Walk;
+use walk::MoveGenerator;
 
-/// Takes moves in sets: one move, and the targets that it can be aimed at.
-trait Sink<B> {
-    /// Whether one move is all that is asked for.
+/// Receives generated moves in batches: a template move, and a set of target squares for it.
+trait MoveSink<B> {
+    /// Whether generation may stop at the first move found.
     const STOPS_EARLY: bool = false;
 
     fn add(&mut self, template: Move, targets: B);
     fn found_any(&self) -> bool;
 }
 
-impl<B: Bitboard> Sink<B> for Vec<Move> {
+impl<B: Bitboard> MoveSink<B> for Vec<Move> {
     #[inline(always)]
     fn add(&mut self, template: Move, targets: B) {
         for to in targets.squares() {
@@ -33,9 +33,10 @@ impl<B: Bitboard> Sink<B> for Vec<Move> {
     }
 }
 
+/// Counts moves without listing them.
 struct Counter(u32);
 
-impl<B: Bitboard> Sink<B> for Counter {
+impl<B: Bitboard> MoveSink<B> for Counter {
     #[inline(always)]
     fn add(&mut self, _: Move, targets: B) {
         self.0 += targets.count();
@@ -46,9 +47,10 @@ impl<B: Bitboard> Sink<B> for Counter {
     }
 }
 
+/// Records whether there is any move at all.
 struct Detector(bool);
 
-impl<B: Bitboard> Sink<B> for Detector {
+impl<B: Bitboard> MoveSink<B> for Detector {
     const STOPS_EARLY: bool = true;
 
     #[inline(always)]
@@ -62,18 +64,19 @@ impl<B: Bitboard> Sink<B> for Detector {
 }
 
 impl<B: Bitboard> Position<B> {
-    /// Replaces the contents of `moves`. A game ended by extinction, a flag or the like has none;
-    /// the draws by repetition and by move counts leave them.
+    /// Replaces the contents of `moves` with the legal moves. A game ended by extinction, a flag or
+    /// the like has none; a draw by repetition or by a move count leaves them.
     pub fn fill_legal_moves(&self, rules: &Rules<B>, moves: &mut Vec<Move>) {
         self.fill_legal_moves_inline(rules, moves);
     }
 
-    /// The same, for a hot loop that is compiled for a newer instruction set.
+    /// [`Position::fill_legal_moves`], always inlined, so that a hot loop compiled for a newer
+    /// instruction set uses that set here too.
     #[inline(always)]
     pub fn fill_legal_moves_inline(&self, rules: &Rules<B>, moves: &mut Vec<Move>) {
         moves.clear();
-        if self.sudden_end(rules).is_none() {
-            Walk::new(self, rules, moves).run();
+        if self.immediate_end(rules).is_none() {
+            MoveGenerator::new(self, rules, moves).run();
         }
     }
 
@@ -85,16 +88,16 @@ impl<B: Bitboard> Position<B> {
 
     fn count_legal_moves(&self, rules: &Rules<B>) -> u32 {
         let mut counter = Counter(0);
-        if self.sudden_end(rules).is_none() {
-            Walk::new(self, rules, &mut counter).run();
+        if self.immediate_end(rules).is_none() {
+            MoveGenerator::new(self, rules, &mut counter).run();
         }
         counter.0
     }
 
-    /// Takes no account of a sudden end.
+    /// Whether the side to move has a legal move, even if a rule has already ended the game.
     pub(crate) fn can_move(&self, rules: &Rules<B>) -> bool {
         let mut detector = Detector(false);
-        Walk::new(self, rules, &mut detector).run();
+        MoveGenerator::new(self, rules, &mut detector).run();
         detector.0
     }
 }

@@ -1,12 +1,13 @@
 //! Legality by trying the move: slower than masks, and right under every rule.
 
-use crate::rules::Role;
+use crate::rules::PieceClass;
 use crate::{Bitboard, Move, MoveKind, Position, Rules};
 
 impl<B: Bitboard> Position<B> {
-    /// Whether a move that the piece can make is also allowed by the rules of check.
+    /// Whether a pseudo-legal move is legal: allowed by the rules of check and of immunity. It is
+    /// tried on a copy of the position.
     #[inline(never)]
-    pub(crate) fn passes_trial(&self, rules: &Rules<B>, mv: Move) -> bool {
+    pub(crate) fn is_legal(&self, rules: &Rules<B>, mv: Move) -> bool {
         let (us, def) = (self.side, &rules.def);
         if let Some(victim) = self.victim(mv) {
             let slot = rules.kind(victim.kind()).slot;
@@ -27,12 +28,13 @@ impl<B: Bitboard> Position<B> {
         });
         king_is_safe
             && (may_check || !next.king_is_attacked(rules, !us))
-            && (rules.royalty.groups.is_empty() || self.spares_pretenders(rules, mv, &next))
+            && (rules.royalty.groups.is_empty() || self.keeps_pseudo_royals_safe(rules, mv, &next))
     }
 
-    /// Which pieces are royal is settled before the move; only a drop or a pawn's promotion
-    /// changes that in time to count.
-    fn spares_pretenders(&self, rules: &Rules<B>, mv: Move, next: &Self) -> bool {
+    /// Whether a move, which leads to `next`, leaves the mover's pseudo-royal pieces out of check.
+    /// Which pieces are royal is settled before the move; only a drop or a pawn's promotion changes
+    /// that in time to count.
+    fn keeps_pseudo_royals_safe(&self, rules: &Rules<B>, mv: Move, next: &Self) -> bool {
         let us = self.side;
         let landing = B::of(rules.landing(mv));
         let follow = |set: B| match mv.kind() {
@@ -40,33 +42,34 @@ impl<B: Bitboard> Position<B> {
             _ if set.has(mv.from()) => set ^ B::of(mv.from()) | landing,
             _ => set,
         };
-        let mut royals = follow(self.last_pretenders(rules, us));
-        let mut pretenders = follow(self.pretenders(rules, us));
+        let mut royals = follow(self.pseudo_royals(rules, us));
+        let mut candidates = follow(self.pseudo_royal_candidates(rules, us));
         if let Some(kind) = mv.new_kind().filter(|_| mv.kind() != MoveKind::Turn) {
             for &group in rules.royalty.groups.iter().filter(|group| group.has(kind)) {
                 let peers = self.holding(self.own(us), group);
                 // A dropped piece is royal itself, but is no way out of a duple check.
                 if mv.kind() != MoveKind::Drop {
-                    pretenders |= landing;
+                    candidates |= landing;
                 }
-                if mv.kind() == MoveKind::Drop || peers.count() < rules.royalty.last_few {
+                if mv.kind() == MoveKind::Drop || peers.count() < rules.royalty.royal_threshold {
                     royals |= landing;
                 } else if !peers.has(mv.from()) {
                     royals &= !peers;
                 }
             }
         }
-        let theirs = self.last_pretenders(rules, !us);
+        let theirs = self.pseudo_royals(rules, !us);
         let threatened = |square| next.is_threatened(rules, square, !us, theirs, next.occupied());
         let blows_up_ours = (royals & !next.occupied()).any();
         let blows_up_theirs = (theirs & !next.occupied()).any();
         let in_check = !blows_up_theirs && royals.squares().any(threatened);
         let in_duple_check =
-            rules.royalty.duple && pretenders.any() && pretenders.squares().all(threatened);
+            rules.royalty.duple && candidates.any() && candidates.squares().all(threatened);
         !(blows_up_ours || in_check || in_duple_check)
     }
 
-    /// Castling needs a clear way, and a royal piece neither starts from nor crosses an attack.
+    /// Whether a castling move is legal: the way is clear, and a royal piece does not start on,
+    /// cross or land on an attacked square.
     pub(super) fn may_castle(&self, rules: &Rules<B>, mv: Move) -> bool {
         let (us, king, rook) = (self.side, mv.from(), mv.to());
         let (king_to, rook_to) = rules.castling_targets(mv);
@@ -81,19 +84,20 @@ impl<B: Bitboard> Position<B> {
         let mut exposed = (crossed | B::of(king)).squares();
         let without_king = self.occupied() ^ B::of(king);
         let barred = if self.king(rules, us) == Some(king) {
-            // For Fairy-Stockfish a hopper bars the king's target even over a piece about to leave.
+            // As in Fairy-Stockfish, a hopper's attack on the king's destination forbids castling
+            // even if its screen is a piece that is about to leave.
             let is_hopped_at = |occupied| self.attacked_through(rules, king_to, !us, occupied);
             exposed.any(|square| {
                 self.is_attacked(rules, square, !us)
                     || self.faces_king(rules, us, square, without_king)
-            }) || self.with_role(!us, Role::Irregular).any()
+            }) || self.of_class(!us, PieceClass::Irregular).any()
                 && [self.occupied(), self.occupied() ^ B::of(rook)].into_iter().any(is_hopped_at)
         } else {
-            let theirs = self.last_pretenders(rules, !us);
-            self.last_pretenders(rules, us).has(king)
+            let theirs = self.pseudo_royals(rules, !us);
+            self.pseudo_royals(rules, us).has(king)
                 && exposed
                     .any(|square| self.is_threatened(rules, square, !us, theirs, without_king))
         };
-        !barred && self.passes_trial(rules, mv)
+        !barred && self.is_legal(rules, mv)
     }
 }

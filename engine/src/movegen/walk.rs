@@ -1,29 +1,41 @@
 //! Goes through a side's pieces and hands their legal moves to a sink.
 
-use super::Sink;
-use super::guard::Guard;
+use super::MoveSink;
+use super::guard::LegalityMasks;
 use crate::language::Slot;
+use crate::rules::PromotionChoice;
 use crate::{Bitboard, Kind, Move, MoveKind, Piece, Position, Rules, Square};
 
-pub struct Walk<'a, B: Bitboard, S> {
+/// One pass of move generation over a position.
+pub struct MoveGenerator<'a, B: Bitboard, S> {
     position: &'a Position<B>,
     rules: &'a Rules<B>,
     sink: &'a mut S,
-    guard: Guard<B>,
-    /// Whether every move has to be tried, the guard being of no use.
-    tries_all: bool,
+    masks: LegalityMasks<B>,
+    /// Whether every move has to be tried on a copy, because masks cannot decide legality here.
+    tries_every_move: bool,
 }
 
-impl<'a, B: Bitboard, S: Sink<B>> Walk<'a, B, S> {
+impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
     #[inline(always)]
     pub fn new(position: &'a Position<B>, rules: &'a Rules<B>, sink: &'a mut S) -> Self {
-        let guard = Guard::new(position, rules);
-        Self { position, rules, sink, tries_all: guard.is_none(), guard: guard.unwrap_or_default() }
+        let masks = LegalityMasks::new(position, rules);
+        Self {
+            position,
+            rules,
+            sink,
+            tries_every_move: masks.is_none(),
+            masks: masks.unwrap_or_default(),
+        }
     }
 
     #[inline(always)]
     pub fn run(mut self) {
-        if self.rules.ranks_moves { self.ranked_moves() } else { self.all_moves() }
+        if self.rules.has_forced_moves_or_pass {
+            self.forced_moves_first()
+        } else {
+            self.all_moves()
+        }
     }
 
     #[inline(always)]
@@ -49,9 +61,10 @@ impl<'a, B: Bitboard, S: Sink<B>> Walk<'a, B, S> {
         }
     }
 
-    /// Compulsory moves shut out the others, and a pass comes last.
+    /// Generates moves where captures or drops can be compulsory, or passing is allowed. Compulsory
+    /// moves shut out the others, and a pass comes last.
     #[inline(never)]
-    fn ranked_moves(&mut self) {
+    fn forced_moves_first(&mut self) {
         let (def, us) = (&self.rules.def, self.position.side);
         if def.must_capture {
             self.board_moves(B::EMPTY);
@@ -68,30 +81,31 @@ impl<'a, B: Bitboard, S: Sink<B>> Walk<'a, B, S> {
             if def.pass_on_stalemate[us] { !self.sink.found_any() } else { def.pass[us] };
         let passer = self.position.king(self.rules, us).or(self.position.own(us).squares().next());
         if let Some(square) = passer.filter(|_| may_pass) {
-            self.add_tried(Move::new(MoveKind::Pass, square, square), B::of(square));
+            self.add_if_legal(Move::new(MoveKind::Pass, square, square), B::of(square));
         }
     }
 
-    /// Adds moves that the guard has passed.
+    /// Adds moves that are already within the masks. Where there are no masks, each is tried first.
     #[inline(always)]
     fn add(&mut self, template: Move, targets: B) {
-        if self.tries_all {
-            self.add_tried(template, targets)
+        if self.tries_every_move {
+            self.add_if_legal(template, targets)
         } else {
             self.sink.add(template, targets)
         }
     }
 
+    /// Adds each pseudo-legal move that proves legal when tried on a copy.
     #[inline(never)]
-    fn add_tried(&mut self, template: Move, targets: B) {
+    fn add_if_legal(&mut self, template: Move, targets: B) {
         for to in targets.squares() {
-            if !self.done() && self.position.passes_trial(self.rules, template.aimed_at(to)) {
+            if !self.done() && self.position.is_legal(self.rules, template.aimed_at(to)) {
                 self.sink.add(template, B::of(to));
             }
         }
     }
 
-    /// Captures, and quiet moves onto `open` squares.
+    /// Adds all captures, and the quiet moves onto `open` squares.
     #[inline(always)]
     fn board_moves(&mut self, open: B) {
         let (position, rules) = (self.position, self.rules);
@@ -100,9 +114,9 @@ impl<'a, B: Bitboard, S: Sink<B>> Walk<'a, B, S> {
             let piece = position.piece(from);
             let (quiet, attacks) = position.scope(rules, piece, from);
             let targets = quiet & open | attacks & enemies;
-            let safe = self.guard.safe(position, rules, from, targets);
+            let safe = self.masks.safe(position, rules, from, targets);
             let info = rules.info(piece);
-            let zones = info.pawn_zone | info.turn_zone;
+            let zones = info.promotion_zone | info.turn_zone;
             if (zones & (targets | B::of(from))).any() {
                 self.promotions(piece, from, targets, safe);
             } else {
@@ -114,6 +128,7 @@ impl<'a, B: Bitboard, S: Sink<B>> Walk<'a, B, S> {
         }
     }
 
+    /// Whether the side to move has fewer pieces like `kind` than its `promotionLimit`.
     fn is_under_limit(&self, kind: Kind, limit: Option<u32>) -> bool {
         limit.is_none_or(|limit| {
             let alike = self.rules.kinds_in(&[self.rules.kind(kind).slot]);
@@ -121,7 +136,8 @@ impl<'a, B: Bitboard, S: Sink<B>> Walk<'a, B, S> {
         })
     }
 
-    /// All moves of a piece that stands in its promotion zone or can reach it.
+    /// Adds all moves of a piece that stands in its promotion zone or can reach it. `targets` are
+    /// its pseudo-legal targets, and `safe` those of them within the masks.
     #[inline(never)]
     fn promotions(&mut self, piece: Piece, from: Square, targets: B, safe: B) {
         let (rules, def) = (self.rules, &self.rules.def);
@@ -129,25 +145,25 @@ impl<'a, B: Bitboard, S: Sink<B>> Walk<'a, B, S> {
         let mut plain = safe & info.may_land;
 
         let promotion = Move::new(MoveKind::Promotion, from, from);
-        if (targets & info.pawn_zone).any() {
-            for &(new, limit) in &rules.promotions[piece.color()] {
+        if (targets & info.promotion_zone).any() {
+            for &PromotionChoice { kind: new, limit } in &rules.promotions[piece.color()] {
                 if !self.is_under_limit(new, limit) {
                     continue;
                 }
-                // A new king changes what check means, so the guard cannot judge it.
+                // A new king changes what check means, so the masks cannot judge it.
                 if rules.is_royal(new) {
-                    self.add_tried(promotion.becoming(new), targets & info.pawn_zone);
+                    self.add_if_legal(promotion.becoming(new), targets & info.promotion_zone);
                 } else {
-                    self.add(promotion.becoming(new), safe & info.pawn_zone);
+                    self.add(promotion.becoming(new), safe & info.promotion_zone);
                 }
             }
             if def.mandatory_pawn_promotion {
-                plain &= !info.pawn_zone;
+                plain &= !info.promotion_zone;
             }
         }
 
         let mut turning = match info.turn_zone {
-            _ if info.is_pawn => safe & info.pawn_zone,
+            _ if info.is_pawn => safe & info.promotion_zone,
             zone if zone.has(from) => safe,
             zone => safe & zone,
         };
@@ -172,7 +188,7 @@ impl<'a, B: Bitboard, S: Sink<B>> Walk<'a, B, S> {
         let (position, rules) = (self.position, self.rules);
         for from in position.own(position.side).squares() {
             let targets = position.en_passant_from(rules, from);
-            self.add_tried(Move::new(MoveKind::EnPassant, from, from), targets);
+            self.add_if_legal(Move::new(MoveKind::EnPassant, from, from), targets);
         }
     }
 
@@ -204,9 +220,9 @@ impl<'a, B: Bitboard, S: Sink<B>> Walk<'a, B, S> {
                 let targets = targets & rules.info(Piece::new(us, new)).may_land;
                 let template = Move::drop(new, Square::default());
                 if rules.is_royal(new) {
-                    self.add_tried(template, targets);
+                    self.add_if_legal(template, targets);
                 } else {
-                    self.add(template, targets & self.guard.safe_drops());
+                    self.add(template, targets & self.masks.safe_drops());
                 }
             }
         }

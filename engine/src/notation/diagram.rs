@@ -25,7 +25,7 @@ pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, bottom: Colo
     grid(rules.board, bottom, symbol) + &hands(rules, position)
 }
 
-/// A further line for each side that holds anything.
+/// A line for each side that has pieces in hand, each line preceded by a line break.
 pub fn hands<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
     let mut text = String::new();
     for side in Color::BOTH.into_iter().filter(|&side| !position.hand_is_empty(side)) {

@@ -16,7 +16,8 @@ pub struct Header<'a> {
     pub variant: &'a str,
 }
 
-/// Readers take a game with no `Variant` and no `FEN` tag for orthodox chess.
+/// Whether these are the rules of orthodox chess, which readers assume for a game with no `Variant`
+/// and no `FEN` tag.
 fn is_orthodox<B: Bitboard>(rules: &Rules<B>) -> bool {
     let standard = "bishop = b\nking = k\nknight = n\npawn = p\npromotionPieceTypesBlack = bnqr\n\
                     promotionPieceTypesWhite = bnqr\nqueen = q\nrook = r\n";
@@ -28,13 +29,13 @@ fn tag(name: &str, value: &str) -> String {
     format!("[{name} \"{value}\"]\n")
 }
 
-/// One game, ending in a blank line.
+/// Writes one game, ending in a blank line.
 pub fn write<B: Bitboard>(header: &Header, game: &Game<B>, outcome: Outcome) -> String {
     write_with_comments(header, game, outcome, |_, _| Vec::new())
 }
 
-/// `comments` gives those for each move, from its index and the position after it. They must not
-/// contain `}`.
+/// Writes one game with comments. `comments` is given each move's index and the position after it,
+/// and returns the comments on that move, which must not contain `}`.
 pub fn write_with_comments<B: Bitboard>(
     header: &Header,
     game: &Game<B>,

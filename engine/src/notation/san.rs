@@ -1,4 +1,4 @@
-//! Standard algebraic notation. Only the `pawn` goes without its letter, so a hoplite has one.
+//! Standard algebraic notation. Only the `pawn` goes without its letter: custom pawns have one.
 
 use super::{NotationError, quoted, refuse};
 use crate::{Bitboard, Board, Move, MoveKind, Position, Rules, Square};
@@ -18,6 +18,7 @@ fn name<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> Stri
     rules.kind(position.mover(mv).kind()).symbol.trim_end_matches('~').to_ascii_uppercase()
 }
 
+/// The move in SAN, without its `+` or `#`.
 fn unmarked<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
     let board = rules.board;
     let (name, to) = (name(rules, position, mv), board.name(mv.to()));
@@ -100,7 +101,7 @@ pub fn parse<B: Bitboard>(
     }
 }
 
-/// What a move's text says about it.
+/// The parts of a move that its SAN text gives, to be matched against the legal moves.
 struct Pattern<'a> {
     name: &'a str,
     is_drop: bool,

@@ -2,6 +2,7 @@
 
 use crate::{Bitboard, BySide, Color, Kind, KindSet, Piece, Rules};
 
+/// The kinds in each side's start position, and all that it can get by promotion or capture.
 pub fn armies<B: Bitboard>(rules: &Rules<B>) -> BySide<KindSet> {
     let start = rules.start();
     let mut armies = BySide::new(|side| {
@@ -25,10 +26,10 @@ pub fn armies<B: Bitboard>(rules: &Rules<B>) -> BySide<KindSet> {
     }
 }
 
-/// What a piece can turn into.
+/// The kinds that a piece can become by promotion or demotion.
 pub fn successors<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> impl Iterator<Item = Kind> {
     let kind = rules.kind(piece.kind());
-    let promotes = rules.info(piece).pawn_zone.any();
+    let promotes = rules.info(piece).promotion_zone.any();
     let demoted = kind.turned_from.filter(|_| rules.def.piece_demotion);
     rules.promotions(piece.color()).filter(move |_| promotes).chain(kind.turns_to).chain(demoted)
 }

@@ -3,6 +3,7 @@
 use crate::Color;
 use crate::language::{Definition, Slot};
 
+/// An error or a warning that arises from several keys together, found when the rules are compiled.
 #[derive(Debug)]
 pub struct Conflict {
     /// The key whose line best shows the trouble.
@@ -19,6 +20,7 @@ impl Conflict {
 const MAX_OFFICERS: usize = 6;
 const USE_COMMONER: &str = "use `commoner` with extinctionPieceTypes and extinctionPseudoRoyal";
 
+/// Every combination of keys in `def` that makes no game.
 pub fn among_keys(def: &Definition) -> Vec<Conflict> {
     let king = def.pieces.contains_key(&Slot::KING);
     let royal = king || def.extinction_pseudo_royal;
@@ -112,8 +114,9 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
     conflicts
 }
 
-/// Bans that a player could not keep without seeing the enemy king.
-pub fn idle_in_fog(def: &Definition) -> Vec<Conflict> {
+/// Warnings about rules that have no effect in the fog, because a player could not obey them
+/// without seeing the enemy king.
+pub fn ignored_in_fog(def: &Definition) -> Vec<Conflict> {
     let bans = [("checking = false", !def.checking), ("flyingGeneral", def.flying_general)];
     let idle = bans.into_iter().filter(|&(_, is_on)| is_on && def.has_fog());
     idle.map(|(ban, _)| {

@@ -3,8 +3,10 @@
 use super::army::successors;
 use crate::{Bitboard, BySide, Color, Kind, KindSet, Payoff, Piece, Rules};
 
+/// The endings of two or three pieces that are drawn by insufficient material.
 #[derive(Default)]
 pub struct DeadMaterial {
+    /// Whether king against king is a draw. If not, no material is dead.
     pub bare_kings: bool,
     /// Kinds that cannot mate a bare king with only their own king's help.
     pub harmless: BySide<KindSet>,
@@ -49,18 +51,19 @@ fn plain_king<B: Bitboard>(rules: &Rules<B>) -> Option<Kind> {
         successors(rules, piece).next().is_none()
             && rules.board.squares().all(|from| {
                 let leaps = rules.reach.of(piece, from).leap_capture;
-                rules.reach.at_best(piece, from) == (leaps, leaps)
+                rules.reach.unblocked(piece, from) == (leaps, leaps)
                     && leaps.squares().all(|to| rules.reach.of(rival, to).leap_capture.has(from))
             })
     };
     Color::BOTH.into_iter().all(is_mutual).then_some(king)
 }
 
-/// Errs towards yes: the piece is taken to attack through everything.
+/// Whether `piece` and its king might mate a bare king. Errs towards yes: the piece is taken to
+/// attack through everything.
 fn might_mate<B: Bitboard>(rules: &Rules<B>, king: Kind, piece: Piece) -> bool {
     let steps = |side, square| rules.reach.of(Piece::new(side, king), square).leap_capture;
     let attacks: Vec<B> =
-        rules.board.squares().map(|at| rules.reach.at_best(piece, at).1).collect();
+        rules.board.squares().map(|at| rules.reach.unblocked(piece, at).1).collect();
     rules.board.squares().any(|victim| {
         let flights = steps(!piece.color(), victim);
         let checks: Vec<B> = attacks.iter().copied().filter(|set| set.has(victim)).collect();

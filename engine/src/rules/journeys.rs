@@ -2,18 +2,19 @@
 
 use crate::{Bitboard, Piece, Rules, Square};
 
-/// Built only for the fog, where it guides guesses at hidden pieces.
+/// The number of moves between two squares, by piece, origin and target. Built only for the fog,
+/// where it guides guesses at hidden pieces.
 #[derive(Default)]
-pub struct Journeys(Vec<u8>);
+pub struct MoveDistances(Vec<u8>);
 
-impl Journeys {
+impl MoveDistances {
     pub fn new<B: Bitboard>(rules: &Rules<B>) -> Self {
         let area = rules.board.area();
         let mut table = vec![u8::MAX; 2 * rules.kinds.len() * area * area];
         for (piece, table) in rules.all_pieces().zip(table.chunks_mut(area * area)) {
             // A pawn that has to promote is no longer there to be found.
             let stays = if rules.def.mandatory_pawn_promotion {
-                !rules.info(piece).pawn_zone
+                !rules.info(piece).promotion_zone
             } else {
                 B::ALL
             };
@@ -36,10 +37,11 @@ impl Journeys {
 }
 
 impl<B: Bitboard> Rules<B> {
-    /// 255 if the piece can never get there. Only for rules with a fog.
+    /// The fewest moves that take a piece from one square to another on an empty board, or 255 if
+    /// none do. Panics unless the rules have a fog.
     #[inline]
     pub fn moves_needed(&self, piece: Piece, from: Square, to: Square) -> u8 {
         let area = self.board.area();
-        self.journeys.0[(piece.index() * area + from.index()) * area + to.index()]
+        self.move_distances.0[(piece.index() * area + from.index()) * area + to.index()]
     }
 }

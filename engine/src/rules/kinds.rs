@@ -5,34 +5,40 @@ use crate::language::betza::{self, Leg};
 use crate::language::{Definition, Slot};
 use crate::{BySide, Color, Kind, KindSet};
 
+/// What the rules say about one [`Kind`], for both colours: its name, its moves and its other
+/// forms.
 #[derive(Clone, Debug)]
 pub struct KindInfo {
-    /// The piece that it moves and counts as.
+    /// The piece key whose moves and rules it has. A promoted form has the key of what it became.
     pub slot: Slot,
-    /// That piece's letter, in lower case.
+    /// The letter of that piece key, in lower case.
     pub letter: char,
-    /// How FEN writes Black's: `q`, `+p` (a turned `p`) or `q~` (once a pawn).
+    /// How FEN writes a black piece of this kind: `q`, `+p` (a turned `p`) or `q~` (once a pawn).
     pub symbol: String,
+    /// Its moves, one for each direction.
     pub legs: Vec<Leg>,
     /// Its promoted form, if it promotes by turning over.
     pub turns_to: Option<Kind>,
-    /// What it was before it turned over.
+    /// The kind that it was before it turned over, if it is a promoted form.
     pub turned_from: Option<Kind>,
-    /// What its captor gets in hand, by the colour that it had.
+    /// The kind that its captor gets in hand, indexed by the captured piece's colour.
     pub in_hand: BySide<Kind>,
 }
 
 impl KindInfo {
+    /// Whether FEN writes it as a bare letter, with no `+` or `~`.
     pub fn is_plain(&self) -> bool {
         self.symbol.len() == 1
     }
 
-    /// Such a kind differs from the plain one only in what its captor gets.
+    /// Whether it is a promoted pawn, such as crazyhouse's `q~`. Such a kind differs from the plain
+    /// one only in what its captor gets.
     pub fn was_a_pawn(&self) -> bool {
         self.symbol.ends_with('~')
     }
 }
 
+/// Every kind, in the order of its index: plain letters, then turned forms, then promoted pawns.
 pub fn list(def: &Definition) -> Result<Vec<KindInfo>, Conflict> {
     let mut plain: Vec<_> = def.pieces.iter().collect();
     plain.sort_by_key(|(_, piece)| piece.letter);
@@ -89,23 +95,34 @@ pub fn list(def: &Definition) -> Result<Vec<KindInfo>, Conflict> {
     Ok(kinds)
 }
 
+/// The kinds that have one of these piece keys.
 pub fn set(kinds: &[KindInfo], slots: &[Slot]) -> KindSet {
     let listed = |&index: &usize| slots.contains(&Slot::ANY) || slots.contains(&kinds[index].slot);
     (0..kinds.len()).filter(listed).map(Kind::new).collect()
 }
 
-/// One set for each listed piece.
+/// One set of kinds for each of these piece keys that the variant has.
 pub fn groups(kinds: &[KindInfo], slots: &[Slot]) -> Vec<KindSet> {
     slots.iter().map(|&slot| set(kinds, &[slot])).filter(|group| !group.is_empty()).collect()
 }
 
-pub fn promotions(def: &Definition, kinds: &[KindInfo], side: Color) -> Vec<(Kind, Option<u32>)> {
+/// A kind that a pawn may promote to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PromotionChoice {
+    pub kind: Kind,
+    /// The most such pieces that a side may have on the board, if `promotionLimit` says.
+    pub limit: Option<u32>,
+}
+
+/// What a side's pawns may promote to, in the order of the kinds.
+pub fn promotions(def: &Definition, kinds: &[KindInfo], side: Color) -> Vec<PromotionChoice> {
     let mut choices: Vec<_> = def.promotion_piece_types[side]
         .iter()
         .filter_map(|&slot| {
             let once_a_pawn = kinds.iter().position(|k| k.slot == slot && k.was_a_pawn());
             let index = once_a_pawn.or_else(|| kinds.iter().position(|k| k.slot == slot))?;
-            Some((Kind::new(index), def.promotion_limit.get(&slot).map(|&limit| limit.into())))
+            let limit = def.promotion_limit.get(&slot).map(|&limit| limit.into());
+            Some(PromotionChoice { kind: Kind::new(index), limit })
         })
         .collect();
     choices.sort();

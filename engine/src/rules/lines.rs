@@ -6,21 +6,25 @@
 
 use crate::{Bitboard, Board, Square};
 
-/// Directions towards higher squares: along the rank, the file and the two diagonals.
+/// Steps towards higher squares, in files to the right and ranks up: along the rank, the file and
+/// the two diagonals.
 const UPWARDS: [(i8, i8); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 const NOT_IN_LINE: u8 = 8;
 
+/// The eight rays from one square.
 #[derive(Clone, Copy, Default)]
-struct Star<B> {
+struct Rays<B> {
     /// For each line, the ray below the square and the ray above it.
     rays: [B; 8],
     straight: B,
     diagonal: B,
 }
 
+/// Tables of the board's geometry, whatever the pieces: rays, neighbours and files.
 pub struct Lines<B> {
-    stars: Box<[Star<B>; 128]>,
-    /// The ray from one square that meets another.
+    rays_from: Box<[Rays<B>; 128]>,
+    /// For each pair of squares, the index of the ray from the first that meets the second, or
+    /// [`NOT_IN_LINE`].
     directions: Vec<u8>,
     neighbours: Vec<B>,
     files: Vec<B>,
@@ -28,39 +32,41 @@ pub struct Lines<B> {
 
 impl<B: Bitboard> Lines<B> {
     pub fn new(board: Board) -> Self {
-        let mut stars = super::boxed_table::<Star<B>, 128>();
+        let mut rays_from = super::boxed_table::<Rays<B>, 128>();
         let mut directions = vec![NOT_IN_LINE; board.area() * B::CAPACITY];
         let mut neighbours = vec![B::EMPTY; board.area()];
         for from in board.squares() {
-            let star = &mut stars[from.index()];
+            let origin = &mut rays_from[from.index()];
             let steps = UPWARDS.into_iter().flat_map(|(x, y)| [(-x, -y), (x, y)]);
             for (ray, step) in steps.enumerate() {
                 neighbours[from.index()] |= B::from_squares(board.offset(from, step));
                 for to in board.ray(from, step) {
-                    star.rays[ray] |= B::of(to);
+                    origin.rays[ray] |= B::of(to);
                     directions[from.index() * B::CAPACITY + to.index()] = ray as u8;
                 }
-                *(if ray < 4 { &mut star.straight } else { &mut star.diagonal }) |= star.rays[ray];
+                *(if ray < 4 { &mut origin.straight } else { &mut origin.diagonal }) |=
+                    origin.rays[ray];
             }
         }
         let file = |file| B::from_squares((0..board.ranks).map(|rank| board.square(file, rank)));
         let files = board.squares().map(|square| file(board.file(square))).collect();
-        Self { stars, directions, neighbours, files }
+        Self { rays_from, directions, neighbours, files }
     }
 
-    /// Those of `wanted` that a queen on `from` would attack.
+    /// The squares of `wanted` that a queen on `from` would attack, with `occupied` as the
+    /// blockers.
     #[inline(always)]
     pub fn slide(&self, from: Square, wanted: B, occupied: B) -> B {
-        let star = &self.stars[from.index() % 128];
+        let origin = &self.rays_from[from.index() % 128];
         let line = |first: usize| {
-            let (below, above) = (star.rays[first], star.rays[first + 1]);
+            let (below, above) = (origin.rays[first], origin.rays[first + 1]);
             B::span(below & occupied, above & occupied) & (below | above)
         };
         let mut seen = B::EMPTY;
-        if (wanted & star.straight).any() {
+        if (wanted & origin.straight).any() {
             seen |= line(0) | line(2);
         }
-        if (wanted & star.diagonal).any() {
+        if (wanted & origin.diagonal).any() {
             seen |= line(4) | line(6);
         }
         seen & wanted
@@ -73,7 +79,7 @@ impl<B: Bitboard> Lines<B> {
 
     #[inline(always)]
     fn ray(&self, from: Square, direction: usize) -> B {
-        self.stars[from.index() % 128].rays.get(direction).copied().unwrap_or_default()
+        self.rays_from[from.index() % 128].rays.get(direction).copied().unwrap_or_default()
     }
 
     /// The half-line from one square through another; empty if they share no line.
@@ -89,8 +95,9 @@ impl<B: Bitboard> Lines<B> {
         self.ray(a, direction) & self.ray(b, direction ^ 1)
     }
 
+    /// The other squares on a square's rank and file.
     pub fn straight(&self, from: Square) -> B {
-        self.stars[from.index() % 128].straight
+        self.rays_from[from.index() % 128].straight
     }
 
     #[inline(always)]

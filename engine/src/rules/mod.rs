@@ -13,7 +13,8 @@ mod symmetry;
 
 pub use conflicts::Conflict;
 pub use kinds::KindInfo;
-pub(crate) use piece_info::{PieceInfo, Role};
+pub(crate) use kinds::PromotionChoice;
+pub(crate) use piece_info::{PieceClass, PieceInfo};
 pub(crate) use reach::Path;
 pub use symmetry::Orientation;
 
@@ -23,11 +24,13 @@ use crate::{
     Bitboard, Board, BySide, Color, Kind, KindSet, Move, MoveKind, Piece, Position, Square,
 };
 use dead::DeadMaterial;
-use journeys::Journeys;
+use journeys::MoveDistances;
 use lines::Lines;
 use reach::ReachTables;
-use royalty::Royalty;
+use royalty::{RoyalMinimum, Royalty};
 
+/// A variant's rules, compiled into the tables that move generation and the endings read. `B` is
+/// the bitboard type that holds its board.
 pub struct Rules<B: Bitboard> {
     pub(crate) def: Definition,
     pub(crate) board: Board,
@@ -37,30 +40,32 @@ pub struct Rules<B: Bitboard> {
     pub(crate) reach: ReachTables<B>,
     pub(crate) royalty: Royalty,
     pub(crate) dead: DeadMaterial,
-    /// What a promoting pawn may become, each with its limit.
-    pub(crate) promotions: BySide<Vec<(Kind, Option<u32>)>>,
+    /// What each side's pawns may promote to.
+    pub(crate) promotions: BySide<Vec<PromotionChoice>>,
+    /// The types whose extinction ends the game, each as a set of kinds.
     pub(crate) extinction_groups: Vec<KindSet>,
-    /// In the fog: the royal types, each with the fewest that a side can play on with.
-    pub(crate) lives: BySide<Vec<(KindSet, u32)>>,
+    /// The fewest royal pieces with which each side can play on. Empty except in the fog.
+    pub(crate) min_royals: BySide<Vec<RoyalMinimum>>,
     pub(crate) flag_region: BySide<B>,
     pub(crate) flag_kinds: BySide<KindSet>,
     pub(crate) en_passant_region: BySide<B>,
     /// Whether a rule can end the game while moves remain.
-    pub(crate) ends_suddenly: bool,
+    pub(crate) has_immediate_ends: bool,
     /// Whether a rule makes some moves compulsory, or adds a pass.
-    pub(crate) ranks_moves: bool,
-    /// By [`Piece::index`]; only in the fog.
+    pub(crate) has_forced_moves_or_pass: bool,
+    /// The material value of each piece, by [`Piece::index`]. Empty except in the fog.
     pub(crate) points: Vec<u8>,
     pieces: [PieceInfo<B>; Piece::LIMIT],
-    /// A key for each piece on each square.
+    /// A Zobrist key for each piece on each square.
     zobrist: Vec<u64>,
     armies: BySide<KindSet>,
-    journeys: Journeys,
+    move_distances: MoveDistances,
     start: Position<B>,
 }
 
 impl<B: Bitboard> Rules<B> {
-    /// Builds the tables. Beside them come doubts: what loads, but may surprise the author.
+    /// Builds the tables, and gives them with warnings: what loads, but may surprise the author.
+    /// Fails with every conflict found.
     pub(crate) fn compile(def: Definition) -> Result<(Box<Self>, Vec<Conflict>), Vec<Conflict>> {
         let mut conflicts = conflicts::among_keys(&def);
         let kinds = match kinds::list(&def) {
@@ -68,8 +73,8 @@ impl<B: Bitboard> Rules<B> {
             Err(conflict) => return Err(conflicts.into_iter().chain([conflict]).collect()),
         };
         let mut rules = Box::new(Self::tables(def, kinds));
-        let mut doubts = Vec::new();
-        match fen::parse_start(&rules, &mut doubts) {
+        let mut warnings = Vec::new();
+        match fen::parse_start(&rules, &mut warnings) {
             Ok(start) if conflicts.is_empty() => rules.start = start,
             Ok(_) => return Err(conflicts),
             Err(error) => {
@@ -80,15 +85,15 @@ impl<B: Bitboard> Rules<B> {
         rules.def.start_fen = fen::write(&rules, &rules.start);
         rules.armies = army::armies(&rules);
         if rules.def.has_fog() {
-            rules.lives = BySide::new(|side| rules.royalty.lives(&rules.start, side));
-            rules.journeys = Journeys::new(&rules);
+            rules.min_royals = BySide::new(|side| rules.royalty.min_royals(&rules.start, side));
+            rules.move_distances = MoveDistances::new(&rules);
             rules.points = rules.count_points();
         } else {
             rules.dead = DeadMaterial::find(&rules);
         }
-        let doubts = doubts.into_iter().map(|doubt| Conflict::new("startFen", doubt));
-        let doubts = doubts.chain(conflicts::idle_in_fog(&rules.def)).collect();
-        Ok((rules, doubts))
+        let warnings = warnings.into_iter().map(|warning| Conflict::new("startFen", warning));
+        let warnings = warnings.chain(conflicts::ignored_in_fog(&rules.def)).collect();
+        Ok((rules, warnings))
     }
 
     fn tables(def: Definition, kinds: Vec<KindInfo>) -> Self {
@@ -110,18 +115,18 @@ impl<B: Bitboard> Rules<B> {
             promotions: BySide::new(|side| kinds::promotions(&def, &kinds, side)),
             flag_kinds: BySide::new(|side| kinds::set(&kinds, &def.flag_piece[side])),
             en_passant_region: BySide::new(|side| def.en_passant_region[side].on(board)),
-            ends_suddenly: extinction
+            has_immediate_ends: extinction
                 || def.has_fog()
                 || passes
                 || def.check_counting
                 || def.connect_n > 0
                 || flag_region.0.iter().any(|region| region.any()),
-            ranks_moves: def.must_capture || def.must_drop || passes,
+            has_forced_moves_or_pass: def.must_capture || def.must_drop || passes,
             points: Vec::new(),
             dead: DeadMaterial::default(),
             armies: BySide::default(),
-            journeys: Journeys::default(),
-            lives: BySide::default(),
+            move_distances: MoveDistances::default(),
+            min_royals: BySide::default(),
             start: Position::empty(),
             extinction_groups,
             flag_region,
@@ -149,7 +154,8 @@ impl<B: Bitboard> Rules<B> {
         &self.start
     }
 
-    /// Indexed by [`Kind`]: the plain letters in alphabetical order, then their promoted forms.
+    /// Every kind, indexed by [`Kind`]: the plain letters in alphabetical order, then their
+    /// promoted forms.
     pub fn kinds(&self) -> &[KindInfo] {
         &self.kinds
     }
@@ -163,7 +169,7 @@ impl<B: Bitboard> Rules<B> {
         self.armies[side]
     }
 
-    /// The same, as pieces.
+    /// The kinds of [`Rules::army`], as pieces of that side.
     pub fn pieces_of(&self, side: Color) -> impl Iterator<Item = Piece> {
         self.armies[side].iter().map(move |kind| Piece::new(side, kind))
     }
@@ -174,7 +180,8 @@ impl<B: Bitboard> Rules<B> {
             .flat_map(|kind| Color::BOTH.map(|side| Piece::new(side, Kind::new(kind))))
     }
 
-    /// The squares that a board marks after a move.
+    /// The squares that a display highlights after a move: its origin, unless it is a drop, and
+    /// where it lands.
     pub fn touched(&self, mv: Move) -> impl Iterator<Item = Square> {
         (mv.kind() != MoveKind::Drop).then(|| mv.from()).into_iter().chain([self.landing(mv)])
     }
@@ -189,23 +196,23 @@ impl<B: Bitboard> Rules<B> {
         kinds::set(&self.kinds, slots)
     }
 
-    /// The king, and whatever the rules treat as one.
+    /// Whether a kind is the `king` or a pseudo-royal type.
     pub fn is_royal(&self, kind: Kind) -> bool {
         self.royalty.all.has(kind)
     }
 
     /// What a side's pawns may promote to.
     pub fn promotions(&self, side: Color) -> impl Iterator<Item = Kind> {
-        self.promotions[side].iter().map(|&(kind, _)| kind)
+        self.promotions[side].iter().map(|choice| choice.kind)
     }
 
-    /// Where a piece promotes as a pawn does; empty for other pieces.
+    /// The squares on which a piece promotes as a pawn does; empty for a piece that does not.
     pub fn promotion_squares(&self, piece: Piece) -> B {
-        self.info(piece).pawn_zone
+        self.info(piece).promotion_zone
     }
 
-    /// The squares that a piece attacks, averaged over a board on which each square is occupied
-    /// one time in four: a piece's worth by a simple count. A pawn gets 1.5 and a queen 15.
+    /// The mean number of squares that a piece attacks, on a board where each square is occupied
+    /// one time in four. It is a rough measure of worth: a pawn gets 1.5 and a queen 15.
     pub fn typical_reach(&self, piece: Piece) -> f32 {
         let from_square = |from| {
             let leaps = self.reach.of(piece, from).leap_capture;
@@ -213,7 +220,7 @@ impl<B: Bitboard> Rules<B> {
                 true => 1.0,
                 false => 0.75f32.powi(self.lines.between(from, to).count().max(1) as i32),
             };
-            self.reach.at_best(piece, from).1.squares().map(chance).sum::<f32>()
+            self.reach.unblocked(piece, from).1.squares().map(chance).sum::<f32>()
         };
         self.board.squares().map(from_square).sum::<f32>() / self.board.area() as f32
     }
@@ -226,7 +233,7 @@ impl<B: Bitboard> Rules<B> {
 
     /// The squares that a piece could move to or capture on, if nothing were in its way.
     pub fn range(&self, piece: Piece, from: Square) -> B {
-        let (quiet, captures) = self.reach.at_best(piece, from);
+        let (quiet, captures) = self.reach.unblocked(piece, from);
         quiet | captures
     }
 
@@ -241,6 +248,7 @@ impl<B: Bitboard> Rules<B> {
         piece.color().pick(symbol.to_ascii_uppercase(), symbol.clone())
     }
 
+    /// The unpromoted kind with this letter, in either case.
     pub(crate) fn plain_kind(&self, letter: char) -> Option<Kind> {
         let letter = letter.to_ascii_lowercase();
         self.kinds.iter().position(|kind| kind.letter == letter).map(Kind::new)
@@ -257,7 +265,7 @@ impl<B: Bitboard> Rules<B> {
     }
 }
 
-/// Built on the heap, since it may be too large for the stack.
+/// An array of default values, built on the heap since it may be too large for the stack.
 fn boxed_table<T: Clone + Default, const N: usize>() -> Box<[T; N]> {
     vec![T::default(); N].try_into().unwrap_or_else(|_| unreachable!("the lengths are equal"))
 }

@@ -5,36 +5,42 @@ use super::{KindInfo, Royalty};
 use crate::language::{Definition, Region, Slot};
 use crate::{Bitboard, Color, Kind, Piece};
 
-/// The sets of pieces that a position keeps as bitboards, after the two colours.
+/// A class of pieces for which a position keeps a bitboard. The value is that bitboard's index,
+/// after those of the two colours.
 #[derive(Clone, Copy)]
-pub enum Role {
-    /// Captures along lines.
+pub enum PieceClass {
+    /// Pieces that capture along ranks, files or diagonals.
     Slider = 2,
-    /// Captures by a [`Path`](super::Path).
+    /// Pieces that capture by a [`Path`](super::Path), such as cannons and nightriders.
     Irregular,
+    /// The king and the pseudo-royal types.
     Royal,
 }
 
-impl Role {
+impl PieceClass {
+    /// The number of bitboards in a position: one for each colour and one for each class.
     pub const BOARDS: usize = 5;
 }
 
+/// The masks and flags that move generation needs for one kind of piece in one colour.
 #[derive(Clone, Copy, Default)]
 pub struct PieceInfo<B> {
-    /// All ones for each of the position's bitboards that holds this piece.
-    pub membership: [B; Role::BOARDS],
-    /// Where it may end a move unpromoted.
+    /// A mask for each of the position's bitboards: all ones if this piece belongs in it, else
+    /// empty.
+    pub membership: [B; PieceClass::BOARDS],
+    /// The squares on which it may end a move unpromoted.
     pub may_land: B,
-    /// Where it promotes to a piece of the player's choice.
-    pub pawn_zone: B,
-    /// It turns over on a move into this zone or out of it.
+    /// The squares on which it promotes, as a pawn does, to a piece of the player's choice.
+    pub promotion_zone: B,
+    /// The zone in which it promotes as in shogi: it may turn over on a move that starts or ends
+    /// there.
     pub turn_zone: B,
     pub drop_region: B,
     pub has_paths: bool,
     pub resets_clock: bool,
     pub has_initial_moves: bool,
     pub takes_en_passant: bool,
-    /// The `pawn` itself, which has a few rules that custom pawns lack.
+    /// Whether it is the `pawn` itself, which has a few rules that custom pawns lack.
     pub is_pawn: bool,
 }
 
@@ -68,7 +74,7 @@ fn describe<B: Bitboard>(
     let is_king = kind.slot == Slot::KING;
     let zone: B = def.promotion_region[side].on(board);
     let may_land = B::from_squares(board.squares())
-        .filter(|square| !def.immobility_illegal || reach.habit(piece, square).usual.any());
+        .filter(|square| !def.immobility_illegal || reach.quiet_moves(piece, square).usual.any());
 
     let mut drop_region = def.drop_region[side].on::<B>(board);
     drop_region &= def.mobility.get(&(kind.slot, side)).map_or(B::ALL, |region| region.on(board));
@@ -88,12 +94,14 @@ fn describe<B: Bitboard>(
     PieceInfo {
         membership: membership.map(|member| only_if(member, B::ALL)),
         may_land,
-        pawn_zone: only_if(promotes, zone),
+        promotion_zone: only_if(promotes, zone),
         turn_zone: only_if(turns && !is_pawn, zone),
         drop_region,
         has_paths: paths().next().is_some(),
         resets_clock: def.n_move_rule_types[side].contains(&kind.slot),
-        has_initial_moves: board.squares().any(|square| reach.habit(piece, square).initial.any()),
+        has_initial_moves: board
+            .squares()
+            .any(|square| reach.quiet_moves(piece, square).initial.any()),
         takes_en_passant: is_pawn || !is_king && def.en_passant_types[side].contains(&kind.slot),
         is_pawn,
     }

@@ -5,7 +5,8 @@ use crate::language::betza::{Gait, Leg};
 use crate::language::{Definition, Region, Slot};
 use crate::{Bitboard, Board, BySide, Color, Kind, Piece, Square};
 
-/// The common moves of one piece on one square. A slide's target needs a clear straight line.
+/// The targets of one piece's leaps and slides from one square. A slide also needs a clear straight
+/// line to its target.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub struct Reach<B> {
@@ -15,7 +16,8 @@ pub struct Reach<B> {
     pub slide_capture: B,
 }
 
-/// Any other move: a hop, a nightrider's ride, a lame bent leap.
+/// A move to one target that is neither a leap nor a slide: a hop, a nightrider's ride, a lame bent
+/// leap.
 #[derive(Clone, Copy)]
 pub struct Path<B> {
     pub target: Square,
@@ -27,23 +29,30 @@ pub struct Path<B> {
     pub captures: bool,
 }
 
-/// Quiet moves on an empty board, whatever region the piece is confined to.
+/// The targets of one piece's quiet moves from one square on an empty board, ignoring its mobility
+/// region. They tell double steps, and moves that cannot be taken back.
 #[derive(Clone, Copy, Default)]
-pub struct Habit<B> {
+pub struct QuietMoves<B> {
     pub usual: B,
+    /// The targets of initial moves, such as a pawn's double step.
     pub initial: B,
 }
 
+/// The moves of every piece from every square, and their reverse: where attacks on a square can
+/// come from.
 pub struct ReachTables<B> {
-    /// As long as any index can be, so that none needs checking.
+    /// Indexed by [`cell`], and long enough for any piece and square, so that no bounds check is
+    /// needed.
     reach: Box<[Reach<B>; Piece::LIMIT * 128]>,
     paths: Vec<Vec<Path<B>>>,
-    habits: Vec<Habit<B>>,
+    quiet_moves: Vec<QuietMoves<B>>,
     /// For each side and square, the squares from which some kind attacks it by a leap.
     leap_sources: BySide<Vec<B>>,
+    /// For each side and square, the squares from which some kind attacks it by a slide.
     slide_sources: BySide<Vec<B>>,
 }
 
+/// The index of a piece on a square in the tables.
 #[inline(always)]
 fn cell<B: Bitboard>(piece: Piece, square: Square) -> usize {
     piece.index() * B::CAPACITY + square.index() % B::CAPACITY
@@ -57,7 +66,7 @@ impl<B: Bitboard> ReachTables<B> {
         let mut tables = Self {
             reach: super::boxed_table(),
             paths: vec![Vec::new(); cells],
-            habits: vec![Habit::default(); cells],
+            quiet_moves: vec![QuietMoves::default(); cells],
             leap_sources: no_sources(),
             slide_sources: no_sources(),
         };
@@ -91,8 +100,9 @@ impl<B: Bitboard> ReachTables<B> {
             previous = B::of(target);
             passed |= previous;
             if leg.moves {
-                let habit = &mut self.habits[cell];
-                *(if leg.initial { &mut habit.initial } else { &mut habit.usual }) |= previous;
+                let quiet_moves = &mut self.quiet_moves[cell];
+                *(if leg.initial { &mut quiet_moves.initial } else { &mut quiet_moves.usual }) |=
+                    previous;
             }
             let hops = matches!(leg.gait, Gait::Hop | Gait::Grasshop);
             if !mover.may_cross(clear) || !mover.region.has(target) || hops && screen.is_empty() {
@@ -129,8 +139,8 @@ impl<B: Bitboard> ReachTables<B> {
     }
 
     #[inline(always)]
-    pub fn habit(&self, piece: Piece, square: Square) -> &Habit<B> {
-        &self.habits[cell::<B>(piece, square)]
+    pub fn quiet_moves(&self, piece: Piece, square: Square) -> &QuietMoves<B> {
+        &self.quiet_moves[cell::<B>(piece, square)]
     }
 
     #[inline(always)]
@@ -144,7 +154,7 @@ impl<B: Bitboard> ReachTables<B> {
     }
 
     /// The squares that a piece could move to, and capture on, if nothing were in the way.
-    pub fn at_best(&self, piece: Piece, square: Square) -> (B, B) {
+    pub fn unblocked(&self, piece: Piece, square: Square) -> (B, B) {
         let reach = self.of(piece, square);
         let targets = |wanted: fn(&&Path<B>) -> bool| {
             B::from_squares(self.paths(piece, square).iter().filter(wanted).map(|path| path.target))
@@ -156,7 +166,7 @@ impl<B: Bitboard> ReachTables<B> {
     }
 }
 
-/// A lame leaper goes straight first, then diagonally.
+/// The squares that must be empty for a lame leap, which goes straight first and then diagonally.
 fn lame_path<B: Bitboard>(board: Board, from: Square, (right, up): (i8, i8)) -> B {
     let length = right.abs().max(up.abs());
     let gone = |whole: i8, steps: i8| whole.signum() * (steps - length + whole.abs()).max(0);
@@ -171,7 +181,7 @@ struct Mover<'a, B> {
     region: B,
     double_step: B,
     triple_step: B,
-    /// Where a soldier has gained its side step.
+    /// The squares on which a soldier has gained its side step.
     promoted_soldiers: B,
 }
 
@@ -207,7 +217,8 @@ impl<'a, B: Bitboard> Mover<'a, B> {
         legs
     }
 
-    /// A pawn takes its long steps one square at a time; other pieces may pass outside their region.
+    /// Whether a move may pass over these squares. A `pawn` must stay in its mobility region all
+    /// the way; other pieces need only land in it.
     fn may_cross(&self, squares: B) -> bool {
         self.kind.slot != Slot::PAWN || (squares & !self.region).is_empty()
     }

@@ -4,20 +4,29 @@ use super::{KindInfo, kinds};
 use crate::language::{Definition, Slot};
 use crate::{Bitboard, Color, KindSet, Position};
 
+/// The kinds that are royal, and the rule of check that applies to them.
 pub struct Royalty {
     /// The `king`, of which a side has at most one.
     pub king: KindSet,
     /// Pseudo-royal types: each is royal while it is about to die out.
     pub groups: Vec<KindSet>,
-    /// A group is royal when it has this many pieces or fewer.
-    pub last_few: u32,
+    /// A group's pieces are royal when a side has this many of them or fewer.
+    pub royal_threshold: u32,
     /// Whether it is check when all pseudo-royal pieces are attacked, however many they are.
     pub duple: bool,
+    /// The king and every pseudo-royal kind.
     pub all: KindSet,
     /// Whether pins and checks alone decide which moves are legal.
     pub is_plain: bool,
-    /// In the fog there is no check: the king and the groups are taken like any other piece.
-    pub mortal: Vec<KindSet>,
+    /// The king and the pseudo-royal types in the fog, where there is no check and they are
+    /// captured like any other piece. `groups` is then empty; outside the fog, this is.
+    pub capturable: Vec<KindSet>,
+}
+
+/// A side in the fog loses when it has fewer than `count` pieces of a royal type.
+pub struct RoyalMinimum {
+    pub kinds: KindSet,
+    pub count: u32,
 }
 
 impl Royalty {
@@ -39,15 +48,24 @@ impl Royalty {
                 || kind.slot == Slot::PAWN
                 || def.promotion_pawn_types.0.iter().any(promotes)
         });
-        let last_few = u32::from(def.extinction_piece_count) + 1;
+        let royal_threshold = u32::from(def.extinction_piece_count) + 1;
         if def.has_fog() {
             let is_plain = def.mutually_immune_types.is_empty();
-            let mortal = groups.into_iter().chain([king]).filter(|set| !set.is_empty()).collect();
-            return Self { king, groups: vec![], last_few, duple: false, all, is_plain, mortal };
+            let capturable =
+                groups.into_iter().chain([king]).filter(|set| !set.is_empty()).collect();
+            return Self {
+                king,
+                groups: vec![],
+                royal_threshold,
+                duple: false,
+                all,
+                is_plain,
+                capturable,
+            };
         }
         Self {
-            last_few,
-            mortal: vec![],
+            royal_threshold,
+            capturable: vec![],
             duple: def.duple_check && !groups.is_empty(),
             is_plain: one_type
                 && !changes_type
@@ -62,12 +80,13 @@ impl Royalty {
         }
     }
 
-    /// For each mortal type, the fewest that a side which began as in `start` can play on with.
-    pub fn lives<B: Bitboard>(&self, start: &Position<B>, side: Color) -> Vec<(KindSet, u32)> {
+    /// For each capturable royal type, the fewest pieces with which a side that began as in `start`
+    /// can play on.
+    pub fn min_royals<B: Bitboard>(&self, start: &Position<B>, side: Color) -> Vec<RoyalMinimum> {
         let fewest = |kinds: KindSet| {
-            let royal_at = if kinds == self.king { 1 } else { self.last_few };
+            let royal_at = if kinds == self.king { 1 } else { self.royal_threshold };
             start.holding(start.own(side), kinds).count().min(royal_at)
         };
-        self.mortal.iter().map(|&kinds| (kinds, fewest(kinds))).collect()
+        self.capturable.iter().map(|&kinds| RoyalMinimum { kinds, count: fewest(kinds) }).collect()
     }
 }

@@ -37,11 +37,11 @@ impl<B: Bitboard> Rules<B> {
         let piece_is_even = |piece: Piece| {
             let info = self.info(piece);
             let moves_evenly = |from| {
-                let (quiet, captures) = self.reach.at_best(piece, from);
+                let (quiet, captures) = self.reach.unblocked(piece, from);
                 (mirrored(quiet), mirrored(captures))
-                    == self.reach.at_best(piece, board.mirror(from))
+                    == self.reach.unblocked(piece, board.mirror(from))
             };
-            [info.pawn_zone, info.turn_zone, info.drop_region].into_iter().all(is_even)
+            [info.promotion_zone, info.turn_zone, info.drop_region].into_iter().all(is_even)
                 && board.squares().all(moves_evenly)
         };
         Color::BOTH.into_iter().all(|side| {
@@ -50,6 +50,7 @@ impl<B: Bitboard> Rules<B> {
         })
     }
 
+    /// Every way of turning the board under which the two sides have the same pieces and rules.
     pub(crate) fn symmetries(&self) -> impl Iterator<Item = Orientation> {
         let ways = [Orientation::Flipped, Orientation::Rotated];
         ways.into_iter().filter(|&way| self.sides_are_alike() && self.maps_onto_itself(way))
@@ -88,7 +89,7 @@ impl<B: Bitboard> Rules<B> {
         };
         let promotes = |side: Color| {
             let pieces = self.army(side).iter().map(|kind| self.info(Piece::new(side, kind)));
-            pieces.fold(B::EMPTY, |zones, info| zones | info.pawn_zone | info.turn_zone).any()
+            pieces.fold(B::EMPTY, |zones, info| zones | info.promotion_zone | info.turn_zone).any()
         };
         let in_use = [
             (&def.promotion_region, Color::BOTH.into_iter().any(promotes)),

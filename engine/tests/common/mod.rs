@@ -74,7 +74,8 @@ pub const HEADER: pgn::Header = pgn::Header {
     variant: "test",
 };
 
-/// Every position and move of a game, and the game itself, is read back as it was written.
+/// Asserts that every position and move of a game, and the game itself, is read back as it was
+/// written.
 pub fn assert_round_trips<B: Bitboard>(game: &Game<B>) {
     let rules = game.rules();
     let context = |text: &str| format!("{text}\n{}", rules.definition().canonical());
@@ -99,7 +100,8 @@ pub fn assert_round_trips<B: Bitboard>(game: &Game<B>) {
     assert_eq!(replayed.moves(), game.moves(), "{}", context(&text));
 }
 
-/// `to_ini` gives rules with the same hash, under which a seeded game goes the same way.
+/// Asserts that `to_ini` gives rules with the same hash, under which a seeded game goes the same
+/// way.
 pub fn assert_reloads(variant: &Variant) {
     let text = variant.to_ini();
     let copy = try_load(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));

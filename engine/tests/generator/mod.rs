@@ -12,7 +12,7 @@ use plain::{Action, Plain};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rand::seq::IndexedRandom;
-use recipe::{Crown, Recipe};
+use recipe::{Recipe, Royalty};
 
 const RULE_SETS: u32 = 400;
 const PLIES: usize = 70;
@@ -29,7 +29,8 @@ fn action<B: Bitboard>(rules: &Rules<B>, mv: Move) -> Action {
     }
 }
 
-/// Plays one game on both, adding to `met` each rare thing that came up.
+/// Plays one random game on both generators, comparing their moves and checks at each ply. Adds to
+/// `met` the kinds of move, and any duple check, that came up.
 fn compare<B: Bitboard>(
     rules: &Rules<B>,
     recipe: &Recipe,
@@ -46,7 +47,7 @@ fn compare<B: Bitboard>(
         prop_assert_eq!(perft(rules, &position, 1), moves.len() as u64, "{}", place());
         let in_check = position.is_in_check(rules, side);
         prop_assert_eq!(in_check, plain.is_in_check(side == Color::White), "{}", place());
-        if in_check && recipe.crown == Crown::Duple && position.royals(side).count() > 1 {
+        if in_check && recipe.royalty == Royalty::Duple && position.royals(side).count() > 1 {
             met.insert(format!("duple check on {}", B::CAPACITY));
         }
         let weight = |mv: &Move| match mv.kind() {

@@ -3,44 +3,46 @@
 
 use std::collections::BTreeMap;
 
-use super::recipe::{Crown, Recipe, Term, Way};
+use super::recipe::{Gait, Recipe, Royalty, Term};
 
-/// File and rank.
-pub type At = (i32, i32);
+/// A square as its file and rank, or a step as files and ranks.
+pub type Coords = (i32, i32);
 
+/// A move in a form that both generators can give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Action {
-    Step { from: At, to: At, becomes: Option<char> },
-    EnPassant { from: At, to: At },
-    Castle { king: At, rook: At },
-    Drop { letter: char, to: At },
+    Step { from: Coords, to: Coords, becomes: Option<char> },
+    EnPassant { from: Coords, to: Coords },
+    Castle { king: Coords, rook: Coords },
+    Drop { letter: char, to: Coords },
 }
 
 #[derive(Clone, Copy)]
-struct Man {
+struct Piece {
     letter: char,
     white: bool,
     was_pawn: bool,
-    /// A king or rook that has its right still.
+    /// Whether it is a king or a rook that still has its right to castle.
     may_castle: bool,
 }
 
+/// A position of the plain generator.
 #[derive(Clone)]
 pub struct Plain<'a> {
     recipe: &'a Recipe,
-    board: BTreeMap<At, Man>,
+    board: BTreeMap<Coords, Piece>,
     hands: Vec<(bool, char)>,
     white: bool,
-    passed: Option<At>,
+    passed: Option<Coords>,
 }
 
 fn forward(white: bool) -> i32 {
     if white { 1 } else { -1 }
 }
 
-fn steps(term: &Term) -> Vec<At> {
+fn steps(term: &Term) -> Vec<Coords> {
     let all = (-3..=3).flat_map(|x| (-3..=3).map(move |y| (x, y)));
-    all.filter(|&(x, y): &At| (x.abs().max(y.abs()), x.abs().min(y.abs())) == term.atom.shape)
+    all.filter(|&(x, y): &Coords| (x.abs().max(y.abs()), x.abs().min(y.abs())) == term.atom.shape)
         .filter(|&(x, y)| match term.direction {
             "f" => y >= x.abs(),
             "b" => -y >= x.abs(),
@@ -59,33 +61,36 @@ impl<'a> Plain<'a> {
             let Some(symbol) = recipe.start(at.0, at.1) else { continue };
             let (letter, white) = (symbol.to_ascii_lowercase(), symbol.is_ascii_uppercase());
             let may_castle = letter == 'r' || letter == 'k' && at.0 == recipe.king_files()[0];
-            plain.board.insert(at, Man { letter, white, was_pawn: false, may_castle });
+            plain.board.insert(at, Piece { letter, white, was_pawn: false, may_castle });
         }
         plain
     }
 
-    fn squares(&self) -> Vec<At> {
+    fn squares(&self) -> Vec<Coords> {
         (0..self.recipe.files).flat_map(|x| (0..self.recipe.ranks).map(move |y| (x, y))).collect()
     }
 
-    fn is_inside(&self, (x, y): At) -> bool {
+    fn is_inside(&self, (x, y): Coords) -> bool {
         (0..self.recipe.files).contains(&x) && (0..self.recipe.ranks).contains(&y)
     }
 
-    fn is_empty(&self, at: At) -> bool {
+    fn is_empty(&self, at: Coords) -> bool {
         !self.board.contains_key(&at)
     }
 
-    fn own_rank(&self, at: At) -> i32 {
+    fn own_rank(&self, at: Coords) -> i32 {
         if self.white { at.1 } else { self.recipe.ranks - 1 - at.1 }
     }
 
-    fn men(&self, white: bool) -> impl Iterator<Item = (At, Man)> {
-        self.board.iter().filter(move |(_, man)| man.white == white).map(|(&at, &man)| (at, man))
+    fn pieces(&self, white: bool) -> impl Iterator<Item = (Coords, Piece)> {
+        self.board
+            .iter()
+            .filter(move |(_, piece)| piece.white == white)
+            .map(|(&at, &piece)| (at, piece))
     }
 
-    fn kings(&self, white: bool) -> Vec<At> {
-        self.men(white).filter(|(_, man)| man.letter == 'k').map(|(at, _)| at).collect()
+    fn kings(&self, white: bool) -> Vec<Coords> {
+        self.pieces(white).filter(|(_, piece)| piece.letter == 'k').map(|(at, _)| at).collect()
     }
 
     fn terms(&self, letter: char) -> Vec<Term> {
@@ -98,18 +103,18 @@ impl<'a> Plain<'a> {
         }
     }
 
-    /// Where one direction of a move can end, whatever stands there.
-    fn ends(&self, from: At, (x, y): At, way: Way) -> Vec<At> {
+    /// The squares on which one direction of a move can end, whatever stands there.
+    fn ends(&self, from: Coords, (x, y): Coords, gait: Gait) -> Vec<Coords> {
         let line = (1..).map(|n| (from.0 + n * x, from.1 + n * y));
-        let line: Vec<At> = line.take_while(|&at| self.is_inside(at)).collect();
+        let line: Vec<Coords> = line.take_while(|&at| self.is_inside(at)).collect();
         let is_end = |&index: &usize| {
-            let men = line[..index].iter().filter(|&&at| !self.is_empty(at)).count();
-            match way {
-                Way::Steps(range) => men == 0 && (index as i32) < range,
-                Way::Cannon => men == 1,
-                Way::Grasshopper => men == 1 && !self.is_empty(line[index - 1]),
+            let pieces = line[..index].iter().filter(|&&at| !self.is_empty(at)).count();
+            match gait {
+                Gait::Steps(range) => pieces == 0 && (index as i32) < range,
+                Gait::Cannon => pieces == 1,
+                Gait::Grasshopper => pieces == 1 && !self.is_empty(line[index - 1]),
                 // Seen from its end, a lame leap goes back diagonally and then straight.
-                Way::Lame => {
+                Gait::Lame => {
                     let back = |whole: i32, n: i32| whole.signum() * (whole.abs() - n).max(0);
                     let mut way = (1..x.abs().max(y.abs())).map(|n| (back(x, n), back(y, n)));
                     index == 0 && way.all(|(x, y)| self.is_empty((from.0 + x, from.1 + y)))
@@ -119,46 +124,48 @@ impl<'a> Plain<'a> {
         (0..line.len()).filter(is_end).map(|index| line[index]).collect()
     }
 
-    /// The ends of a man's moves, leaving out the terms of one mode.
-    fn targets(&self, from: At, man: Man, without_mode: &str) -> Vec<At> {
-        let turn = forward(man.white);
+    /// The squares on which a piece's moves can end, leaving out the terms of one mode (`m` or
+    /// `c`).
+    fn targets(&self, from: Coords, piece: Piece, without_mode: &str) -> Vec<Coords> {
+        let turn = forward(piece.white);
         let mut targets = Vec::new();
-        for term in self.terms(man.letter).iter().filter(|term| term.mode != without_mode) {
+        for term in self.terms(piece.letter).iter().filter(|term| term.mode != without_mode) {
             for (x, y) in steps(term) {
-                targets.extend(self.ends(from, (x * turn, y * turn), term.atom.way));
+                targets.extend(self.ends(from, (x * turn, y * turn), term.atom.gait));
             }
         }
         targets
     }
 
-    fn attacked_by(&self, white: bool) -> Vec<At> {
-        self.men(white).flat_map(|(from, man)| self.targets(from, man, "m")).collect()
+    fn attacked_by(&self, white: bool) -> Vec<Coords> {
+        self.pieces(white).flat_map(|(from, piece)| self.targets(from, piece, "m")).collect()
     }
 
     pub fn is_in_check(&self, white: bool) -> bool {
         let (kings, attacked) = (self.kings(white), self.attacked_by(!white));
-        let counts = match self.recipe.crown {
-            Crown::King | Crown::Duple => !kings.is_empty(),
-            Crown::Last => kings.len() == 1,
-            Crown::None => false,
+        let counts = match self.recipe.royalty {
+            Royalty::King | Royalty::Duple => !kings.is_empty(),
+            Royalty::Last => kings.len() == 1,
+            Royalty::None => false,
         };
         counts && kings.iter().all(|king| attacked.contains(king))
     }
 
-    fn steps_of(&self, from: At, man: Man, actions: &mut Vec<Action>) {
-        let is_enemy = |at: &At| self.board.get(at).is_some_and(|other| other.white != man.white);
-        let attacks = self.targets(from, man, "m");
-        let mut ends = self.targets(from, man, "c");
-        if man.letter == 'p' {
-            let ahead = |ranks: i32| (from.0, from.1 + ranks * forward(man.white));
+    fn steps_of(&self, from: Coords, piece: Piece, actions: &mut Vec<Action>) {
+        let is_enemy =
+            |at: &Coords| self.board.get(at).is_some_and(|other| other.white != piece.white);
+        let attacks = self.targets(from, piece, "m");
+        let mut ends = self.targets(from, piece, "c");
+        if piece.letter == 'p' {
+            let ahead = |ranks: i32| (from.0, from.1 + ranks * forward(piece.white));
             ends.extend((self.own_rank(from) == 1 && self.is_empty(ahead(1))).then(|| ahead(2)));
             let passed = self.passed.filter(|at| attacks.contains(at));
             actions.extend(passed.map(|to| Action::EnPassant { from, to }));
         }
         ends.retain(|&at| self.is_empty(at));
         for to in ends.into_iter().chain(attacks.into_iter().filter(is_enemy)) {
-            if man.letter == 'p' && self.own_rank(to) == self.recipe.ranks - 1 {
-                let is_allowed = |&new: &char| new != 'k' || self.kings(man.white).len() < 2;
+            if piece.letter == 'p' && self.own_rank(to) == self.recipe.ranks - 1 {
+                let is_allowed = |&new: &char| new != 'k' || self.kings(piece.white).len() < 2;
                 let choices = self.recipe.promotions().chars().filter(is_allowed);
                 actions.extend(choices.map(|new| Action::Step { from, to, becomes: Some(new) }));
             } else {
@@ -167,27 +174,27 @@ impl<'a> Plain<'a> {
         }
     }
 
-    fn castled(&self, king: At, rook: At) -> (At, At) {
+    fn castled(&self, king: Coords, rook: Coords) -> (Coords, Coords) {
         let [_, short, long] = self.recipe.king_files();
         let (king_file, rook_file) =
             if rook > king { (short, short - 1) } else { (long, long + 1) };
         ((king_file, king.1), (rook_file, king.1))
     }
 
-    fn may_castle(&self, king: At, rook: At) -> bool {
+    fn may_castle(&self, king: Coords, rook: Coords) -> bool {
         let (king_to, rook_to) = self.castled(king, rook);
-        let span = |a: At, b: At| (a.0.min(b.0)..=a.0.max(b.0)).map(move |x| (x, a.1));
+        let span = |a: Coords, b: Coords| (a.0.min(b.0)..=a.0.max(b.0)).map(move |x| (x, a.1));
         let mut way = span(king, king_to).chain(span(rook, rook_to));
         let mut seen = self.clone();
-        if self.recipe.crown != Crown::King {
+        if self.recipe.royalty != Royalty::King {
             seen.board.remove(&king);
         }
         let attacked = seen.attacked_by(!self.white);
-        let is_royal = self.recipe.crown != Crown::None && self.kings(self.white).len() == 1;
+        let is_royal = self.recipe.royalty != Royalty::None && self.kings(self.white).len() == 1;
         let mut crossed = span(king, king_to).filter(|&at| at == king || at != king_to);
         let mut without_rook = self.clone();
         without_rook.board.remove(&rook);
-        let target_is_barred = self.recipe.crown == Crown::King
+        let target_is_barred = self.recipe.royalty == Royalty::King
             && [self, &without_rook]
                 .iter()
                 .any(|at| at.attacked_by(!self.white).contains(&king_to));
@@ -196,19 +203,20 @@ impl<'a> Plain<'a> {
             && !(is_royal && crossed.any(|at| attacked.contains(&at)))
     }
 
-    /// Sorted.
+    /// The legal moves, sorted.
     pub fn legal(&self) -> Vec<Action> {
         let mut actions = Vec::new();
-        self.men(self.white).for_each(|(from, man)| self.steps_of(from, man, &mut actions));
+        self.pieces(self.white).for_each(|(from, piece)| self.steps_of(from, piece, &mut actions));
         let castlers = |letter| {
-            self.men(self.white).filter(move |(_, man)| man.may_castle && man.letter == letter)
+            self.pieces(self.white)
+                .filter(move |(_, piece)| piece.may_castle && piece.letter == letter)
         };
         for (king, _) in castlers('k') {
             let rooks = castlers('r').filter(|&(rook, _)| self.may_castle(king, rook));
             actions.extend(rooks.map(|(rook, _)| Action::Castle { king, rook }));
         }
         for &(_, letter) in self.hands.iter().filter(|held| held.0 == self.white) {
-            let suits = |&at: &At| letter != 'p' || (1..self.recipe.ranks - 1).contains(&at.1);
+            let suits = |&at: &Coords| letter != 'p' || (1..self.recipe.ranks - 1).contains(&at.1);
             let open = self.squares().into_iter().filter(|&at| self.is_empty(at)).filter(suits);
             actions.extend(open.map(|to| Action::Drop { letter, to }));
         }
@@ -225,20 +233,21 @@ impl<'a> Plain<'a> {
         actions
     }
 
-    fn shift(&mut self, from: At, to: At, victim: At, becomes: Option<char>) {
+    fn shift(&mut self, from: Coords, to: Coords, victim: Coords, becomes: Option<char>) {
         if let Some(taken) = self.board.remove(&victim).filter(|_| self.recipe.drops) {
             self.hands.push((!taken.white, if taken.was_pawn { 'p' } else { taken.letter }));
         }
-        let man = self.board.remove(&from).unwrap();
-        let is_double = man.letter == 'p' && (from.1 - to.1).abs() == 2;
+        let piece = self.board.remove(&from).unwrap();
+        let is_double = piece.letter == 'p' && (from.1 - to.1).abs() == 2;
         self.passed = (is_double && self.recipe.en_passant).then_some((to.0, (from.1 + to.1) / 2));
-        let (letter, was_pawn) = becomes.map_or((man.letter, man.was_pawn), |new| (new, true));
-        self.board.insert(to, Man { letter, was_pawn, may_castle: false, ..man });
+        let (letter, was_pawn) = becomes.map_or((piece.letter, piece.was_pawn), |new| (new, true));
+        self.board.insert(to, Piece { letter, was_pawn, may_castle: false, ..piece });
     }
 
     pub fn after(&self, action: Action) -> Self {
         let mut next = Self { white: !self.white, passed: None, ..self.clone() };
-        let fresh = |letter| Man { letter, white: self.white, was_pawn: false, may_castle: false };
+        let fresh =
+            |letter| Piece { letter, white: self.white, was_pawn: false, may_castle: false };
         match action {
             Action::Step { from, to, becomes } => next.shift(from, to, to, becomes),
             Action::EnPassant { from, to } => next.shift(from, to, (to.0, from.1), None),

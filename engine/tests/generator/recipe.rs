@@ -3,59 +3,63 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
+/// How a piece travels along its step.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Way {
-    /// Up to so many steps over empty squares; one step is a leap.
+pub enum Gait {
+    /// Coords most this number of steps over empty squares; one step is a leap.
     Steps(i32),
     Lame,
     Cannon,
     Grasshopper,
 }
 
+/// A Betza atom with its range or gait, such as `R2` or `nN`, and what that means.
 #[derive(Clone, Copy, Debug)]
 pub struct Atom {
     betza: &'static str,
     /// The long and the short side of its step.
     pub shape: (i32, i32),
-    pub way: Way,
+    pub gait: Gait,
 }
 
-const fn atom(betza: &'static str, shape: (i32, i32), way: Way) -> Atom {
-    Atom { betza, shape, way }
+const fn atom(betza: &'static str, shape: (i32, i32), gait: Gait) -> Atom {
+    Atom { betza, shape, gait }
 }
 
 const ATOMS: [Atom; 21] = [
-    atom("W", (1, 0), Way::Steps(1)),
-    atom("F", (1, 1), Way::Steps(1)),
-    atom("R", (1, 0), Way::Steps(99)),
-    atom("B", (1, 1), Way::Steps(99)),
-    atom("N", (2, 1), Way::Steps(1)),
-    atom("D", (2, 0), Way::Steps(1)),
-    atom("A", (2, 2), Way::Steps(1)),
-    atom("H", (3, 0), Way::Steps(1)),
-    atom("C", (3, 1), Way::Steps(1)),
-    atom("Z", (3, 2), Way::Steps(1)),
-    atom("R2", (1, 0), Way::Steps(2)),
-    atom("B3", (1, 1), Way::Steps(3)),
-    atom("nA", (2, 2), Way::Lame),
-    atom("nD", (2, 0), Way::Lame),
-    atom("nN", (2, 1), Way::Lame),
-    atom("nZ", (3, 2), Way::Lame),
-    atom("N0", (2, 1), Way::Steps(99)),
-    atom("pR", (1, 0), Way::Cannon),
-    atom("pB", (1, 1), Way::Cannon),
-    atom("gR", (1, 0), Way::Grasshopper),
-    atom("gB", (1, 1), Way::Grasshopper),
+    atom("W", (1, 0), Gait::Steps(1)),
+    atom("F", (1, 1), Gait::Steps(1)),
+    atom("R", (1, 0), Gait::Steps(99)),
+    atom("B", (1, 1), Gait::Steps(99)),
+    atom("N", (2, 1), Gait::Steps(1)),
+    atom("D", (2, 0), Gait::Steps(1)),
+    atom("A", (2, 2), Gait::Steps(1)),
+    atom("H", (3, 0), Gait::Steps(1)),
+    atom("C", (3, 1), Gait::Steps(1)),
+    atom("Z", (3, 2), Gait::Steps(1)),
+    atom("R2", (1, 0), Gait::Steps(2)),
+    atom("B3", (1, 1), Gait::Steps(3)),
+    atom("nA", (2, 2), Gait::Lame),
+    atom("nD", (2, 0), Gait::Lame),
+    atom("nN", (2, 1), Gait::Lame),
+    atom("nZ", (3, 2), Gait::Lame),
+    atom("N0", (2, 1), Gait::Steps(99)),
+    atom("pR", (1, 0), Gait::Cannon),
+    atom("pB", (1, 1), Gait::Cannon),
+    atom("gR", (1, 0), Gait::Grasshopper),
+    atom("gB", (1, 1), Gait::Grasshopper),
 ];
-/// The atoms before this one leave the engine on its path of masks.
+/// The number of leading [`ATOMS`] that are leaps and straight slides, for which the engine decides
+/// legality by masks. The rest make it try each move.
 const IN_LINE: usize = 14;
 
+/// An atom with its modifiers.
 #[derive(Clone, Copy, Debug)]
 pub struct Term {
     pub atom: Atom,
-    /// `m`, `c` or neither.
+    /// `m` to move only, `c` to capture only, or empty for both.
     pub mode: &'static str,
-    /// `f`, `b`, `l`, `r` or none.
+    /// `f`, `b`, `l` or `r`, or empty for every direction.
     pub direction: &'static str,
 }
 
@@ -66,23 +70,25 @@ impl Term {
     }
 }
 
+/// The rule of check.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Crown {
+pub enum Royalty {
     King,
-    /// A side's only `k` is royal.
+    /// A `k` is royal while it is its side's only one.
     Last,
-    /// One `k` of a side's must be safe.
+    /// Coords least one of a side's `k`s must be unattacked.
     Duple,
     None,
 }
 
+/// A generated variant, and the seed of the game to play in it.
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub files: i32,
     pub ranks: i32,
     /// The pieces `a`, `b` and `c`; the others are `k`, `r` and `p`.
     pub pieces: [Vec<Term>; 3],
-    pub crown: Crown,
+    pub royalty: Royalty,
     pub drops: bool,
     pub must_capture: bool,
     pub en_passant: bool,
@@ -93,7 +99,7 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn promotions(&self) -> &'static str {
-        if matches!(self.crown, Crown::Last | Crown::Duple) { "abk" } else { "abr" }
+        if matches!(self.royalty, Royalty::Last | Royalty::Duple) { "abk" } else { "abr" }
     }
 
     /// The king's file, and where it lands on castling short and long.
@@ -107,7 +113,7 @@ impl Recipe {
         let letter = match self.rows[row][file as usize] {
             _ if row % 2 == 0 && file == self.king_files()[0] => 'k',
             _ if row % 2 == 0 && (file == 0 || file == self.files - 1) => 'r',
-            'k' if self.crown == Crown::King => return None,
+            'k' if self.royalty == Royalty::King => return None,
             '.' => return None,
             letter => letter,
         };
@@ -142,11 +148,11 @@ impl Recipe {
         }
         let pseudo = "commoner = k\nextinctionValue = loss\nextinctionPieceTypes = k\n\
                       extinctionPseudoRoyal = true\n";
-        text += &match self.crown {
-            Crown::King => "king = k\n".to_owned(),
-            Crown::Last => pseudo.to_owned(),
-            Crown::Duple => format!("{pseudo}dupleCheck = true\n"),
-            Crown::None => "commoner = k\n".to_owned(),
+        text += &match self.royalty {
+            Royalty::King => "king = k\n".to_owned(),
+            Royalty::Last => pseudo.to_owned(),
+            Royalty::Duple => format!("{pseudo}dupleCheck = true\n"),
+            Royalty::None => "commoner = k\n".to_owned(),
         };
         text + if self.en_passant { "" } else { "enPassantRegion = -\n" }
     }
@@ -177,16 +183,33 @@ pub fn recipes() -> impl Strategy<Value = Recipe> {
         (5..=12, 5..=10),
         prop_oneof![pieces(&ATOMS[..IN_LINE]), pieces(&ATOMS)],
         select(
-            &[Crown::King, Crown::King, Crown::Last, Crown::Duple, Crown::Duple, Crown::None][..],
+            &[
+                Royalty::King,
+                Royalty::King,
+                Royalty::Last,
+                Royalty::Duple,
+                Royalty::Duple,
+                Royalty::None,
+            ][..],
         ),
         [0.4, 0.1, 0.8].map(prop::bool::weighted),
         [row(back), row(front), row(back), row(front)],
         any::<u64>(),
     )
         .prop_map(
-            |((files, ranks), pieces, crown, [drops, must_capture, en_passant], rows, seed)| {
-                let drops = drops && matches!(crown, Crown::King | Crown::None);
-                Recipe { files, ranks, pieces, crown, drops, must_capture, en_passant, rows, seed }
+            |((files, ranks), pieces, royalty, [drops, must_capture, en_passant], rows, seed)| {
+                let drops = drops && matches!(royalty, Royalty::King | Royalty::None);
+                Recipe {
+                    files,
+                    ranks,
+                    pieces,
+                    royalty,
+                    drops,
+                    must_capture,
+                    en_passant,
+                    rows,
+                    seed,
+                }
             },
         )
 }

@@ -4,7 +4,8 @@ use crate::language::{Region, Slot};
 use crate::notation::{NotationError, refuse};
 use crate::{Bitboard, Color, KindSet, Piece, Position, Rules};
 
-/// Faults that make a position unplayable, even as a start.
+/// Refuses a position that is unplayable even as a start: one with two kings of a side, or with the
+/// side not to move in check.
 pub fn on_its_own<B: Bitboard>(
     rules: &Rules<B>,
     position: &Position<B>,
@@ -29,21 +30,26 @@ pub fn on_its_own<B: Bitboard>(
     Ok(())
 }
 
-/// Faults that show when a position is compared with the start of the game.
+/// Refuses a position that could not come from the variant's start, judging by its royal pieces and
+/// by where its pawns stand.
 pub fn against_start<B: Bitboard>(
     rules: &Rules<B>,
     position: &Position<B>,
 ) -> Result<(), NotationError> {
     for side in Color::BOTH {
-        for &group in
-            rules.royalty.groups.iter().chain(&rules.royalty.mortal).chain([&rules.royalty.king])
+        for &group in rules
+            .royalty
+            .groups
+            .iter()
+            .chain(&rules.royalty.capturable)
+            .chain([&rules.royalty.king])
         {
             royal_count(rules, position, side, group)?;
         }
     }
     if Color::BOTH
         .iter()
-        .all(|&side| position.royals(side).is_empty() && !rules.lives[side].is_empty())
+        .all(|&side| position.royals(side).is_empty() && !rules.min_royals[side].is_empty())
         && !rules.def.blast_on_capture
         && rules.start().royals(Color::White).any()
     {
@@ -57,12 +63,14 @@ pub fn against_start<B: Bitboard>(
     Ok(())
 }
 
+/// The number of a side's pieces of these kinds, on the board and in hand.
 fn owned<B: Bitboard>(position: &Position<B>, side: Color, kinds: KindSet) -> u32 {
     let in_hand = position.hand(side).filter(|&(kind, _)| kinds.has(kind));
     position.holding(position.own(side), kinds).count()
         + in_hand.map(|(_, n)| u32::from(n)).sum::<u32>()
 }
 
+/// Refuses a position in which a side has more or fewer pieces of a royal type than it could.
 fn royal_count<B: Bitboard>(
     rules: &Rules<B>,
     position: &Position<B>,
@@ -77,9 +85,9 @@ fn royal_count<B: Bitboard>(
     if count == 0 && at_start > 0 && survives {
         return refuse(format!("{side} has no king (`{symbol}`)"));
     }
-    let by_promotion = rules.promotions[side].iter().find(|&&(new, _)| group.has(new));
+    let by_promotion = rules.promotions[side].iter().find(|choice| group.has(choice.kind));
     let most = match by_promotion {
-        Some((_, limit)) => limit.map_or(u32::MAX, |limit| limit.max(at_start)),
+        Some(choice) => choice.limit.map_or(u32::MAX, |limit| limit.max(at_start)),
         None if group.len() > 1 => u32::MAX,
         None => at_start,
     };
@@ -91,19 +99,23 @@ fn royal_count<B: Bitboard>(
     Ok(())
 }
 
-/// Where a pawn must have promoted, or could never have got to.
+/// The squares on which a pawn can never stand, because it must have promoted or could not have got
+/// there. Empty for other pieces.
 fn barred_squares<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> B {
     let (def, info, kind) = (&rules.def, rules.info(piece), rules.kind(piece.kind()));
     let at_start = rules.start().own(piece.color()).filter(|at| rules.start().piece(at) == piece);
     let comes_by_promotion = rules.promotions(piece.color()).any(|new| new == piece.kind());
-    if info.pawn_zone.is_empty() || at_start.is_empty() || comes_by_promotion || def.piece_demotion
+    if info.promotion_zone.is_empty()
+        || at_start.is_empty()
+        || comes_by_promotion
+        || def.piece_demotion
     {
         return B::EMPTY;
     }
     let mut barred = B::EMPTY;
     // En passant never promotes, so a custom pawn can slip into the zone that way.
     if def.mandatory_pawn_promotion && (kind.slot == Slot::PAWN || !info.takes_en_passant) {
-        barred |= info.pawn_zone;
+        barred |= info.promotion_zone;
     }
     let first_rank: B = Region::own_ranks(rules.board, piece.color(), |n| n == 0).on(rules.board);
     let dropped = if def.piece_drops { info.drop_region } else { B::EMPTY };

@@ -12,33 +12,33 @@ const MAX_MOVE_NUMBER: u32 = 1_000_000;
 
 /// Reads a position that could arise under the rules. Fields after the side to move are optional.
 pub fn parse<B: Bitboard>(rules: &Rules<B>, text: &str) -> Result<Position<B>, NotationError> {
-    let mut doubts = Vec::new();
-    let position = read(rules, text, &mut doubts)?;
-    if let Some(doubt) = doubts.pop() {
-        return refuse(doubt);
+    let mut warnings = Vec::new();
+    let position = read(rules, text, &mut warnings)?;
+    if let Some(warning) = warnings.pop() {
+        return refuse(warning);
     }
     check::against_start(rules, &position)?;
     Ok(position)
 }
 
-/// Reads `startFen`. Rights that cannot be used are dropped with a doubt, as variants often
+/// Reads `startFen`. Rights that cannot be used are dropped with a warning, as variants often
 /// inherit them unaware. With no side to move, White starts.
 pub(crate) fn parse_start<B: Bitboard>(
     rules: &Rules<B>,
-    doubts: &mut Vec<String>,
+    warnings: &mut Vec<String>,
 ) -> Result<Position<B>, NotationError> {
-    read(rules, &rules.def.start_fen, doubts)
+    read(rules, &rules.def.start_fen, warnings)
 }
 
 fn read<B: Bitboard>(
     rules: &Rules<B>,
     text: &str,
-    doubts: &mut Vec<String>,
+    warnings: &mut Vec<String>,
 ) -> Result<Position<B>, NotationError> {
     if text.len() > MAX_LENGTH {
         return refuse(format!("a FEN is at most {MAX_LENGTH} characters"));
     }
-    let mut reader = Reader { rules, position: Position::empty(), doubts };
+    let mut reader = Reader { rules, position: Position::empty(), warnings };
     let mut fields = text.split_whitespace().peekable();
     reader.placement(fields.next().unwrap_or_default())?;
     reader.position.side = match fields.next() {
@@ -48,7 +48,7 @@ fn read<B: Bitboard>(
             return refuse(format!("the side to move is `w` or `b`, not {}", quoted(other)));
         }
         None => {
-            reader.doubts.push("the side to move (`w` or `b`) is missing".to_owned());
+            reader.warnings.push("the side to move (`w` or `b`) is missing".to_owned());
             Color::White
         }
     };
@@ -80,7 +80,7 @@ fn number(text: &str, what: &str, most: u32) -> Result<u32, NotationError> {
 struct Reader<'a, B: Bitboard> {
     rules: &'a Rules<B>,
     position: Position<B>,
-    doubts: &'a mut Vec<String>,
+    warnings: &'a mut Vec<String>,
 }
 
 impl<B: Bitboard> Reader<'_, B> {
@@ -113,7 +113,8 @@ impl<B: Bitboard> Reader<'_, B> {
         self.hands(hands)
     }
 
-    /// Names them all at once: a section with no parent often lacks every one.
+    /// Refuses letters that no piece has. It names them all at once, since a section with no parent
+    /// often lacks every one.
     fn find_undefined_letters(&self, field: &str) -> Result<(), NotationError> {
         let lacks = |&letter: &char| {
             field.contains([letter, letter.to_ascii_uppercase()])
@@ -160,7 +161,7 @@ impl<B: Bitboard> Reader<'_, B> {
                 };
                 turned
             } else {
-                // Where nothing depends on a piece's past, `~` is only a remark.
+                // `~` is ignored in variants where a promoted pawn is no kind of its own.
                 let marked = chars.next_if_eq(&'~').map(|_| format!("{}~", plain.letter));
                 let index =
                     rules.kinds.iter().position(|kind| Some(&kind.symbol) == marked.as_ref());
@@ -168,7 +169,7 @@ impl<B: Bitboard> Reader<'_, B> {
             };
             if file < files {
                 let square = rules.board.square(file as u8, rank);
-                self.position.put(rules, Piece::new(piece.color(), kind), square);
+                self.position.put_piece(rules, Piece::new(piece.color(), kind), square);
             }
             file += 1;
         }
@@ -213,7 +214,7 @@ impl<B: Bitboard> Reader<'_, B> {
             if self.rules.def.castling
                 && let Err(cause) = self.grant(side, letter)
             {
-                self.doubts.push(format!("the castling right `{right}` cannot be used: {cause}"));
+                self.warnings.push(format!("the castling right `{right}` cannot be used: {cause}"));
             }
         }
         Ok(())
@@ -251,7 +252,7 @@ impl<B: Bitboard> Reader<'_, B> {
             return Ok(());
         }
         let Some(victim) = last_double_stepper(rules, position, squares) else {
-            self.doubts.push(format!("no piece can just have passed {}", quoted(field)));
+            self.warnings.push(format!("no piece can just have passed {}", quoted(field)));
             return Ok(());
         };
         squares &= rules.en_passant_region[position.side];
@@ -313,7 +314,7 @@ fn last_double_stepper<B: Bitboard>(
     position.own(!position.side).squares().find(|&to| {
         (rules.squares & !position.occupied()).squares().any(|from| {
             let passed = rules.lines.between(from, to);
-            rules.reach.habit(position.piece(to), from).initial.has(to)
+            rules.reach.quiet_moves(position.piece(to), from).initial.has(to)
                 && (listed & !passed & !B::of(to)).is_empty()
                 && (!rules.info(position.piece(to)).is_pawn
                     || !listed.has(to) && (passed & position.occupied()).is_empty())

@@ -25,7 +25,8 @@ pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
     fen
 }
 
-/// The king's side first. A rook that its wing's letter would not name goes by its file.
+/// A side's castling rights as in X-FEN, the kingside first: `K` or `Q` where that names the rook,
+/// and else the rook's file.
 fn castling_rights<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, side: Color) -> String {
     let king = position.castling_king[side];
     let letter = |rook| {
