@@ -2,10 +2,12 @@
 
 mod command;
 mod common;
+mod endings;
 mod fog;
 mod fuzz;
 mod generator;
 mod history;
 mod language;
+mod moves;
 mod notation;
 mod reference;
