@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-pub struct Square(u8);
+pub struct Square(u16);
 
 impl Square {
     #[inline(always)]
     pub const fn new(index: usize) -> Self {
-        Self(index as u8)
+        Self(index as u16)
     }
 
     #[inline(always)]
@@ -20,7 +20,9 @@ impl Square {
     }
 }
 
-/// A rectangular board. Files and ranks count from 0.
+/// The size of a rectangular board, and the geometry of its squares. Files and ranks count from 0.
+///
+/// Its arithmetic, and a [`Move`](crate::Move), have room for 20 files, 20 ranks and 320 squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Board {
     pub files: u8,
@@ -28,6 +30,7 @@ pub struct Board {
 }
 
 impl Board {
+    /// The largest board that rules may ask for. Its squares fit in a `u128`.
     pub const LARGEST: Self = Self { files: 12, ranks: 10 };
 
     #[inline(always)]
@@ -40,18 +43,19 @@ impl Board {
     }
 
     pub fn square(self, file: u8, rank: u8) -> Square {
-        Square(rank * self.files + file)
+        Square(u16::from(rank) * u16::from(self.files) + u16::from(file))
     }
 
     pub fn file(self, square: Square) -> u8 {
-        square.0 % self.files
+        (square.0 % u16::from(self.files)) as u8
     }
 
     pub fn rank(self, square: Square) -> u8 {
-        square.0 / self.files
+        (square.0 / u16::from(self.files)) as u8
     }
 
-    /// The square so many files to the right and ranks up, if it is on the board.
+    /// The square `right` files to the right of `from` and `up` ranks above it, if that is on the
+    /// board.
     pub fn offset(self, from: Square, (right, up): (i8, i8)) -> Option<Square> {
         let file = self.file(from).checked_add_signed(right)?;
         let rank = self.rank(from).checked_add_signed(up)?;
@@ -63,12 +67,12 @@ impl Board {
         std::iter::successors(self.offset(from, step), move |&square| self.offset(square, step))
     }
 
-    /// In steps of a king.
+    /// The Chebyshev distance: the number of king steps from one square to the other.
     pub fn distance(self, a: Square, b: Square) -> u8 {
         self.file(a).abs_diff(self.file(b)).max(self.rank(a).abs_diff(self.rank(b)))
     }
 
-    /// The same rank, with left and right exchanged.
+    /// The square on the same rank, with left and right exchanged.
     pub fn mirror(self, square: Square) -> Square {
         self.square(self.files - 1 - self.file(square), self.rank(square))
     }
@@ -93,7 +97,7 @@ impl Board {
         self.take_square(text).filter(|(_, rest)| rest.is_empty()).map(|(square, _)| square)
     }
 
-    /// Reads a rank as people number them, from 1.
+    /// Reads a rank as people number them, from 1, and gives it counted from 0.
     pub fn parse_rank(self, text: &str) -> Option<u8> {
         let number: u8 = text.parse().ok().filter(|_| !text.starts_with(['0', '+']))?;
         (number <= self.ranks).then(|| number - 1)

@@ -1,37 +1,52 @@
-//! Moves. The bit layout is stored in game files, so it is fixed.
+//! Moves, each packed into 32 bits.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Kind, Square};
 
+/// What a move does besides, or instead of, taking a piece from one square to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MoveKind {
+    /// A quiet move or a capture, with no other effect.
     Plain = 0,
     /// A pawn becomes a piece of the player's choice.
     Promotion = 1,
-    /// A piece is turned over, to its promoted form or back.
+    /// A piece is turned over, as in shogi: promoted to its one promoted form, or demoted.
     Turn = 2,
     EnPassant = 3,
-    /// From the king's square to its partner's.
+    /// Encoded as the king moving to its rook's square.
     Castling = 4,
+    /// A piece in hand is put on an empty square.
     Drop = 5,
+    /// Encoded as a move from the king's square, or some other piece's, to itself.
     Pass = 6,
 }
 
-/// Bits 0-7: from. 8-15: to. 16-23: the new piece's kind, if there is one. 24-26: [`MoveKind`].
+const SQUARE_BITS: u32 = 9;
+const SQUARE_MASK: u32 = (1 << SQUARE_BITS) - 1;
+const TO_SHIFT: u32 = SQUARE_BITS;
+const NEW_KIND_SHIFT: u32 = TO_SHIFT + SQUARE_BITS;
+const MOVE_KIND_SHIFT: u32 = NEW_KIND_SHIFT + u8::BITS;
+
+/// A move of any [`MoveKind`]. It does not record the piece that moves or the one that is taken.
+///
+/// From the lowest bits up, it packs the origin, the target, the new piece's [`Kind`] if there is
+/// one, and the [`MoveKind`]. Moves sort by those fields, the last one first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "u64", try_from = "u64")]
 pub struct Move(u32);
 
 impl Move {
     #[inline(always)]
     pub fn new(kind: MoveKind, from: Square, to: Square) -> Self {
-        Self(from.index() as u32 | (to.index() as u32) << 8 | (kind as u32) << 24)
+        let (from, to) = (from.index() as u32, to.index() as u32);
+        Self(from | to << TO_SHIFT | (kind as u32) << MOVE_KIND_SHIFT)
     }
 
     /// This move, ending with a piece of the given kind on the target square.
     #[inline(always)]
     pub fn becoming(self, kind: Kind) -> Self {
-        Self(self.0 | (kind.index() as u32) << 16)
+        Self(self.0 | (kind.index() as u32) << NEW_KIND_SHIFT)
     }
 
     #[inline(always)]
@@ -39,11 +54,13 @@ impl Move {
         Self::new(MoveKind::Drop, Square::default(), to).becoming(kind)
     }
 
+    /// The packed move, to keep in an atomic. The layout may change, so no file should store it.
     #[inline(always)]
     pub fn to_bits(self) -> u32 {
         self.0
     }
 
+    /// The inverse of [`Move::to_bits`].
     #[inline(always)]
     pub fn from_bits(bits: u32) -> Self {
         Self(bits)
@@ -52,23 +69,23 @@ impl Move {
     /// This move with its target replaced.
     #[inline(always)]
     pub(crate) fn aimed_at(self, to: Square) -> Self {
-        Self(self.0 & !0xff00 | (to.index() as u32) << 8)
+        Self(self.0 & !(SQUARE_MASK << TO_SHIFT) | (to.index() as u32) << TO_SHIFT)
     }
 
-    /// Meaningless for a drop.
+    /// The square that the piece leaves. Meaningless for a drop.
     #[inline(always)]
     pub fn from(self) -> Square {
-        Square::new(self.0 as usize & 0xff)
+        Square::new((self.0 & SQUARE_MASK) as usize)
     }
 
     #[inline(always)]
     pub fn to(self) -> Square {
-        Square::new(self.0 as usize >> 8 & 0xff)
+        Square::new((self.0 >> TO_SHIFT & SQUARE_MASK) as usize)
     }
 
     #[inline(always)]
     pub fn kind(self) -> MoveKind {
-        match self.0 >> 24 {
+        match self.0 >> MOVE_KIND_SHIFT {
             0 => MoveKind::Plain,
             1 => MoveKind::Promotion,
             2 => MoveKind::Turn,
@@ -83,6 +100,38 @@ impl Move {
     #[inline(always)]
     pub fn new_kind(self) -> Option<Kind> {
         matches!(self.kind(), MoveKind::Promotion | MoveKind::Turn | MoveKind::Drop)
-            .then(|| Kind::new(self.0 as usize >> 16 & 0xff))
+            .then(|| Kind::new((self.0 >> NEW_KIND_SHIFT & 0xff) as usize))
+    }
+}
+
+/// A move as files store it, which never changes. From the lowest byte up: the low bytes of the
+/// origin and the target, the new piece's kind, the [`MoveKind`], and the squares' high bytes. The
+/// last two bytes are room for a second square, such as a wall's or a gate's, and are zero without one.
+impl From<Move> for u64 {
+    fn from(mv: Move) -> Self {
+        let [[from, from_high], [to, to_high]] =
+            [mv.from(), mv.to()].map(|square| (square.index() as u16).to_le_bytes());
+        let new_kind = mv.new_kind().map_or(0, |kind| kind.index() as u8);
+        Self::from_le_bytes([from, to, new_kind, mv.kind() as u8, from_high, to_high, 0, 0])
+    }
+}
+
+impl TryFrom<u64> for Move {
+    type Error = &'static str;
+
+    fn try_from(stored: u64) -> Result<Self, Self::Error> {
+        let [from, to, new_kind, kind, from_high, to_high, ..] =
+            stored.to_le_bytes().map(u32::from);
+        let [from, to] =
+            [from | from_high << 8, to | to_high << 8].map(|square| square & SQUARE_MASK);
+        let mv = Self(
+            from | to << TO_SHIFT | new_kind << NEW_KIND_SHIFT | (kind % 8) << MOVE_KIND_SHIFT,
+        );
+        // Whatever was dropped on the way in makes the two differ.
+        if u64::from(mv) == stored {
+            Ok(mv)
+        } else {
+            Err("a move is of a kind that this Agoge does not know")
+        }
     }
 }

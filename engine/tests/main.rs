@@ -1,11 +1,13 @@
 //! The tests are one program, since each program compiles the generic code anew.
 
-mod command;
 mod common;
+mod endings;
 mod fog;
 mod fuzz;
 mod generator;
 mod history;
 mod language;
+mod moves;
 mod notation;
+mod officers;
 mod reference;

@@ -96,6 +96,11 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
         self.simulations.load(Ordering::Relaxed)
     }
 
+    /// Whether the last game of the budget has begun.
+    pub fn is_spent(&self) -> bool {
+        self.next_game.load(Ordering::Relaxed) >= self.last_game
+    }
+
     pub fn is_stopping(&self) -> bool {
         self.stop.is_due()
     }

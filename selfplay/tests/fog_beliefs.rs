@@ -1,6 +1,6 @@
 //! Beliefs over random games.
 
-use agoge_engine::fog::{Referee, FogView};
+use agoge_engine::fog::{FogView, Referee};
 use agoge_engine::language::{RulesFile, built_in_names};
 use agoge_engine::notation::fen;
 use agoge_engine::{Bitboard, Color, Game, Rules, with_rules};

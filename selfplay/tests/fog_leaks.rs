@@ -1,6 +1,6 @@
 //! No player may use what it has not seen.
 
-use agoge_engine::fog::{Referee, FogView};
+use agoge_engine::fog::{FogView, Referee};
 use agoge_engine::language::built_in;
 use agoge_engine::notation::{fen, parse_move};
 use agoge_engine::{AnyRules, Bitboard, Color, Game, Move, Piece, Position, Rules};

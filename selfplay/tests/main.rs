@@ -3,8 +3,6 @@
 mod fog_beliefs;
 mod fog_leaks;
 mod fog_solved;
-mod net;
 mod pins;
 mod scripts;
 mod search;
-mod settings;

@@ -7,7 +7,9 @@ use agoge_engine::notation::{fen, parse_move, uci};
 use agoge_engine::{Bitboard, Game, Move, Payoff, Position, Variant, with_rules};
 use agoge_selfplay::net::Encoder;
 use agoge_selfplay::player::Style;
-use agoge_selfplay::search::{Effort, Evaluator, Evaluation, SearchOptions, SearchResult, Searcher};
+use agoge_selfplay::search::{
+    Effort, Evaluation, Evaluator, SearchOptions, SearchResult, Searcher,
+};
 use agoge_selfplay::seeded;
 
 #[derive(Clone)]

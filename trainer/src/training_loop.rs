@@ -94,7 +94,8 @@ impl<B: Bitboard> Trainer<'_, B> {
                 let now = self.began.elapsed();
                 inbox_due = now + (now - elapsed).max(INBOX_INTERVAL);
             }
-            if elapsed >= checkpoint_due && !pool.is_stopping() {
+            // A net is named by its games and never replaced, so the last game's must wait for its steps.
+            if elapsed >= checkpoint_due && !pool.is_stopping() && !pool.is_spent() {
                 self.archive.save_all(&self.learner)?;
                 checkpoint_due =
                     self.began.elapsed() + (elapsed / 8).clamp(FIRST_INTERVAL, CHECKPOINT_INTERVAL);
