@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-/// The state of one part, and how to mend or improve it.
+/// The state of one part of an installation, and how to mend or improve it.
 #[derive(Serialize)]
 pub struct Diagnosis {
     #[serde(skip)]

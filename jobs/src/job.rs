@@ -10,15 +10,18 @@ pub trait Observer: Sync {
     /// A stage such as "Training" begins. It has no budget if nobody knows when it will end.
     fn begin(&self, _stage: &'static str, _budget: Option<Budget>) {}
 
-    /// The stage has played this many games. This is called very often, so the rest of its progress
-    /// line is made only on demand, from the seconds that the stage has taken.
+    /// Reports the games that the stage has played. This is called very often, so the rest of the
+    /// progress line is made only on demand: `detail` makes it from the seconds that the stage has
+    /// taken.
     fn advance(&self, _games: u64, _detail: &dyn Fn(f64) -> String) {}
 
     /// The stage is over, whether or not it succeeded.
     fn end(&self) {}
 
+    /// Reports something that the user may like to know.
     fn note(&self, _text: &str) {}
 
+    /// Reports a problem that does not stop the job.
     fn warn(&self, _text: &str) {}
 }
 
@@ -27,7 +30,7 @@ pub struct Silent;
 
 impl Observer for Silent {}
 
-/// The resources of one job, and its line to the caller.
+/// The threads, seed and stop signal of one job, and the observer that it reports to.
 #[derive(Clone)]
 pub struct Job<'a> {
     pub threads: usize,

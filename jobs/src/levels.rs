@@ -14,8 +14,9 @@ use crate::{Interrupted, Job, refuse};
 /// A level as a person names it.
 #[derive(Clone, Copy)]
 pub enum Level {
-    /// From 1.
+    /// A level of the run's ladder, counted from 1.
     Numbered(usize),
+    /// The run's strongest player.
     Max,
 }
 
@@ -63,7 +64,8 @@ pub fn ladder(run: &Run, levels: usize, job: &Job) -> Result<Ladder> {
 }
 
 impl Level {
-    /// What this level is in a run. The levels up to it are measured first, if need be.
+    /// The net and the search of this level in a run. The levels up to it are measured first, if
+    /// need be.
     pub fn strength(self, run: &Run, job: &Job) -> Result<Strength> {
         match self {
             Self::Max => Ok(run.greatest_strength()?),
@@ -86,7 +88,7 @@ impl Level {
     }
 }
 
-/// What a game's record calls a player.
+/// A player's name in a game's record, with its level if it has one.
 pub fn label(name: &str, level: Option<Level>) -> String {
     match level {
         Some(Level::Numbered(number)) => format!("{name} level {number}"),

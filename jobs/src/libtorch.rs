@@ -37,13 +37,16 @@ impl Device {
         self.0.is_cuda()
     }
 
-    /// `None` for the sparse net, which always plays on the processor.
+    /// The means to run a residual net in batches on this device. Gives `None` for the sparse net,
+    /// which always plays on the CPU.
     pub fn accelerator(self, settings: &Settings, threads: usize) -> Option<Accelerator> {
         settings
             .resnet()
             .map(|_| agoge_trainer::accelerator(self.0, settings.leaf_batch as usize, threads))
     }
 
+    /// The positions that a residual net evaluates a second on this device, with no search around
+    /// it.
     pub fn bare_rate(
         self,
         accelerator: &Accelerator,
@@ -55,7 +58,7 @@ impl Device {
         Ok(agoge_trainer::bare_rate(accelerator, self.0, grid, weights, leaf, time))
     }
 
-    /// Gives the run's experience before and after.
+    /// Trains a run, and gives its experience before and after.
     pub(crate) fn train(
         self,
         run: &Run,

@@ -20,6 +20,7 @@ fn absent<T>() -> Result<T> {
     refuse!("this needs LibTorch, and this Agoge was built without the trainer: {ADVICE}")
 }
 
+/// Fails in a build without LibTorch.
 pub fn require() -> Result<()> {
     absent()
 }

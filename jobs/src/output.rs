@@ -30,7 +30,8 @@ impl Destination {
         Ok(())
     }
 
-    /// Each write goes to the file at once, whole or not at all, so that it can end at any moment.
+    /// Opens the destination. Each write to a file is unbuffered, and is whole or undone, so that
+    /// the file is valid whenever the job ends.
     pub fn create(&self) -> Result<Box<dyn Write + Send>> {
         let Self { ref path, may_replace } = *self;
         if self.is_stdout() {
@@ -48,6 +49,7 @@ impl Destination {
     }
 }
 
+/// A file that is cut back to its last whole write if a write fails.
 struct WholeWrites {
     file: File,
     length: u64,

@@ -18,7 +18,8 @@ pub fn measured_games(games: u64) -> Budget {
     Budget::Games((games / 20).clamp(40, 5000))
 }
 
-/// A budget of time covers both halves, and a budget of games is that of the training.
+/// Trains a run and then measures it. A deadline covers both stages, and a number of games is that
+/// of the training.
 pub fn rate(held: &HeldRun, budget: Budget, device: Device, job: &Job) -> Result<Verdict> {
     let (training, measuring) = match budget {
         Budget::Games(games) => (budget, measured_games(games)),

@@ -9,7 +9,8 @@ use anyhow::Result;
 use crate::libtorch::Device;
 use crate::{Interrupted, Job};
 
-/// Writes the run's two files. The `simulations` for each move follow from the budget if none are given.
+/// Measures and judges a run, and writes its verdict and its report. The `simulations` a move are
+/// chosen from the budget if none are given.
 pub fn report(
     run: &Run,
     _lock: &RunLock,
@@ -18,7 +19,7 @@ pub fn report(
     device: Device,
     job: &Job,
 ) -> Result<Verdict> {
-    // On a processor, games that each run the net by themselves waste nothing on half-empty batches.
+    // Only a GPU gains from batches. On a CPU each game runs the net by itself, and never waits.
     let accelerator =
         if device.is_cuda() { device.accelerator(&run.settings()?, job.threads) } else { None };
     let games_at_once =

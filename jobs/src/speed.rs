@@ -14,7 +14,8 @@ use agoge_selfplay::{Plan, SelfPlayPool, ThreadDied};
 use agoge_store::settings::Settings;
 use agoge_store::{Roster, Run, RunError};
 
-/// Leaves a second, from the start position, at the first depth that takes a fifth of `time`.
+/// Perft's leaves a second from the start position, at the first depth that takes a fifth of
+/// `time`.
 pub fn perft_rate<B: Bitboard>(rules: &Rules<B>, time: Duration) -> f64 {
     let mut best = (0, Duration::from_nanos(1));
     for depth in 1..=64 {
@@ -31,10 +32,9 @@ pub fn perft_rate<B: Bitboard>(rules: &Rules<B>, time: Duration) -> f64 {
     best.0 as f64 / best.1.as_secs_f64()
 }
 
-/// Simulations a second in play at 800 a move, with a run's newest net or else a fresh one.
-///
-/// Games are cut off after 60 plies, because the
-/// emptier boards that follow are faster and would flatter the figure.
+/// Simulations a second in play at 800 a move, with a run's newest net or else an untrained one.
+/// Games are cut off after 60 plies, because the emptier boards that follow are faster and would
+/// flatter the figure.
 pub fn simulation_rate<B: Bitboard>(
     rules: &Rules<B>,
     run: Option<&Run>,
@@ -59,7 +59,7 @@ pub fn simulation_rate<B: Bitboard>(
     Ok(simulations as f64 / began.elapsed().as_secs_f64())
 }
 
-/// Passes of a residual net a second in batched self-play, once its games are under way.
+/// The positions that a residual net evaluates a second in batched self-play, after a warm-up.
 pub fn batched_rate<B: Bitboard>(
     rules: &Rules<B>,
     settings: &Settings,

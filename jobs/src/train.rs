@@ -15,7 +15,7 @@ use anyhow::Result;
 use crate::libtorch::{self, Device};
 use crate::{Interrupted, Job, check, refuse};
 
-/// A design of net.
+/// The architecture of a net.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Design {
     Sparse,
@@ -51,7 +51,7 @@ impl Changes {
     }
 }
 
-/// A run that this process may train.
+/// A run whose lock this process holds, with the settings to train it under.
 pub struct HeldRun {
     pub run: Run,
     pub lock: RunLock,
@@ -59,7 +59,7 @@ pub struct HeldRun {
 }
 
 /// Checks all the input, and only then makes or locks the run at `path`. Random games look for
-/// slips in the rules for at most `checking_time`.
+/// mistakes in the rules for at most `checking_time`.
 pub fn hold(
     variant: Variant,
     path: &Path,

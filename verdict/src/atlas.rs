@@ -1,5 +1,7 @@
 //! The atlas: a static site of verdicts, with a page for each and a table of all.
 
+use agoge_arena::statistics::Estimate;
+use agoge_engine::describe::{Description, describe};
 use agoge_engine::language::RulesFile;
 use agoge_engine::with_rules;
 use agoge_store::folder_name;
@@ -7,14 +9,13 @@ use askama::Template;
 
 use crate::Digest;
 use crate::text::{self, core_time, count, percent, points, whole};
-use agoge_arena::statistics::Estimate;
-use agoge_engine::describe::{Description, describe};
 
-/// Every page says this of itself.
+/// The `generator` meta tag of every page, by which a folder is recognised as an atlas.
 pub const GENERATOR: &str = "Agoge atlas";
 const HEADINGS: [&str; 6] =
     ["Depth", "Draws", "White's score", "Imbalance", "First move", "Training"];
 
+/// One verdict of the atlas, which has a folder and a page of its own.
 pub struct Entry {
     pub folder: String,
     pub verdict: Digest,
@@ -62,7 +63,7 @@ struct Row<'a> {
 }
 
 struct Cell {
-    /// What it is sorted by.
+    /// The number by which the column is sorted.
     value: Option<f64>,
     text: String,
     note: String,

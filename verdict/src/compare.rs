@@ -1,32 +1,33 @@
 //! Verdicts side by side, and which of their differences are larger than the noise.
 
+use agoge_arena::statistics::Estimate;
 use serde::Serialize;
 
 use crate::Digest;
 use crate::text::{core_time, percent, points, whole};
-use agoge_arena::statistics::Estimate;
 
-/// Budgets are alike if neither had this many times the other's training.
+/// Training budgets are comparable if the largest is at most this multiple of the smallest.
 const LIKE_TRAINING: f64 = 1.25;
 const DEPTH_KEY: &str = "elo_range";
 
-/// One figure of every run.
+/// One figure, such as the draw rate, across all the compared runs.
 #[derive(Serialize)]
 pub struct Measure {
     pub key: &'static str,
     pub values: Vec<Option<Estimate>>,
-    /// For every two runs that have the figure.
+    /// The difference between every two runs that have the figure.
     pub differences: Vec<Difference>,
     #[serde(skip)]
     pub label: &'static str,
+    /// Formats a value of the figure.
     #[serde(skip)]
     pub format: fn(f64) -> String,
-    /// For a difference.
+    /// Formats a difference in the figure, and names its unit.
     #[serde(skip)]
     pub change: (fn(f64) -> String, &'static str),
 }
 
-/// Runs are numbered from 0, as they were given.
+/// The figure of run `run` minus that of run `less`. Runs are numbered from 0, in the order given.
 #[derive(Serialize)]
 pub struct Difference {
     pub run: usize,
@@ -37,6 +38,7 @@ pub struct Difference {
     pub significant: bool,
 }
 
+/// The figures that `compare` prints, a row each.
 pub fn measures(verdicts: &[Digest]) -> Vec<Measure> {
     let measure = |key, label, format, change, figure: fn(&Digest) -> Option<Estimate>| {
         let values: Vec<_> = verdicts.iter().map(figure).collect();

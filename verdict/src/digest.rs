@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use agoge_arena::statistics::Estimate;
 use agoge_engine::language::decode;
 use agoge_store::{FORMAT, RunError};
 use serde::{Deserialize, Serialize};
@@ -11,13 +12,13 @@ use serde_json::Value;
 
 use crate::Answer;
 use crate::verdict::{Games, Spent};
-use agoge_arena::statistics::Estimate;
 
+/// The headline figures of a verdict. It is all that the atlas stores of one.
 #[derive(Deserialize, Serialize)]
 pub struct Digest {
     pub format: u32,
     pub variant: String,
-    /// As a rules file.
+    /// The variant as the text of a rules file. Empty if the verdict does not record it.
     #[serde(default)]
     pub rules: String,
     pub fog: bool,
@@ -42,7 +43,7 @@ struct Depth {
 }
 
 impl Digest {
-    /// Reads either form. `path` is for errors.
+    /// Reads a whole `verdict.json` or a digest of one. `path` only names the file in errors.
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, RunError> {
         let (text, damaged) = (decode(bytes), |error| RunError::damaged(path, error));
         let keys: serde_json::Map<String, Value> = serde_json::from_str(&text).map_err(damaged)?;
@@ -77,12 +78,14 @@ impl Digest {
         is_sound.into_iter().find_map(|(key, is_sound)| (!is_sound).then_some(key))
     }
 
-    /// Unknown if the budget was too small to measure it.
+    /// The strongest player's Elo above random play, or `None` if the budget was too small to
+    /// measure it.
     pub fn elo_range(&self) -> Option<Estimate> {
         self.depth.complete.then_some(self.depth.elo_range)
     }
 
-    /// A key a line, and numbers to five decimals: so the text is the same when read and written again.
+    /// Writes one key a line, with numbers rounded to five decimals, so that reading the text and
+    /// writing it again changes nothing.
     pub fn to_json(&self) -> String {
         let Value::Object(keys) = rounded(serde_json::json!(self)) else {
             unreachable!("a struct is written as an object")

@@ -20,6 +20,7 @@ pub use measurements::Measurements;
 pub use report::{caveat, html, provenance};
 pub use verdict::{Answer, Verdict};
 
-/// The verdict's two files in a run.
+/// The name of the verdict's file in a run directory.
 pub const VERDICT_FILE: &str = "verdict.json";
+/// The name of the report's file in a run directory.
 pub const REPORT_FILE: &str = "report.html";

@@ -48,7 +48,7 @@ pub struct Count {
     pub distinct: u64,
 }
 
-/// A player of the run's. Random play has no training and no simulations.
+/// The strength of one of the run's players. Random play has no training and no simulations.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Player {
     pub training: Experience,
@@ -71,7 +71,7 @@ pub struct PanelCounts {
     pub by_net: Vec<Option<Count>>,
 }
 
-/// How the main experiment's games from the usual start went.
+/// The lengths and endings of the main experiment's games from the usual start.
 pub struct GameCounts {
     /// Each game's length.
     pub plies: Vec<u32>,
@@ -83,18 +83,18 @@ pub struct GameCounts {
     pub samples: Vec<Sample>,
 }
 
-/// What was played in those games.
+/// The openings and the use of the pieces in the main experiment's games from the usual start.
 pub struct HabitCounts {
     /// The legal moves in the average position.
     pub branching: f64,
     /// The use of each piece, by its FEN letter.
     pub piece_activity: BTreeMap<String, Activity>,
     pub openings: Vec<OpeningCount>,
-    /// The games that began in each way, the commonest way first.
+    /// The number of games that began with each opening line, the commonest line first.
     pub beginnings: Vec<u64>,
-    /// The plies of the commonest beginning, and a game that has it.
+    /// The length in plies of the commonest opening line, and a game that begins with it.
     pub main_line: (usize, Sample),
-    /// Whether a player had another move at some point of that beginning.
+    /// Whether a player had more than one legal move at some point of that line.
     pub main_line_had_choices: bool,
 }
 
@@ -116,13 +116,14 @@ pub struct Proof {
 pub struct LadderCounts {
     /// Random play, an untrained net, the run's nets by age, and then its newest searching deeper.
     pub players: Vec<Player>,
-    /// The place in `players` of the newest net at the least search.
+    /// The index in `players` of the newest net with the fewest simulations.
     pub newest: usize,
     pub pairings: Vec<PairingCount>,
 }
 
 impl LadderCounts {
-    /// With fewer games in some pairing, the scale has a gap that only guesswork fills.
+    /// The games that every pairing needs. With fewer, the Elo scale has a gap that only guesswork
+    /// fills.
     pub const FEWEST_GAMES: u64 = 4;
 }
 
@@ -139,7 +140,7 @@ pub struct StrategyCount {
     pub tactic: Tactic,
     pub side: Color,
     pub count: Count,
-    /// The tactic's best game, and of equals the shortest.
+    /// The tactic's game with the best result, and among those the shortest.
     pub best_game: Sample,
 }
 
@@ -171,7 +172,8 @@ pub struct OfficerCounts {
     pub games: Vec<OfficerShares>,
 }
 
-/// The shares in one game, of both sides together.
+/// The figures of one game with officers, both sides together. Each is a share from 0 to 1, which
+/// the field of the same name in `ChainOfCommand` explains.
 #[derive(Default)]
 pub struct OfficerShares {
     pub own_pieces_misplaced: f64,

@@ -15,7 +15,7 @@ pub fn range(estimate: Estimate, format: fn(f64) -> String) -> String {
     format!("{} to {}", format(estimate.low), format(estimate.high))
 }
 
-/// `-1,234`.
+/// A number rounded to an integer, with its thousands separated: `-1,234`.
 pub fn whole(number: f64) -> String {
     format!("{}{}", if number <= -0.5 { "-" } else { "" }, count(number.abs().round() as u64))
 }
@@ -24,7 +24,7 @@ pub fn hundredths(number: f64) -> String {
     format!("{:.2}", (100.0 * number).round() / 100.0 + 0.0)
 }
 
-/// A difference between shares, with its sign.
+/// A difference between two shares in percentage points, with its sign.
 pub fn points(difference: f64) -> String {
     format!("{:+.1}", (1000.0 * difference).round() / 10.0 + 0.0)
 }

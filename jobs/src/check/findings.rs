@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
+use agoge_engine::describe::{describe, words};
 use agoge_engine::{Bitboard, Color, Game, Piece, Rules};
 
-use agoge_engine::describe::{describe, words};
-
-use super::{Sample, slips};
+use super::{Sample, lints};
 
 const TIME: Duration = Duration::from_secs(1);
 /// Fewer games than this are no evidence that something never happens.
 const ENOUGH_GAMES: u32 = 30;
 
+/// The result of checking a variant's rules.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
     pub warnings: Vec<String>,
@@ -20,13 +20,15 @@ pub struct Findings {
     pub sample: Sample,
 }
 
-/// Takes a second at most. The findings are the same each time, unless that cuts the games short.
+/// Checks the rules in a second at most. The findings are the same each time, unless that limit
+/// cuts the random games short.
 pub fn examine<B: Bitboard>(rules: &Rules<B>) -> Findings {
     examine_within(rules, TIME)
 }
 
+/// Checks the rules, and plays random games for at most `time`.
 pub fn examine_within<B: Bitboard>(rules: &Rules<B>, time: Duration) -> Findings {
-    let mut warnings = slips::find(rules);
+    let mut warnings = lints::find(rules);
     if let Some(outcome) = Game::new(rules).outcome() {
         let unplayable = Some(format!("the game is over at the start: {}", outcome.sentence()));
         return Findings { warnings, unplayable, sample: Sample::default() };
@@ -40,6 +42,7 @@ pub fn examine_within<B: Bitboard>(rules: &Rules<B>, time: Duration) -> Findings
     Findings { warnings, unplayable: None, sample }
 }
 
+/// A warning if a piece can never move, or never could in the random games.
 fn immobility<B: Bitboard>(rules: &Rules<B>, piece: Piece, sample: &Sample) -> Option<String> {
     let (side, kind, start) = (piece.color(), rules.kind(piece.kind()), rules.start());
     // A piece that is given no moves is meant to stand still.
@@ -60,6 +63,7 @@ fn immobility<B: Bitboard>(rules: &Rules<B>, piece: Piece, sample: &Sample) -> O
     })
 }
 
+/// A warning if nobody can ever win, or nobody could in the random games.
 fn futility<B: Bitboard>(rules: &Rules<B>, sample: &Sample) -> Option<String> {
     if sample.saw_win {
         return None;

@@ -11,12 +11,13 @@ use rand::seq::IndexedRandom;
 const GAMES: u32 = 300;
 const MOST_PLIES: usize = 600;
 
+/// What happened in a variant's random games.
 #[derive(Clone, Debug, Default)]
 pub struct Sample {
     pub games: u32,
     pub wins: BySide<u32>,
     pub draws: u32,
-    /// Of all games together.
+    /// The plies of all the games together.
     pub plies: usize,
     /// The kinds that had a legal move on the board at some time.
     pub(super) mobile: BySide<KindSet>,

@@ -13,7 +13,7 @@ use agoge_store::{Roster, Run};
 use agoge_verdict::text::{count, counted};
 use anyhow::{Context, Result};
 pub use database::Format;
-use database::{Scribe, Writer};
+use database::{RowFormatter, Writer};
 pub use fresh::MAX_GAMES;
 
 use crate::levels::{self, Level};
@@ -40,17 +40,17 @@ pub struct Export {
 }
 
 /// Writes the games, and says in a line what was done.
-pub fn export(run: &Run, terms: &Export, job: &Job) -> Result<String> {
+pub fn export(run: &Run, request: &Export, job: &Job) -> Result<String> {
     let variant = run.variant();
-    if terms.with_views && variant.definition().game_type().perfect_information {
+    if request.with_views && variant.definition().game_type().perfect_information {
         refuse!("--views is for games in the fog, and `{}` has none", variant.name);
     }
-    terms.destination.check_is_free()?;
-    job.in_pool(|| with_rules!(variant, |rules| write(run, rules, terms, job)))
+    request.destination.check_is_free()?;
+    job.in_pool(|| with_rules!(variant, |rules| write(run, rules, request, job)))
 }
 
-fn write<B: Bitboard>(run: &Run, rules: &Rules<B>, terms: &Export, job: &Job) -> Result<String> {
-    let (Export { source, destination, format, .. }, mut players) = (terms, Vec::new());
+fn write<B: Bitboard>(run: &Run, rules: &Rules<B>, request: &Export, job: &Job) -> Result<String> {
+    let (Export { source, destination, format, .. }, mut players) = (request, Vec::new());
     if let Source::Fresh { levels, search, .. } = source {
         let roster = Roster::of(run, rules);
         for level in levels.iter().copied().map(Some).chain(levels.is_empty().then_some(None)) {
@@ -64,16 +64,16 @@ fn write<B: Bitboard>(run: &Run, rules: &Rules<B>, terms: &Export, job: &Job) ->
         }
         Source::Training { last } => ("Agoge training", "????.??.??".to_owned(), true, last),
     };
-    let scribe = Scribe {
+    let formatter = RowFormatter {
         format: *format,
         event,
         variant: &run.variant().name,
         date: &date,
-        with_evals: terms.with_evals && has_evals,
-        with_views: terms.with_views,
+        with_evals: request.with_evals && has_evals,
+        with_views: request.with_views,
     };
 
-    let mut writer = Writer::new(destination.create()?, *format, terms.compresses)?;
+    let mut writer = Writer::new(destination.create()?, *format, request.compresses)?;
     let (stage, mut saved) = (job.stage("Exporting", wanted.map(Budget::Games)), Ok(()));
     let mut sink = |row| {
         saved = writer.write(row);
@@ -87,10 +87,10 @@ fn write<B: Bitboard>(run: &Run, rules: &Rules<B>, terms: &Export, job: &Job) ->
     let repeats = match *source {
         Source::Fresh { games, .. } => {
             let arena = Arena { seed: job.seed, stop: job.stop.clone() };
-            Ok(fresh::play(&arena, rules, games, &players, &scribe, &mut sink))
+            Ok(fresh::play(&arena, rules, games, &players, &formatter, &mut sink))
         }
         Source::Training { last } => {
-            stored::read(run, rules, last, &scribe, job.observer, &mut sink).map(|()| 0)
+            stored::read(run, rules, last, &formatter, job.observer, &mut sink).map(|()| 0)
         }
     };
     let rows = saved

@@ -5,18 +5,18 @@ use agoge_store::record::GameRecord;
 use agoge_store::{Run, RunError};
 use rayon::prelude::*;
 
-use super::database::{Entry, Row, RowSink, Scribe};
+use super::database::{Entry, Row, RowFormatter, RowSink};
 use crate::Observer;
 
-/// They are turned into rows so many at a time.
+/// The number of games that are turned into rows in parallel.
 const CHUNK: usize = 256;
 
-/// In the order of play: all of them, or so many of the `last`.
+/// Passes the training games to `sink` in the order of play: all of them, or only the `last` ones.
 pub fn read<B: Bitboard>(
     run: &Run,
     rules: &Rules<B>,
     last: Option<u64>,
-    scribe: &Scribe,
+    formatter: &RowFormatter,
     observer: &dyn Observer,
     sink: RowSink,
 ) -> Result<(), RunError> {
@@ -44,7 +44,7 @@ pub fn read<B: Bitboard>(
             let row = |(nth, record): (usize, &GameRecord)| {
                 let (session, values) = (record.session(rules)?, &record.values());
                 let (number, outcome) = (written + nth as u64 + 1, record.outcome());
-                Ok(scribe.row(&Entry {
+                Ok(formatter.row(&Entry {
                     number,
                     players: BySide(["Agoge"; 2]),
                     session: &*session,

@@ -18,18 +18,18 @@ pub use standing::Standing;
 use crate::output::Destination;
 use crate::{Interrupted, Job, refuse, today};
 
-/// Later forfeits than this many are only counted.
+/// The number of forfeits that get a warning each. Later ones are only counted.
 const FORFEITS_SHOWN: u64 = 10;
 
 /// Where the pairs of games begin.
 pub enum OpeningSource {
-    /// This many random plies from the start.
+    /// The given number of random plies from the start.
     Random(usize),
     /// A file of games or positions, and its text.
     Book(PathBuf, String),
 }
 
-/// What is to be played.
+/// The players, openings and length of a match that is to be played.
 pub struct Match<'a> {
     pub variant: &'a Variant,
     /// The runs that the players' nets come from.
@@ -38,12 +38,13 @@ pub struct Match<'a> {
     pub names: [String; 2],
     pub openings: OpeningSource,
     pub games: u64,
-    /// The two Elo differences of a sequential test, which may end the match early.
+    /// The Elo differences of H0 and H1 in a sequential test (SPRT), which may end the match early.
     pub hypotheses: Option<(f64, f64)>,
     pub pgn: Option<Destination>,
 }
 
-/// Gives how the match stands, and beside that whether it was played and written to its end.
+/// Plays a match. With the standing comes an error if the match was interrupted or its PGN could
+/// not be written, so that the caller can still show the games that were played.
 pub fn play(terms: &Match, job: &Job) -> Result<(Standing, Result<()>)> {
     job.in_pool(|| with_rules!(terms.variant, |rules| play_under(rules, terms, job)))
 }

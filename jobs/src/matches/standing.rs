@@ -1,13 +1,14 @@
 //! How a match stands, and how that is printed.
 
-use serde_json::json;
 use std::fmt;
 
 use agoge_arena::statistics::{MatchScore, Sprt, Tally};
 use agoge_arena::{Played, Spent, first_players_side};
 use agoge_engine::Bitboard;
 use agoge_verdict::text::{count, percent, percent_range};
+use serde_json::json;
 
+/// A sequential test is given up after this many forfeited or repeated games in a row.
 const MOST_FUTILE_GAMES: u64 = 50;
 
 /// The results of a match so far. Each array has the first player's entry, then the second's.
@@ -62,11 +63,12 @@ impl Standing {
             && self.sprt().is_some_and(|sprt| sprt.accepted.is_some() || self.is_stuck())
     }
 
+    /// Whether a sequential test has been given up, because its games have stopped adding evidence.
     pub fn is_stuck(&self) -> bool {
         self.hypotheses.is_some() && self.futile >= MOST_FUTILE_GAMES
     }
 
-    /// For the progress line.
+    /// The score and the log-likelihood ratio, as the end of a progress line.
     pub fn so_far(&self) -> String {
         let score = self.results.score().map(|score| format!("; score {}", percent(score.value)));
         let test = self.sprt().map(|sprt| format!(", LLR {:+.2}", sprt.llr));

@@ -28,7 +28,7 @@ impl Figure {
     }
 }
 
-/// The four, and for a game with officers a fifth.
+/// The four answers of every verdict, and a fifth for a game with officers.
 pub fn answers(verdict: &Verdict) -> Vec<Answer> {
     let four = [depth(verdict), strategies(verdict), draws(verdict), first_move(verdict)];
     four.into_iter().chain(verdict.command.as_ref().map(|found| command(verdict, found))).collect()

@@ -6,13 +6,14 @@ use super::panel;
 use crate::measurements::{BalanceCounts, Count, VariantFacts};
 use crate::verdict::Drift;
 
-/// A game that was played twice is evidence only once.
+/// A count's estimates take the distinct games as their sample size, since a repeat is no new
+/// evidence.
 impl Count {
     pub(super) fn score(&self) -> Estimate {
         Estimate::score(&self.tally, self.distinct as f64)
     }
 
-    /// The share of the games that this many are.
+    /// Estimates the share that `games` make of all the games counted.
     pub(super) fn share(&self, games: u64) -> Estimate {
         Estimate::share(games as f64 / self.tally.games() as f64, self.distinct as f64)
     }
@@ -50,7 +51,8 @@ impl BalanceCounts {
         self.of_usual(|count| count.share(games(count.tally)))
     }
 
-    /// With W1 and W2 as White's score moving first and second: (W1 - W2) / 2 and (W1 + W2) / 2 - 0.5.
+    /// The worth of the first move, (W1 - W2) / 2, and of White's army, (W1 + W2) / 2 - 0.5, where
+    /// W1 and W2 are White's scores when moving first and second.
     pub(super) fn first_move_and_army(
         &self,
         variant: &VariantFacts,

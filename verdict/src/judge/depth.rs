@@ -8,7 +8,7 @@ use crate::verdict::{Depth, Rung, Yardstick};
 /// Other games' depths, each from `rate` at some budget. `docs/measurements.md` has the commands.
 const YARDSTICKS: &str = include_str!("../../yardsticks.json");
 
-/// For each game that has been measured, the budget nearest to this one.
+/// One yardstick for each game that has any: the one whose training time is nearest to this.
 fn yardsticks(core_seconds: f64) -> Vec<Yardstick> {
     let mut all: Vec<Yardstick> = serde_json::from_str(YARDSTICKS).expect("a test reads them");
     let distance =
@@ -18,7 +18,7 @@ fn yardsticks(core_seconds: f64) -> Vec<Yardstick> {
     all
 }
 
-/// Both sides weigh the same, and a game that was played twice is evidence only once.
+/// A pairing's result for the Elo fit. Both colours weigh the same, and repeated games count once.
 fn pairing(&PairingCount { first, second, ref by_side }: &PairingCount) -> Pairing {
     let games = by_side.iter().map(|count| count.distinct).sum::<u64>() as f64;
     let scores: f64 = by_side.iter().map(|count| count.score().value).sum();

@@ -5,13 +5,16 @@ use agoge_arena::statistics::{Estimate, Tally};
 use crate::measurements::{Count, Measurements, Player};
 use crate::verdict::{Cause, DrawLevel, Draws, Tactic};
 
-/// With fewer games undecided, draws need no explaining.
+/// The share of undecided games from which draws need explaining.
 const MANY_DRAWS: f64 = 0.5;
-/// A player that wins less often against random moves cannot win at all, or cannot finish.
+/// If the player wins a smaller share of its games against random moves, nobody can win.
 const CANNOT_WIN: f64 = 0.1;
+/// If the player wins a smaller share of its games against random moves, it is too weak to finish.
 const CANNOT_FINISH: f64 = 0.5;
+/// The games against random moves that each side needs for those shares to count.
 const FEWEST_CONTROLS: u64 = 10;
-/// Draws are falling if deeper search and more training remove at least so many.
+/// Draws are falling if more search and training surely change the undecided share by less than
+/// this.
 const FALLING: f64 = -0.05;
 
 /// Whether draws need explaining.

@@ -9,26 +9,34 @@ use crate::verdict::{Cause, Finding, Flag, Sample, Strategy, Verdict};
 
 /// Fewer games than this raise no flag about the game.
 pub const FEWEST_GAMES: u64 = 10;
+/// A game is lopsided if one side scores at least this.
 const LOPSIDED_SCORE: f64 = 0.8;
+/// A game dies of draws if at least this share of its games is undecided.
 const DEADLY_DRAWS: f64 = 0.85;
-/// A strategy works if it scores this much, is at most so far under the net's own score with that
-/// side, and is so far above random moves.
+/// The least score with which a trivial strategy works.
 pub const WORKING_SCORE: f64 = 0.45;
+/// The most by which a working strategy's score may fall short of the net's own with that side.
 const UNDER_THE_NET: f64 = 0.1;
+/// The least by which a working strategy's score must exceed that of random moves.
 const ABOVE_RANDOM: f64 = 0.25;
-/// So that luck raises no flag, the interval must reach no lower than so far under a threshold. A
-/// game of few lines never narrows it, so there a nearly unbroken run of results will do.
+/// The most by which the low end of an interval may fall short of a flag's threshold, so that luck
+/// raises no flag.
 const LUCK: f64 = 0.15;
+/// A score or share that meets a threshold whatever its interval. A game with few distinct lines
+/// never narrows an interval.
 const UNBROKEN: f64 = 0.95;
 /// The opening has collapsed if this share of the games begin alike, and there were enough games.
 const COLLAPSED_SHARE: f64 = 0.9;
 const FEWEST_GAMES_FOR_A_COLLAPSE: u64 = 100;
+/// A player that has learned from fewer games is undertrained.
 const FEWEST_TRAINING_GAMES: u64 = 3000;
+/// A player that surely scores less against random moves, with both sides, is undertrained.
 const SCORE_AGAINST_RANDOM: f64 = 0.9;
-/// Figures still move if newer and older nets surely differ by more than this.
+/// A player is undertrained if a score or draw rate surely differs by more than this between the
+/// newer nets and the older.
 const DRIFT: f64 = 0.05;
 
-/// Those of one flag come together.
+/// The grounds for every flag that is raised. Findings of the same flag are adjacent.
 pub fn findings(verdict: &Verdict, measured: &Measurements) -> Vec<Finding> {
     let finding = |flag| {
         move |(text, game): (String, &Sample)| Finding { flag, text, game: Some(game.clone()) }
@@ -62,6 +70,7 @@ fn forced_win(measured: &Measurements) -> Option<(String, &Sample)> {
     ))
 }
 
+/// A side's results when it moves at random against the strongest player.
 fn control(verdict: &Verdict, side: Color) -> Option<&Strategy> {
     verdict.strategies.iter().find(|strategy| strategy.is_control() && strategy.side == side)
 }
@@ -110,6 +119,7 @@ fn collapse<'a>(verdict: &Verdict, measured: &'a Measurements) -> Option<(String
         .then_some((text, &measured.habits.main_line.1))
 }
 
+/// A sample game with this winner, if enough games were measured to raise a flag.
 fn typical(verdict: &Verdict, winner: Option<Color>) -> Option<&Sample> {
     verdict
         .samples

@@ -5,7 +5,8 @@ use agoge_arena::statistics::Estimate;
 use crate::measurements::{Count, GameCounts, HabitCounts, OpeningCount};
 use crate::verdict::{Branch, Ending, Habits, Length, MainLine};
 
-/// The histogram's bins are the narrowest of these widths, in plies, that makes no more than [`MOST_BINS`].
+/// Widths for the length histogram's bins, in plies. It uses the narrowest that makes at most
+/// [`MOST_BINS`] bins, or else [`WIDEST_BIN`].
 const BIN_WIDTHS: [u32; 5] = [2, 4, 10, 20, 40];
 const WIDEST_BIN: u32 = 100;
 const MOST_BINS: u32 = 26;

@@ -1,22 +1,26 @@
-//! Figures measured by several of a run's nets. Each net has its own tastes, so the figures differ
-//! by more than the luck of the games, and the interval must say so.
+//! Figures measured by a panel of several of a run's nets. Each net has its own style of play, so
+//! their figures differ by more than sampling error, and the interval must say so.
 
 use agoge_arena::statistics::{Estimate, Z};
 
 /// Student's 97.5th percentile, by degrees of freedom from 1.
 const T: [f64; 7] = [12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36];
-/// Nets of one run are more alike than those of different runs, so so many count as one.
-const NETS_PER_OPINION: f64 = 2.0;
+/// The number of nets that count as one independent sample. Nets of one run are more alike than
+/// those of different runs.
+const NETS_PER_INDEPENDENT_SAMPLE: f64 = 2.0;
 
-/// Widens the estimate from all the games by the spread among each net's own.
+/// Widens `all`, the estimate from all the games, by the spread among the nets' own estimates. The
+/// result's interval stays within the given range.
 pub fn widen(all: Estimate, each_net: &[Estimate], (least, most): (f64, f64)) -> Estimate {
     let count = each_net.len() as f64;
     let Some(freedom) = each_net.len().checked_sub(2) else { return all };
     let mean = each_net.iter().map(|net| net.value).sum::<f64>() / count;
     let spread = each_net.iter().map(|net| (net.value - mean).powi(2)).sum::<f64>() / (count - 1.0);
-    let luck = each_net.iter().map(|net| (net.margin() / Z).powi(2)).sum::<f64>() / count;
-    let tastes = (spread - luck).max(0.0) * NETS_PER_OPINION / count;
-    let margin = T[freedom.min(T.len() - 1)] * tastes.sqrt();
+    let sampling_variance =
+        each_net.iter().map(|net| (net.margin() / Z).powi(2)).sum::<f64>() / count;
+    let variance_between_nets =
+        (spread - sampling_variance).max(0.0) * NETS_PER_INDEPENDENT_SAMPLE / count;
+    let margin = T[freedom.min(T.len() - 1)] * variance_between_nets.sqrt();
     let widened = all.plus(Estimate { value: 0.0, low: -margin, high: margin });
     Estimate { low: widened.low.max(least), high: widened.high.min(most), ..all }
 }

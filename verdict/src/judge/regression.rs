@@ -8,7 +8,8 @@ use crate::measurements::SampledGame;
 /// A faint pull towards zero, which keeps the fit finite where the data say nothing.
 const RIDGE: f64 = 0.1;
 
-/// The weights, and the two parts of their sandwich covariance (Liang and Zeger 1986).
+/// A fitted regression: its weights, and the two parts of their sandwich covariance (Liang and
+/// Zeger 1986).
 pub struct Fit {
     weights: DVector<f64>,
     /// The inverse of the likelihood's curvature.
@@ -47,7 +48,8 @@ impl Fit {
         fit
     }
 
-    /// By the delta method, for a figure whose slope in each of some weights is given.
+    /// An interval by the delta method, for a function of the weights with this `value`. `slopes`
+    /// are its non-zero partial derivatives, by column.
     fn estimate(&self, value: f64, slopes: &[(usize, f64)]) -> Estimate {
         let mut gradient = DVector::zeros(self.weights.len());
         slopes.iter().for_each(|&(column, slope)| gradient[column] += slope);

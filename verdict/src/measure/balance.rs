@@ -10,25 +10,34 @@ use super::context::{Context, Quota};
 use super::series::{Series, Trial};
 use crate::measurements::{BalanceCounts, PanelCounts};
 
-/// The search is the least one, doubled up to so many times: few, so that like budgets give the same.
+/// The simulations a move are the fewest, doubled at most this often. The steps are coarse so that
+/// similar budgets choose the same search.
 const DOUBLINGS: u32 = 8;
-const LEVEL_WITHOUT_A_CLOCK: u32 = 400;
+/// The simulations a move when the budget is a number of games.
+const UNTIMED_SIMULATIONS: u32 = 400;
+/// The most games from each start in the pilot, which times a game so that the search can be
+/// chosen.
 const PILOT_GAMES: u64 = 12;
+/// The pilot's share of the time left.
 const PILOT_SHARE: f64 = 0.05;
-/// More time buys both more games and a deeper search, each as its square root.
+/// The search is the deepest that allows this many games times the square root of the core-seconds.
+/// So more time buys more games and a deeper search in equal measure.
 const GAMES_FOR_A_SECOND: f64 = 180.0;
-/// More would narrow no interval that matters, and a trivial game would play millions.
+/// The most games under a deadline. More would narrow no interval that matters, and a trivial game
+/// would play millions.
 const MAX_GAMES: u64 = 40_000;
 
+/// The games of the main experiment, and the simulations a move that they were played with.
 pub struct Balance {
-    pub level: u32,
+    pub simulations: u32,
     pub usual: Series,
-    /// With the other side starting, where that is a different game.
+    /// The games in which the other side moved first, where that is a different game.
     pub swapped: Option<Series>,
 }
 
 impl Balance {
-    /// Gives `None` if a stop was requested.
+    /// Plays the main experiment in a `share` of the time left. Gives `None` if a stop was
+    /// requested.
     pub fn measure<B: Bitboard>(
         context: &Context<B>,
         share: f64,
@@ -38,32 +47,35 @@ impl Balance {
         let (chosen, count) = (context.experiment.simulations, starts.len() as u64);
         let quota = || context.quota("balance", share, MAX_GAMES, |games| games * count);
         if context.time(share).is_none() {
-            let level =
-                chosen.unwrap_or(context.rules.game_type().simulations(LEVEL_WITHOUT_A_CLOCK));
-            return Self::play(context, &starts, level, quota());
+            let simulations =
+                chosen.unwrap_or(context.rules.game_type().simulations(UNTIMED_SIMULATIONS));
+            return Self::play(context, &starts, simulations, quota());
         }
         let (pilot, pilot_seconds) = Self::pilot(context, &starts)?;
-        let (least, time) = (context.least_level(), context.time(share).unwrap_or_default());
+        let (least, time) = (context.least_simulations(), context.time(share).unwrap_or_default());
         let core_seconds = time.as_secs_f64() * rayon::current_num_threads() as f64;
-        let is_affordable = |level: &u32| {
-            pilot_seconds * f64::from(level / least) * GAMES_FOR_A_SECOND * core_seconds.sqrt()
+        let is_affordable = |simulations: &u32| {
+            pilot_seconds
+                * f64::from(simulations / least)
+                * GAMES_FOR_A_SECOND
+                * core_seconds.sqrt()
                 <= core_seconds
         };
         let doublings = if context.rules.game_type().searches() { DOUBLINGS } else { 0 };
-        let level =
+        let simulations =
             chosen.or((0..=doublings).map(|n| least << n).rfind(is_affordable)).unwrap_or(least);
-        match Self::play(context, &starts, level, quota())? {
+        match Self::play(context, &starts, simulations, quota())? {
             _ if context.experiment.stop.was_requested() => Ok(None),
             None if chosen.is_some() => Err(RunError::Refused(format!(
-                "no game at {level} simulations a move ended in time: give more time"
+                "no game at {simulations} simulations a move ended in time: give more time"
             ))),
             // A budget of seconds may be over by now. Then the pilot's games are all that there is.
             balance => Ok(balance.or(pilot)),
         }
     }
 
-    /// A few quick games, and the core-seconds that one takes. The first from each start are played
-    /// out whatever the time.
+    /// Plays a few games with the fewest simulations, and also gives the core-seconds that one
+    /// takes. The first game from each start is played out even past the deadline.
     fn pilot<B: Bitboard>(
         context: &Context<B>,
         starts: &[Position<B>],
@@ -73,7 +85,7 @@ impl Balance {
                 Instant::now(),
                 Quota { name: "pilot", games, last_start: None, must_finish: true },
             );
-            let balance = Self::play(context, starts, context.least_level(), quota)?;
+            let balance = Self::play(context, starts, context.least_simulations(), quota)?;
             let busy = games.min(rayon::current_num_threads() as u64);
             Ok((balance, began.elapsed().as_secs_f64() * busy as f64 / games as f64))
         };
@@ -84,14 +96,16 @@ impl Balance {
         if rounds > 1 { timed(rounds.min(PILOT_GAMES) * round) } else { Ok(first) }
     }
 
-    /// `None` if one of the starts got no game.
+    /// Plays a quota of games, from each start and with each net in turn. Gives `None` if a start
+    /// got no game.
     fn play<B: Bitboard>(
         context: &Context<B>,
         starts: &[Position<B>],
-        level: u32,
+        simulations: u32,
         quota: Quota,
     ) -> Result<Option<Self>, RunError> {
-        let players = context.entrants(context.panel.iter().map(|net| net.searching(level)))?;
+        let players =
+            context.entrants(context.panel.iter().map(|net| net.searching(simulations)))?;
         let place = |number: u64| {
             (number as usize % starts.len(), number as usize / starts.len() % context.panel.len())
         };
@@ -110,7 +124,7 @@ impl Balance {
         }
         let [usual, swapped] = trials.map(Series::new);
         let is_whole = swapped.is_some() == (starts.len() == 2);
-        Ok(usual.filter(|_| is_whole).map(|usual| Self { level, usual, swapped }))
+        Ok(usual.filter(|_| is_whole).map(|usual| Self { simulations, usual, swapped }))
     }
 
     pub fn counts(&self) -> BalanceCounts {

@@ -10,18 +10,20 @@ use agoge_search::{Budget, Stop};
 use agoge_store::{Experience, Roster, Run, RunError};
 use rand::RngExt;
 
-/// The panel is the newest net and up to five more with over half of its training games.
+/// The most nets in the panel, which plays the main experiment: the newest net, and others with
+/// over half of its training games.
 const PANEL_NETS: usize = 6;
-/// The least search that a verdict uses in an open game.
+/// The fewest simulations a move that a verdict uses, in a game that is searched.
 const LEAST_SIMULATIONS: u32 = 25;
-/// Kept back for the sums and the report.
+/// The time kept back from the experiments for judging and for writing the report.
 const RESERVE: Duration = Duration::from_millis(400);
 
-/// The terms on which a run is measured.
+/// The settings with which a run is measured, and the caller's callbacks.
 pub struct Experiment<'a> {
-    /// Games are those from the usual start, and the other experiments are sized to match.
+    /// A deadline, or the number of games from the usual start. The other experiments are sized to
+    /// match.
     pub budget: Budget,
-    /// Chosen from the budget if absent.
+    /// The simulations a move in the main experiment. They are chosen from the budget if absent.
     pub simulations: Option<u32>,
     pub seed: u64,
     /// Runs a residual net in batches.
@@ -46,27 +48,26 @@ impl TrainedNet {
 }
 
 /// What the experiments on one run share.
-
 pub struct Context<'a, B: Bitboard> {
     pub run: &'a Run,
     pub roster: Roster<'a, B>,
     pub rules: &'a Rules<B>,
     pub experiment: &'a Experiment<'a>,
-    /// The newest first.
+    /// The nets that play the main experiment, the newest first.
     pub panel: Vec<TrainedNet>,
     /// Falls due when the time is up, and ends even the games under way.
     pub stop: Stop,
     deadline: Option<Instant>,
 }
 
-/// One experiment's games.
+/// The games that one experiment may play.
 #[derive(Clone, Copy)]
 pub struct Quota {
     pub name: &'static str,
     pub games: u64,
     /// No game starts after this. Those under way go on, since dropping them would drop the long ones.
     pub last_start: Option<Instant>,
-    /// Whether they go on even when the time is up.
+    /// Whether games under way go on even past the deadline of the whole measurement.
     pub must_finish: bool,
 }
 
@@ -106,7 +107,8 @@ impl<'a, B: Bitboard> Context<'a, B> {
         &self.panel[0]
     }
 
-    /// Leaves out, with a warning, those that are damaged.
+    /// Loads the nets with these numbers of training games. A damaged one is left out, with a
+    /// warning.
     pub fn load(
         &self,
         numbers: impl IntoIterator<Item = u64>,
@@ -135,7 +137,7 @@ impl<'a, B: Bitboard> Context<'a, B> {
         specs.into_iter().map(|spec| self.entrant(&spec)).collect()
     }
 
-    pub fn least_level(&self) -> u32 {
+    pub fn least_simulations(&self) -> u32 {
         self.rules.game_type().simulations(LEAST_SIMULATIONS)
     }
 
@@ -145,8 +147,8 @@ impl<'a, B: Bitboard> Context<'a, B> {
             .map(|deadline| deadline.saturating_duration_since(Instant::now()).mul_f64(share))
     }
 
-    /// With a clock, at most `most` games in a share of the time. Without, what `untimed` makes of
-    /// the budget's games.
+    /// An experiment's quota. Under a deadline it is at most `most` games, begun within a `share`
+    /// of the time left. Under a budget of games, `untimed` computes it from their number.
     pub fn quota(
         &self,
         name: &'static str,
@@ -166,7 +168,7 @@ impl<'a, B: Bitboard> Context<'a, B> {
         }
     }
 
-    /// Each experiment has its own random choices.
+    /// The seed of the named experiment, so that each has random choices of its own.
     pub fn seed(&self, name: &str) -> u64 {
         seeded(
             self.experiment.seed,
@@ -175,6 +177,7 @@ impl<'a, B: Bitboard> Context<'a, B> {
         .random()
     }
 
+    /// Plays a quota's games in parallel, and returns what `keep` makes of each.
     pub fn play<'g, T: Send>(
         &self,
         quota: Quota,
@@ -191,7 +194,8 @@ impl<'a, B: Bitboard> Context<'a, B> {
     }
 }
 
-/// At most so many of the rising `numbers`: the first, the last, and others at about equal ratios.
+/// Thins the ascending `numbers` to at most `most`: the first, the last, and others at about equal
+/// ratios.
 pub fn spread(mut numbers: Vec<u64>, most: usize) -> Vec<u64> {
     while numbers.len() > most {
         let gap_without = |n: usize| numbers[n + 1] as f64 / numbers[n - 1] as f64;

@@ -8,15 +8,18 @@ use super::context::{Context, TrainedNet, spread};
 use super::series::Trial;
 use crate::measurements::{Count, LadderCounts, PairingCount, Player};
 
+/// The most trained nets on the ladder, the newest included.
 const MAX_NETS: usize = 8;
 const MAX_GAMES: u64 = 20_000;
 
+/// Plays the ladder's matches in a `share` of the time left. The strongest player has `simulations`
+/// a move.
 pub fn climb<B: Bitboard>(
     context: &Context<B>,
-    level: u32,
+    simulations: u32,
     share: f64,
 ) -> Result<LadderCounts, RunError> {
-    let (least, newest) = (context.least_level().min(level), context.newest());
+    let (least, newest) = (context.least_simulations().min(simulations), context.newest());
     let mut numbers = context.run.nets().numbers()?;
     numbers.retain(|&games| games > 0 && games <= newest.training.games);
     let older = context.load(
@@ -26,24 +29,26 @@ pub fn climb<B: Bitboard>(
         id: NetId::Untrained { seed: context.seed("untrained") },
         training: Experience::default(),
     };
-    let mut levels: Vec<u32> = (0..u32::BITS)
-        .map(|n| level >> n)
-        .take_while(|&level| level >= least * 3 / 2 && level > least)
+    let mut simulation_counts: Vec<u32> = (0..u32::BITS)
+        .map(|n| simulations >> n)
+        .take_while(|&simulations| simulations >= least * 3 / 2 && simulations > least)
         .collect();
-    levels.push(least);
+    simulation_counts.push(least);
     let young = [&untrained].into_iter().chain(&older).map(|net| (net, least));
-    let searchers: Vec<_> =
-        young.chain(levels.iter().rev().map(|&level| (newest, level))).collect();
-    let specs = searchers.iter().map(|&(net, level)| net.searching(level));
+    let searchers: Vec<_> = young
+        .chain(simulation_counts.iter().rev().map(|&simulations| (newest, simulations)))
+        .collect();
+    let specs = searchers.iter().map(|&(net, simulations)| net.searching(simulations));
     let players =
         context.entrants([PlayerSpec::Baseline(Baseline::Random)].into_iter().chain(specs))?;
 
-    // Each meets the two below it. Costly pairings get fewer turns, by the root of their cost.
+    // Each player meets the two below it. A pairing's turns in the rota fall with the square root of
+    // its cost.
     let pairs: Vec<(usize, usize)> = (1..players.len())
         .flat_map(|first| (first.saturating_sub(2)..first).map(move |second| (first, second)))
         .collect();
     let turns = |pair: usize| {
-        (f64::from(level) / f64::from(searchers[pairs[pair].0 - 1].1)).sqrt().min(6.0).round()
+        (f64::from(simulations) / f64::from(searchers[pairs[pair].0 - 1].1)).sqrt().min(6.0).round()
             as usize
     };
     let rota: Vec<usize> = (0..turns(0))

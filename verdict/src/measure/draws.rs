@@ -13,10 +13,10 @@ const MOST_GAMES_EACH: u64 = 1000;
 /// White's results for each player that there was time for, the weakest first.
 pub fn examine<B: Bitboard>(
     context: &Context<B>,
-    level: u32,
+    simulations: u32,
     share: f64,
 ) -> Result<Vec<(Player, Count)>, RunError> {
-    let (least, newest) = (context.least_level(), context.newest());
+    let (least, newest) = (context.least_simulations(), context.newest());
     let young = context.load(
         context
             .run
@@ -25,10 +25,10 @@ pub fn examine<B: Bitboard>(
             .into_iter()
             .rfind(|&games| games > 0 && 8 * games <= newest.training.games),
     )?;
-    let mut searchers: Vec<_> = young.iter().map(|net| (net, least.min(level))).collect();
-    searchers.extend((least < level).then_some((newest, least)));
-    searchers.extend((least < level / 4).then_some((newest, level / 4)));
-    let specs = searchers.iter().map(|&(net, level)| net.searching(level));
+    let mut searchers: Vec<_> = young.iter().map(|net| (net, least.min(simulations))).collect();
+    searchers.extend((least < simulations).then_some((newest, least)));
+    searchers.extend((least < simulations / 4).then_some((newest, simulations / 4)));
+    let specs = searchers.iter().map(|&(net, simulations)| net.searching(simulations));
     let players =
         context.entrants([PlayerSpec::Baseline(Baseline::Random)].into_iter().chain(specs))?;
 

@@ -10,11 +10,14 @@ use super::series::{Series, Trial};
 use crate::measurements::{Count, HabitCounts, OpeningCount};
 use crate::verdict::{Activity, Sample};
 
-/// Enough for averages, and quick to go through.
+/// The most games replayed for the branching factor and the pieces' activity: enough for an
+/// average.
 const MOST_GAMES: usize = 2000;
+/// The depth of the opening tree.
 const TREE_PLIES: usize = 6;
 /// A branch is shown if it has this share of all the games.
 const LEAST_BRANCH: f64 = 0.03;
+/// The length of the opening lines that are compared to find the main line.
 const LINE_PLIES: usize = 10;
 
 pub fn observe<B: Bitboard>(rules: &Rules<B>, usual: &Series) -> HabitCounts {
@@ -59,7 +62,8 @@ fn activity<B: Bitboard>(rules: &Rules<B>, trials: &[Trial]) -> BTreeMap<String,
     #[derive(Clone, Copy, Default)]
     struct Use {
         moves: f64,
-        /// What it would have had if every piece on the board moved as often.
+        /// The moves that this kind would have made if every piece on the board moved equally
+        /// often.
         fair_share: f64,
         games_present: f64,
         games_moved: f64,
@@ -97,7 +101,8 @@ fn activity<B: Bitboard>(rules: &Rules<B>, trials: &[Trial]) -> BTreeMap<String,
     .collect()
 }
 
-/// The commonest first.
+/// The moves played at `ply` in at least `fewest` of these games, each with its replies. The
+/// commonest comes first.
 fn branches<B: Bitboard>(
     rules: &Rules<B>,
     position: &Position<B>,

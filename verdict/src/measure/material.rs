@@ -17,14 +17,14 @@ use super::series::Series;
 use crate::measurements::{MaterialSamples, SampledGame};
 
 const MOST_GAMES_AT_ODDS: u64 = 20_000;
-const MOST_NATURAL_GAMES: usize = 12_000;
+const MOST_GAMES_WITHOUT_ODDS: usize = 12_000;
 const PLIES_BETWEEN_SAMPLES: usize = 13;
 const MOST_SAMPLES_A_GAME: usize = 8;
 
-/// A constant, and the side to move.
+/// The regression's columns before those of the pieces: a constant, and the side to move.
 const OTHER_COLUMNS: usize = 2;
 
-/// A piece as FEN writes it, less the mark of one that was once a pawn.
+/// A piece's FEN symbol, without the `~` that marks a promoted pawn.
 pub fn symbol<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
     rules.symbol(piece).trim_end_matches('~').to_owned()
 }
@@ -57,7 +57,8 @@ impl<'a, B: Bitboard> Columns<'a, B> {
         Self { count: OTHER_COLUMNS + names.len(), ..columns }
     }
 
-    /// Pieces in hand count as those on the board do.
+    /// A position as a row of the regression: White's pieces minus Black's, on the board or in
+    /// hand.
     fn sample(&self, position: &Position<B>) -> Vec<f64> {
         let mut sample = vec![0.0; self.count];
         for (piece, count) in position.pieces().map(|(_, piece)| (piece, 1)).chain(position.held())
@@ -69,7 +70,8 @@ impl<'a, B: Bitboard> Columns<'a, B> {
         sample
     }
 
-    /// Positions from `first_ply` on that are not in the middle of an exchange, and the game's fingerprint.
+    /// A game's fingerprint, and samples of its positions from `first_ply` on that are not in the
+    /// middle of an exchange.
     fn group(&self, game: &Game<B>, outcome: Outcome, first_ply: usize) -> (u64, SampledGame) {
         let plies: Vec<_> = game.replay().collect();
         let is_quiet = |ply: &usize| {
@@ -90,7 +92,7 @@ impl<'a, B: Bitboard> Columns<'a, B> {
         )
     }
 
-    /// That of White's most numerous piece.
+    /// The column of White's most numerous piece, which is the unit of value.
     fn unit(&self) -> Option<usize> {
         let (start, white) = (self.rules.start(), Color::White);
         let number = |kind| {
@@ -120,20 +122,24 @@ fn random_odds<B: Bitboard>(rules: &Rules<B>, rng: &mut Rng) -> Position<B> {
     (0..10).find_map(odds).unwrap_or(start)
 }
 
+/// Samples the measured games, the newest training games, and new games at random odds.
 pub fn sample<B: Bitboard>(
     context: &Context<B>,
     usual: &Series,
     share: f64,
 ) -> Result<MaterialSamples, RunError> {
     let (rules, columns) = (context.rules, Columns::new(context.rules));
-    let measured =
-        usual.trials.iter().take(MOST_NATURAL_GAMES / 4).take_while(|_| !context.stop.is_due());
+    let measured = usual
+        .trials
+        .iter()
+        .take(MOST_GAMES_WITHOUT_ODDS / 4)
+        .take_while(|_| !context.stop.is_due());
     let mut groups: Vec<(u64, SampledGame)> = measured
         .map(|trial| columns.group(&trial.replay(rules), trial.outcome, PLIES_BETWEEN_SAMPLES))
         .collect();
     let (shards, wanted) = (
         context.run.shards(),
-        MOST_NATURAL_GAMES.min(groups.len() + context.newest().training.games as usize / 2),
+        MOST_GAMES_WITHOUT_ODDS.min(groups.len() + context.newest().training.games as usize / 2),
     );
     for number in shards.numbers()?.into_iter().rev() {
         let room = wanted.saturating_sub(groups.len());
@@ -152,7 +158,7 @@ pub fn sample<B: Bitboard>(
     let quota = context.quota("piece values", share, MOST_GAMES_AT_ODDS, |games| {
         (2 * games).min(MOST_GAMES_AT_ODDS)
     });
-    let player = context.entrant(&context.newest().searching(2 * context.least_level()))?;
+    let player = context.entrant(&context.newest().searching(2 * context.least_simulations()))?;
     let fixture = |number| {
         Fixture::against_itself(
             &player,

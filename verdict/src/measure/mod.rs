@@ -26,7 +26,7 @@ const ONE_SIDED: f64 = 0.8;
 mod share {
     pub const BALANCE: f64 = 0.52;
     pub const PROOF: f64 = 0.06;
-    /// A proof is worth more of a try when one side wins nearly all the games.
+    /// The proof's share when one side wins nearly all the games, which makes a forced win likely.
     pub const LIKELY_PROOF: f64 = 0.4;
     pub const OFFICERS: f64 = 0.4;
     pub const DEPTH: f64 = 0.55;
@@ -35,7 +35,8 @@ mod share {
     pub const MATERIAL: f64 = 0.7;
 }
 
-/// Runs every experiment on a run whose rules these are. Gives `None` if a stop was requested.
+/// Runs every experiment on `run`, whose compiled rules are `rules`. Gives `None` if a stop was
+/// requested.
 pub fn measure<B: Bitboard>(
     run: &Run,
     rules: &Rules<B>,
@@ -43,7 +44,7 @@ pub fn measure<B: Bitboard>(
 ) -> Result<Option<Measurements>, RunError> {
     let context = Context::new(run, rules, experiment)?;
     let Some(balance) = Balance::measure(&context, share::BALANCE)? else { return Ok(None) };
-    let (usual, level) = (&balance.usual, balance.level);
+    let (usual, simulations) = (&balance.usual, balance.simulations);
     let tally = usual.count().tally;
     let white_score = tally.points() / tally.games() as f64;
     let favourite =
@@ -54,9 +55,9 @@ pub fn measure<B: Bitboard>(
         favourite.map_or(share::PROOF, |_| share::LIKELY_PROOF),
     )?;
     let officers = officers::examine(&context, share::OFFICERS)?;
-    let ladder = depth::climb(&context, level, share::DEPTH)?;
-    let strategies = strategies::try_all(&context, usual, level, share::STRATEGIES)?;
-    let weaker = draws::examine(&context, level, share::DRAWS)?;
+    let ladder = depth::climb(&context, simulations, share::DEPTH)?;
+    let strategies = strategies::try_all(&context, usual, simulations, share::STRATEGIES)?;
+    let weaker = draws::examine(&context, simulations, share::DRAWS)?;
     let material = material::sample(&context, usual, share::MATERIAL)?;
     if experiment.stop.was_requested() {
         return Ok(None);
@@ -72,7 +73,7 @@ pub fn measure<B: Bitboard>(
             is_symmetric: rules.start_is_symmetric(),
         },
         training: context.newest().training,
-        simulations: level,
+        simulations,
         balance: balance.counts(),
         games: usual.game_counts(rules),
         habits: habits::observe(rules, usual),

@@ -12,7 +12,8 @@ use crate::measurements::{OfficerCounts, OfficerShares};
 
 const MOST_GAMES: u64 = 20_000;
 
-/// A contact on the map is right if any enemy stands there.
+/// The share of `side`'s pieces that the map does not show where they stand. A contact, which has
+/// no kind, is right for any piece of that side.
 fn misplaced<B: Bitboard>(chart: &Chart, position: &Position<B>, side: Color) -> f64 {
     let is_misplaced = |square| {
         let kind = position.piece(square).kind();
@@ -24,6 +25,7 @@ fn misplaced<B: Bitboard>(chart: &Chart, position: &Position<B>, side: Color) ->
         / f64::from(position.own(side).count().max(1))
 }
 
+/// The share of `side`'s material that its largest command holds.
 fn largest_command<B: Bitboard>(session: &OfficersSession<B>, side: Color) -> f64 {
     let quarters = session.quarters(side);
     quarters.officers().iter().map(|view| quarters.share(view.command)).fold(0.0, f32::max).into()
@@ -61,7 +63,8 @@ fn observe<B: Bitboard>(played: &Played<B>) -> Option<OfficerShares> {
     })
 }
 
-/// Gives `None` for a game with no officers.
+/// Measures what the mail is worth and how the officers behave. Gives `None` for a game with no
+/// officers.
 pub fn examine<B: Bitboard>(
     context: &Context<B>,
     share: f64,

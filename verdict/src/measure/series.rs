@@ -9,12 +9,13 @@ use agoge_engine::{Bitboard, Color, Game, Move, Outcome, Reason, Rules};
 use crate::measurements::{Count, GameCounts};
 use crate::verdict::Sample;
 
-/// A side has the lead once its player values the game at this much: a score of 65%.
+/// A side has the lead once the players value the game at this much for it, from -1 to 1: a score
+/// of 65%.
 const LEAD: f32 = 0.3;
 
 /// What the verdict keeps of one game.
 pub struct Trial {
-    /// Which net, level or script it was a game of.
+    /// The index of the net, pairing or tactic that played the game, within its experiment.
     pub group: usize,
     pub outcome: Outcome,
     pub moves: Vec<Move>,
@@ -36,7 +37,7 @@ impl Trial {
         }
     }
 
-    /// For a game from the usual start.
+    /// Plays the moves again. The game must have begun at the usual start.
     pub fn replay<'r, B: Bitboard>(&self, rules: &'r Rules<B>) -> Game<'r, B> {
         let mut game = Game::new(rules);
         self.moves.iter().for_each(|&mv| game.play(mv));
@@ -45,7 +46,7 @@ impl Trial {
 }
 
 impl Count {
-    /// `None` if there is no game.
+    /// Counts `side`'s results in these games. Gives `None` if there is no game.
     pub fn of<'a>(trials: impl Iterator<Item = &'a Trial> + Clone, side: Color) -> Option<Self> {
         let distinct =
             trials.clone().map(|trial| trial.fingerprint).collect::<HashSet<_>>().len() as u64;
@@ -54,7 +55,7 @@ impl Count {
     }
 }
 
-/// At least one game. It counts from White's side.
+/// One or more games from the same start, with White's results in them.
 pub struct Series {
     pub trials: Vec<Trial>,
     count: Count,
@@ -69,7 +70,7 @@ impl Series {
         self.count
     }
 
-    /// Of the games whose group is wanted.
+    /// White's results in the games whose group is wanted, if there are any.
     pub fn count_of(&self, is_wanted: impl Fn(usize) -> bool + Clone) -> Option<Count> {
         Count::of(self.trials.iter().filter(move |trial| is_wanted(trial.group)), Color::White)
     }
@@ -90,7 +91,7 @@ impl Series {
         }
     }
 
-    /// For each result a game of middling length, and then each side's shortest win.
+    /// A game of median length for each result, and then each side's shortest win.
     fn samples<B: Bitboard>(&self, rules: &Rules<B>) -> Vec<Sample> {
         let (mut typical, mut shortest) = (Vec::new(), Vec::new());
         let sample =

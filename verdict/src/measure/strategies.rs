@@ -13,10 +13,13 @@ use crate::measurements::{Count, StrategyCount};
 use crate::verdict::{Sample, Tactic};
 
 const MOST_GAMES_EACH: u64 = 200;
+/// The length of the fixed opening, in one side's moves.
 const OPENING_MOVES: usize = 10;
+/// The most moves of one side in a rush at the king.
 const LONGEST_RUSH: u32 = 6;
-/// Bounds the search for a rush.
+/// The most positions that the search for a rush expands.
 const RUSH_POSITIONS: u32 = 200_000;
+
 /// The player that follows a tactic for one side, or `None` if the tactic has no meaning in this game.
 fn player<B: Bitboard>(
     context: &Context<B>,
@@ -43,14 +46,15 @@ fn player<B: Bitboard>(
     Some(PlayerSpec::Script(script))
 }
 
-/// The results of every tactic for each side, less those that there was no time for.
+/// The results of every tactic for each side, except those that there was no time for.
 pub fn try_all<B: Bitboard>(
     context: &Context<B>,
     usual: &Series,
-    level: u32,
+    simulations: u32,
     share: f64,
 ) -> Result<Vec<StrategyCount>, RunError> {
-    let (rules, strongest) = (context.rules, context.entrant(&context.newest().searching(level))?);
+    let (rules, strongest) =
+        (context.rules, context.entrant(&context.newest().searching(simulations))?);
     let mut entries = Vec::new();
     for (side, tactic) in
         Color::BOTH.into_iter().flat_map(|side| Tactic::ALL.map(|tactic| (side, tactic)))
@@ -86,8 +90,8 @@ pub fn try_all<B: Bitboard>(
     Ok(counted.collect())
 }
 
-/// A side's own moves: at each turn the one that earned it the most points, in the games that had
-/// followed the line so far.
+/// One side's moves of a fixed opening. Each is the move that earned that side the most points, in
+/// the games that had followed the line until then.
 fn favourite_opening<B: Bitboard>(rules: &Rules<B>, usual: &Series, side: Color) -> Vec<Move> {
     let (mut games, mut line): (Vec<&Trial>, _) = (usual.trials.iter().collect(), Vec::new());
     for ply in (usize::from(side != rules.start().side_to_move())..).step_by(2).take(OPENING_MOVES)
@@ -105,8 +109,8 @@ fn favourite_opening<B: Bitboard>(rules: &Rules<B>, usual: &Series, side: Color)
     line
 }
 
-/// The shortest ways to take a king that stands still, as its army does. They need only the start
-/// position, which both sides know.
+/// The shortest sequences of moves that capture the king of an opponent who never moves. They need
+/// only the start position, which both sides know.
 fn shortest_rushes<B: Bitboard>(
     rules: &Rules<B>,
     side: Color,

@@ -9,11 +9,13 @@ pub const RIGHT: f64 = 462.0;
 pub const TOP: f64 = 14.0;
 pub const BOTTOM: f64 = 226.0;
 
+/// A labelled mark on an axis, at a coordinate of the view box.
 pub struct Tick {
     pub at: f64,
     pub label: String,
 }
 
+/// The ticks of the horizontal and the vertical axis.
 pub struct Axes {
     pub across: Vec<Tick>,
     pub up: Vec<Tick>,
@@ -32,7 +34,7 @@ impl Scale {
         ((from + (to - from) * (value - low) / (high - low)) * tenths).round() / tenths
     }
 
-    /// Up to seven whole, round values.
+    /// Ticks at up to seven round integers.
     fn ticks(self) -> Vec<Tick> {
         let (low, high) = self.values;
         let round_steps =
@@ -44,6 +46,7 @@ impl Scale {
     }
 }
 
+/// One bar of a histogram, in coordinates of the view box. Its title is a tooltip.
 pub struct Bar {
     pub left: f64,
     pub width: f64,
@@ -51,7 +54,7 @@ pub struct Bar {
     pub title: String,
 }
 
-/// Game lengths, in moves.
+/// A histogram of the games' lengths, in full moves.
 pub struct Histogram {
     pub axes: Axes,
     pub bars: Vec<Bar>,
@@ -74,6 +77,7 @@ impl Histogram {
     }
 }
 
+/// One rating and the ends of its error bar, in coordinates of the view box.
 pub struct Dot {
     pub x: f64,
     pub y: f64,
@@ -89,7 +93,7 @@ pub struct EloPlot {
 }
 
 impl EloPlot {
-    /// The rungs must rise in `measure`. There is no plot of fewer than two.
+    /// Plots rungs that rise in `measure`. Gives `None` for fewer than two.
     pub fn new(rungs: &[Rung], measure: fn(&Rung) -> u64) -> Option<Self> {
         let [first, .., last] = rungs else { return None };
         let decades = |number: u64| (number.max(1) as f64).log10();

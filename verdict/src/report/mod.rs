@@ -5,6 +5,7 @@ mod provenance;
 mod replay;
 mod tables;
 
+use agoge_engine::describe::{Description, describe};
 use agoge_engine::{Bitboard, Rules};
 use askama::Template;
 use chart::{EloPlot, Histogram};
@@ -14,7 +15,6 @@ use tables::{OpeningRow, Table};
 
 use crate::text::{self, count};
 use crate::verdict::Verdict;
-use agoge_engine::describe::{Description, describe};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -36,6 +36,7 @@ struct Report<'a> {
     replays: Vec<Replay>,
 }
 
+/// Renders the report of a verdict on these rules.
 pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<String> {
     let (description, depth) = (describe(rules), &verdict.depth);
     let flagged = verdict.findings.iter().filter_map(|finding| finding.game.as_ref());

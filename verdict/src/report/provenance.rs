@@ -2,8 +2,8 @@
 
 use agoge_engine::GameType;
 
-use crate::Verdict;
 use crate::text::{core_time, count};
+use crate::verdict::Verdict;
 
 /// What was trained and what was measured.
 pub fn provenance(verdict: &Verdict, game_type: GameType) -> String {

@@ -6,16 +6,17 @@ use serde::Serialize;
 
 use crate::verdict::Sample;
 
+/// A sample game, ready for the report's template.
 pub struct Replay {
     pub title: String,
     pub ending: String,
-    /// In SAN, with their numbers.
+    /// The moves in SAN, with their move numbers.
     pub moves: Vec<String>,
     /// A [`Frame`] for the start and for each ply, as JSON.
     pub frames: String,
 }
 
-/// Squares are numbered along the ranks from the top left.
+/// The board after one ply. Squares are numbered along the ranks from the top left.
 #[derive(Serialize)]
 struct Frame {
     /// The squares that differ from the frame before, each with its FEN symbol or nothing.

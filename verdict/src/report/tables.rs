@@ -1,30 +1,33 @@
 //! The report's tables. Each row has a label, one estimate that is also drawn as a bar, and notes.
 
-use agoge_engine::Color;
-
-use crate::Verdict;
-use crate::text::{core_time, count, hundredths, percent, percent_range, range, whole};
-use crate::verdict::Branch;
 use agoge_arena::statistics::Estimate;
+use agoge_engine::Color;
 use agoge_engine::describe::Description;
 
-/// A piece hardly moves if it does so this much as often as the average one, or in this share of games.
+use crate::text::{core_time, count, hundredths, percent, percent_range, range, whole};
+use crate::verdict::{Branch, Verdict};
+
+/// A piece "hardly moves" if its activity, as a multiple of the average piece's, is below this.
 const IDLE_ACTIVITY: f64 = 0.15;
+/// A piece also "hardly moves" if it moves in a smaller share of its games than this.
 const IDLE_GAMES_MOVED: f64 = 0.25;
-/// A piece hardly matters if it is surely worth less than this, in either direction.
+/// A piece "hardly matters" if its value's whole interval is this close to zero, in units of
+/// White's most numerous piece.
 const WORTHLESS: f64 = 0.3;
 
+/// One table of the report.
 pub struct Table {
-    /// For the label, the estimate, and each note.
+    /// The headings of the label, of the estimate, and then of each note.
     pub headings: Vec<&'static str>,
     pub rows: Vec<Row>,
 }
 
+/// One row of a [`Table`], already formatted.
 pub struct Row {
     pub label: String,
     pub value: String,
     pub interval: String,
-    /// In percent of the room.
+    /// The bar's length, in percent of its cell.
     pub bar: f64,
     /// The CSS class that colours the bar.
     pub class: &'static str,
@@ -55,6 +58,7 @@ impl Row {
     }
 }
 
+/// This run's depth beside that of other games.
 pub fn scale(verdict: &Verdict) -> Table {
     let own = (
         format!("{} (this run)", verdict.variant),
@@ -127,7 +131,7 @@ pub fn endings(verdict: &Verdict) -> Table {
     Table { headings: vec!["Ending", "Share", "Games"], rows: rows.collect() }
 }
 
-/// White's and then Black's, the least first.
+/// The values and activity of White's pieces and then Black's, the least valuable first.
 pub fn pieces(verdict: &Verdict, rules: &Description) -> Table {
     let value = |symbol: &str| verdict.piece_values.get(symbol).copied();
     let greatest = verdict.piece_values.values().map(|value| value.value.abs()).fold(1.0, f64::max);
@@ -178,6 +182,7 @@ pub fn piece_remarks(verdict: &Verdict) -> Vec<String> {
         .collect()
 }
 
+/// One move of the opening tree, already formatted. `ply` is its depth in the tree.
 pub struct OpeningRow {
     pub ply: usize,
     pub mv: String,
@@ -186,7 +191,7 @@ pub struct OpeningRow {
     pub interval: String,
 }
 
-/// The tree, each move followed by its replies.
+/// The opening tree depth first, each move followed by its replies.
 pub fn openings(verdict: &Verdict, first: Color) -> Vec<OpeningRow> {
     let mut pending: Vec<(usize, &Branch)> =
         verdict.habits.openings.iter().rev().map(|branch| (0, branch)).collect();

@@ -38,7 +38,7 @@ impl fmt::Display for Evidence {
 pub struct Figure {
     pub label: String,
     pub value: String,
-    /// 95%.
+    /// The 95% interval, as "low to high".
     pub interval: String,
 }
 
@@ -54,6 +54,7 @@ pub enum Flag {
 }
 
 impl Flag {
+    /// The flag's name in `verdict.json`.
     pub fn key(self) -> &'static str {
         match self {
             Self::ForcedWin => "forced-win",
@@ -70,6 +71,6 @@ impl Flag {
 pub struct Finding {
     pub flag: Flag,
     pub text: String,
-    /// Only `undertrained` has no game that shows it.
+    /// A game that shows the fault. Only `undertrained` has none.
     pub game: Option<Sample>,
 }

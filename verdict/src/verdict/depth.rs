@@ -6,19 +6,20 @@ use serde::{Deserialize, Serialize};
 /// How much there is to learn, in Elo.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Depth {
+    /// The strongest player's Elo above random play.
     pub elo_range: Estimate,
-    /// Steps at which the better player scores 3 to 1.
+    /// The Elo range in classes. A player scores 3 to 1 against one a class below.
     pub classes: Estimate,
     pub elo_per_doubling_of_search: Option<Estimate>,
-    /// Over the last part of the run.
+    /// The gain from twice the training time, measured over the later half of the run or more.
     pub elo_per_doubling_of_training: Option<Estimate>,
     pub still_rising: bool,
     pub games: u64,
     /// Whether every pairing got enough games.
     pub complete: bool,
-    /// At the least search. The first is untrained.
+    /// The run's nets by age, each with the fewest simulations. The first is untrained.
     pub training: Vec<Rung>,
-    /// The newest net, from the least search up.
+    /// The newest net with more and more simulations.
     pub search: Vec<Rung>,
     pub for_scale: Vec<Yardstick>,
 }
@@ -29,7 +30,7 @@ pub struct Rung {
     pub training_games: u64,
     pub core_seconds: f64,
     pub simulations: u32,
-    /// Above random play.
+    /// The player's Elo above random play.
     pub elo: Estimate,
 }
 

@@ -9,23 +9,23 @@ use serde::{Deserialize, Serialize};
 pub enum Cause {
     /// The player beats a weak one, and holds an equal.
     GoodPlay,
-    /// It hardly ever beats even random moves.
+    /// The player hardly ever beats even random moves.
     NobodyCanWin,
-    /// Wins are there, and it misses them.
+    /// Games could be won, but the player misses the wins.
     TooWeakToFinish,
 }
 
 /// How draws change with strength.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Draws {
-    /// The weakest first.
+    /// The draws of each player against itself, the weakest player first.
     pub levels: Vec<DrawLevel>,
-    /// Undecided games at the strongest level, less those of the weakest trained one.
+    /// The share of undecided games of the strongest player minus that of the weakest trained one.
     pub trend: Option<Estimate>,
-    /// The strongest player's, with the side that does better: the other may have no way to win.
+    /// The share of games that the strongest player wins against random moves, with the side that
+    /// does better: the other side may have no way to win.
     pub wins_against_random: Option<f64>,
-
-    /// Absent if most games are decided, or there was no time to find out.
+    /// Why most games are undecided. Absent if most are decided, or there was no time to find out.
     pub cause: Option<Cause>,
 }
 

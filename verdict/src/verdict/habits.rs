@@ -11,8 +11,9 @@ use serde::{Deserialize, Serialize};
 pub struct Habits {
     /// Legal moves in the average position.
     pub branching: f64,
+    /// How often the lead changes hands in the average game.
     pub lead_changes: Estimate,
-    /// By FEN letter.
+    /// The use of each piece, by its FEN letter.
     pub piece_activity: BTreeMap<String, Activity>,
     pub openings: Vec<Branch>,
     pub main_line: MainLine,
@@ -21,9 +22,10 @@ pub struct Habits {
 /// How much one kind of piece is used.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Activity {
-    /// How often one such piece moves, where the average piece of its side is 1.
+    /// How often one piece of this kind moves, as a multiple of its side's average piece.
     pub activity: f64,
-    /// Of the games in which it stood on the board, the share in which one ever moved.
+    /// The share of games in which a piece of this kind moved, among those in which one stood on
+    /// the board.
     pub games_moved: f64,
 }
 
@@ -38,12 +40,13 @@ pub struct Branch {
     pub replies: Vec<Branch>,
 }
 
-/// The commonest way to begin.
+/// The commonest opening line: its length, and the share of the games that begin with it.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct MainLine {
     pub plies: usize,
     pub share: f64,
-    /// The number of equally likely beginnings that would vary as much.
+    /// The perplexity of the opening lines: the number of equally likely ones that would vary as
+    /// much.
     pub effective_lines: f64,
 }
 
@@ -54,8 +57,9 @@ pub struct Length {
     pub shortest: u32,
     pub median: u32,
     pub longest: u32,
-    /// `histogram[n]` counts the games of `n * bin` plies up to one less than `(n + 1) * bin`.
+    /// The width of a bin of the histogram, in plies.
     pub bin: u32,
+    /// Entry `n` counts the games whose length is in `n * bin..(n + 1) * bin`.
     pub histogram: Vec<u64>,
 }
 

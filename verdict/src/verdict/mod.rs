@@ -27,7 +27,7 @@ pub struct Verdict {
     pub format: u32,
     pub variant: String,
     pub rules_hash: String,
-    /// As a rules file.
+    /// The variant as the text of a rules file.
     pub rules: String,
     pub fog: bool,
 
@@ -38,18 +38,20 @@ pub struct Verdict {
     pub white_score: Estimate,
     pub draw_rate: Estimate,
     pub unfinished_rate: Estimate,
-    /// Both are absent if the other side cannot start from the same position.
+    /// The score that moving first gains. Absent if the other side cannot start from the same
+    /// position.
     pub first_move: Option<Estimate>,
+    /// White's score above a half, with the first move's part taken out. Absent with `first_move`.
     pub army: Option<Estimate>,
     pub drift: Option<Drift>,
-    /// From White's side.
+    /// White's results in the measured games from the usual start.
     pub results: Tally,
     pub depth: Depth,
     pub forced: Option<Forced>,
     pub strategies: Vec<Strategy>,
     pub draws: Draws,
     pub piece_values: BTreeMap<String, Estimate>,
-    /// Only for a game with officers.
+    /// The figures of the chain of command. Only a game with officers has them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<ChainOfCommand>,
     pub length: Length,
@@ -80,19 +82,21 @@ pub struct Spent {
     pub nets: usize,
 }
 
-/// The newer half of those nets less the older half.
+/// How the figures moved late in training: those of the newer half of the measured nets minus those
+/// of the older half.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Drift {
     pub white_score: Estimate,
     pub draw_rate: Estimate,
 }
 
-/// A game that shows something.
+/// A game kept as an example, which the report can replay.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sample {
     pub title: String,
+    /// The start position, as FEN.
     pub start: String,
-    /// In UCI.
+    /// The moves, in UCI notation.
     pub moves: Vec<String>,
     #[serde(flatten, with = "keys::outcome")]
     pub outcome: Outcome,
@@ -109,7 +113,6 @@ impl Sample {
             title: title.into(),
             start: fen::write(rules, game.start()),
             moves: game.replay().map(|(position, mv)| uci::write(rules, &position, mv)).collect(),
-
             outcome,
         }
     }

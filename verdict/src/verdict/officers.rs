@@ -7,18 +7,21 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ChainOfCommand {
     pub games: u64,
-    /// The team's score against itself with a general who reads no mail, less a half.
+    /// The team's score against a copy whose general reads no mail, minus a half.
     pub mail_worth: Estimate,
-    /// Of the pieces that do not stand where the general's map has them.
+    /// The share of the general's own pieces that do not stand where his map has them.
     pub own_pieces_misplaced: Estimate,
+    /// The share of the enemy's pieces that do not stand where the general's map has them.
     pub enemy_pieces_misplaced: Estimate,
-    /// Of the reports delivered: those that claim a capture, those that do so falsely, and those
-    /// that claim one where none was made.
+    /// The share of the delivered reports that claim a capture.
     pub claims: Estimate,
+    /// The share of the delivered reports that make a false claim, misnamed or invented.
     pub false_claims: Estimate,
+    /// The share of the delivered reports that claim a capture where none was made.
     pub invented_claims: Estimate,
-    /// The largest command's share of the material at the start, and over all turns.
+    /// The largest command's share of its side's material at the start.
     pub largest_command_at_start: f64,
+    /// The largest command's share of its side's material, averaged over all turns.
     pub largest_command: Estimate,
     /// Each officer's share of the moves.
     pub officers: Vec<Officer>,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::keys;
 
-/// A mindless way to play.
+/// A trivial strategy: a way to play that needs no net and no search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tactic {

@@ -13,7 +13,7 @@ use parquet::schema::parser::parse_message_type;
 use super::row::Fields;
 
 const GAMES_IN_A_GROUP: usize = 2000;
-/// [`Columns::write_group`] goes through the columns in this order.
+/// [`ParquetWriter::write_group`] goes through the columns in this order.
 const SCHEMA: &str = "message game {
     required int64 game;
     required binary variant (STRING);
@@ -30,12 +30,13 @@ const SCHEMA: &str = "message game {
 type Output = Box<dyn Write + Send>;
 type Group<'a> = SerializedRowGroupWriter<'a, Output>;
 
-pub struct Columns {
+/// Collects games, and writes them to a Parquet file a row group at a time.
+pub struct ParquetWriter {
     file: SerializedFileWriter<Output>,
     pending: Vec<Fields>,
 }
 
-/// Keeps the kind of a failure to write, so that a closed pipe is still known for one.
+/// Keeps the kind of a failure to write, so that a closed pipe is still recognised.
 fn as_io(error: ParquetError) -> io::Error {
     match error {
         ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |io| *io),
@@ -43,7 +44,7 @@ fn as_io(error: ParquetError) -> io::Error {
     }
 }
 
-impl Columns {
+impl ParquetWriter {
     pub fn new(output: Output) -> io::Result<Self> {
         let properties = WriterProperties::builder()
             .set_compression(Compression::ZSTD(ZstdLevel::default()))
@@ -108,7 +109,8 @@ fn write<T: DataType>(
     column.close()
 }
 
-/// Definition levels are 0 for an empty list, 1 for a null and 2 for a value.
+/// Writes a column of lists. Its definition levels are 0 for an empty list, 1 for a null and 2 for
+/// a value.
 fn write_lists<T: DataType>(
     group: &mut Group,
     lists: impl Iterator<Item = impl ExactSizeIterator<Item = Option<T::T>>>,

@@ -3,11 +3,10 @@
 mod columns;
 mod row;
 mod seen;
-
 mod writer;
 
-pub use row::{Entry, Row, RowSink, Scribe};
-pub use seen::Seen;
+pub use row::{Entry, Row, RowFormatter, RowSink};
+pub use seen::RecentKeys;
 pub use writer::Writer;
 
 /// The file format of a database.
@@ -15,7 +14,7 @@ pub use writer::Writer;
 pub enum Format {
     Pgn,
     Jsonl,
-    /// An opening book: each game's position after so many plies.
+    /// An opening book: each game's position after the given number of plies.
     Epd(usize),
     Parquet,
 }

@@ -13,12 +13,12 @@ use super::Format;
 
 /// A game to be written.
 pub struct Entry<'a, 'r, B: Bitboard> {
-    /// From 1.
+    /// The game's number in the database, from 1.
     pub number: u64,
     pub players: BySide<&'a str>,
     pub session: &'a dyn Session<'r, B>,
     pub outcome: Outcome,
-    /// For each ply, how its maker thought that White stood.
+    /// Each ply's value for White, from -1 to 1, as the player who made it judged.
     pub values: &'a [Option<f32>],
 }
 
@@ -61,19 +61,19 @@ pub enum Row {
     Fields(Box<Fields>),
 }
 
-/// What all the games of a database have in common.
-pub struct Scribe<'a> {
+/// Turns games into rows. It holds what all the games of a database have in common.
+pub struct RowFormatter<'a> {
     pub format: Format,
     pub event: &'a str,
     pub variant: &'a str,
-    /// `YYYY.MM.DD`.
+    /// The date, as `YYYY.MM.DD`.
     pub date: &'a str,
     pub with_evals: bool,
     /// Whether to add what each seat sees after every ply.
     pub with_views: bool,
 }
 
-impl Scribe<'_> {
+impl RowFormatter<'_> {
     pub fn row<B: Bitboard>(&self, entry: &Entry<B>) -> Row {
         match self.format {
             Format::Pgn => Row::Text(self.pgn(entry)),

@@ -1,15 +1,15 @@
-//! Tells repeats in constant memory.
+//! Detects repeats in constant memory.
 
 use std::ops::Range;
 
-/// About so many keys are remembered, in 16 MiB. Past that, a few repeats get through.
+/// The number of keys that are remembered, in 16 MiB. Past that, a few repeats get through.
 const REMEMBERED: usize = 1 << 21;
 const IN_A_BUCKET: usize = 8;
 
-/// The most recent of some well-mixed keys.
-pub struct Seen(Vec<u64>);
+/// A set of hashes, in which a full bucket forgets its oldest.
+pub struct RecentKeys(Vec<u64>);
 
-impl Default for Seen {
+impl Default for RecentKeys {
     fn default() -> Self {
         Self(vec![u64::MAX; REMEMBERED])
     }
@@ -20,12 +20,12 @@ fn bucket_of(key: u64) -> Range<usize> {
     first..first + IN_A_BUCKET
 }
 
-impl Seen {
+impl RecentKeys {
     pub fn has(&self, key: u64) -> bool {
         self.0[bucket_of(key)].contains(&key)
     }
 
-    /// Says whether the key is new.
+    /// Adds a key, and says whether it was new.
     pub fn insert(&mut self, key: u64) -> bool {
         let bucket = &mut self.0[bucket_of(key)];
         let is_new = !bucket.contains(&key);

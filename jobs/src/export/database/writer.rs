@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::columns::Columns;
-use super::{Format, Row, Seen};
+use super::columns::ParquetWriter;
+use super::{Format, RecentKeys, Row};
 
-/// Each frame is a whole `.zst` file of whole games, and a series of them is one too.
+/// The text that is gathered before a zstd frame is written. Each frame holds whole games, so the
+/// file is valid after any of them.
 const FRAME_BYTES: usize = 1 << 20;
 const ZSTD_LEVEL: i32 = 6;
 
@@ -14,20 +15,21 @@ type Output = Box<dyn Write + Send>;
 enum Sink {
     Plain(Output),
     Compressed(Output, Vec<u8>),
-    Parquet(Box<Columns>),
+    Parquet(Box<ParquetWriter>),
 }
 
+/// Writes the rows of one database, and drops the repeated positions of an opening book.
 pub struct Writer {
     sink: Sink,
-    openings: Option<Seen>,
+    openings: Option<RecentKeys>,
     rows: u64,
 }
 
 impl Writer {
-    /// Parquet always compresses its own columns.
+    /// Makes a writer. Parquet ignores `compresses`, since it always compresses its own columns.
     pub fn new(output: Output, format: Format, compresses: bool) -> io::Result<Self> {
         let sink = match format {
-            Format::Parquet => Sink::Parquet(Box::new(Columns::new(output)?)),
+            Format::Parquet => Sink::Parquet(Box::new(ParquetWriter::new(output)?)),
             _ if compresses => Sink::Compressed(output, Vec::new()),
             _ => Sink::Plain(output),
         };
@@ -63,7 +65,7 @@ impl Writer {
         }
     }
 
-    /// Says how many rows there are.
+    /// Completes the file, and gives the number of rows in it.
     pub fn finish(self) -> io::Result<u64> {
         match self.sink {
             Sink::Plain(mut output) => output.flush()?,

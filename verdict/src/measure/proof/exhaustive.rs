@@ -1,4 +1,5 @@
-//! Solves a small game by listing all its positions and working back from the ends.
+//! Solves a small game by retrograde analysis: it lists all positions, and works back from the
+//! ends.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -9,16 +10,19 @@ use super::Limit;
 
 /// A game with more ways to play its first three plies is not worth the try.
 const MOST_OPENINGS: u64 = 3000;
+/// The most edges that the graph may have, for each position that the limit allows.
 const MOVES_FOR_EACH_POSITION: usize = 8;
 
+/// Every reachable position, numbered from 0 for the start.
 #[derive(Default)]
 struct Graph {
     numbers: HashMap<u64, u32>,
-    /// For each position, those from which a move leads to it.
+    /// Each position's predecessors: the positions from which a move leads to it.
     parents: Vec<Vec<u32>>,
-    /// The moves that are not yet known to lose.
-    hopes: Vec<u16>,
-    /// A win or a loss for the side to move, and its plies. All others are draws.
+    /// Each position's number of moves that are not yet known to lose.
+    open_moves: Vec<u16>,
+    /// Each position's win or loss for the side to move, with the plies to the end. `None` is a
+    /// draw, once the graph is solved.
     results: Vec<Option<(Payoff, u32)>>,
 }
 
@@ -74,7 +78,7 @@ impl Graph {
                 continue;
             }
             position.fill_legal_moves(rules, &mut moves);
-            (graph.hopes[number], edges) = (moves.len() as u16, edges + moves.len());
+            (graph.open_moves[number], edges) = (moves.len() as u16, edges + moves.len());
             for &mv in &moves {
                 let child =
                     graph.number(position.after(rules, mv).with_clock_reset(), &mut pending);
@@ -92,13 +96,14 @@ impl Graph {
         *self.numbers.entry(position.exact_key()).or_insert_with(|| {
             pending.push((self.results.len(), position));
             self.parents.push(Vec::new());
-            self.hopes.push(0);
+            self.open_moves.push(0);
             self.results.push(None);
             self.results.len() as u32 - 1
         }) as usize
     }
 
-    /// PuctParams first, so that wins are the quickest and losses the slowest.
+    /// Propagates the results back from the ends, breadth first, so that wins are the quickest and
+    /// losses the slowest.
     fn solved(mut self) -> Self {
         let ends = self
             .results
@@ -108,9 +113,9 @@ impl Graph {
         let mut queue: VecDeque<_> = ends.collect();
         while let Some((number, (payoff, plies))) = queue.pop_front() {
             for parent in self.parents[number].iter().map(|&parent| parent as usize) {
-                self.hopes[parent] -= 1;
+                self.open_moves[parent] -= 1;
                 if self.results[parent].is_none()
-                    && (payoff == Payoff::Loss || self.hopes[parent] == 0)
+                    && (payoff == Payoff::Loss || self.open_moves[parent] == 0)
                 {
                     self.results[parent] = Some((-payoff, plies + 1));
                     queue.push_back((parent, (-payoff, plies + 1)));

@@ -14,10 +14,11 @@ use super::context::Context;
 use crate::measurements::Proof;
 use crate::verdict::Sample;
 
-/// With no clock, each method gets so many positions.
+/// The positions that each method may visit when there is no deadline.
 const POSITIONS_WITHOUT_A_CLOCK: usize = 100_000;
+/// The positions that each method may visit under a deadline, which bounds its memory.
 const MOST_POSITIONS: usize = 4_000_000;
-/// Proof-number search tries for a win within each of these many plies.
+/// The limits in plies within which proof-number search looks for a win, one after another.
 const HORIZONS: [u8; 3] = [10, 16, 40];
 
 /// When a method must give up.
@@ -26,7 +27,8 @@ struct Limit {
     stop: Stop,
 }
 
-/// Proof-number search tries for the `favourite`, or for both sides if there is none.
+/// Tries to prove the result of best play, in a `share` of the time left. Proof-number search looks
+/// for a win for the `favourite`, or for either side if there is none.
 pub fn search<B: Bitboard>(
     context: &Context<B>,
     favourite: Option<Color>,

@@ -1,4 +1,4 @@
-//! Depth-first proof-number search (Nagai 2002) for a win within so many plies. It goes where the
+//! Depth-first proof-number search (Nagai 2002) for a win within a horizon. It goes where the
 //! defender has the fewest moves, so it finds forcing wins in games far too large to solve.
 //!
 //! Repetition is ignored, which is sound: the quickest way to a win repeats no position.
@@ -9,15 +9,17 @@ use agoge_engine::{Bitboard, Color, Game, Move, Position, Rules};
 
 use super::Limit;
 
-const NEVER: u32 = u32::MAX / 4;
+/// The proof number of a goal that cannot be reached. It is small enough that sums do not overflow.
+const INFINITE: u32 = u32::MAX / 4;
 
-/// How many positions must at least be settled for the side to move to get its way, and for the
-/// other side to. The attacker's way is a win; the defender's is anything else.
+/// A position's proof and disproof numbers: the fewest leaves that must be settled for the side to
+/// move (`own`) or its opponent (`other`) to reach its goal. The attacker's goal is a win, and the
+/// defender's is anything else.
 #[derive(Clone, Copy)]
 struct Numbers {
     own: u32,
     other: u32,
-    /// To the end, once the attacker's win is proved.
+    /// The plies to the end of the game, once the attacker's win is proved.
     plies: u8,
 }
 
@@ -50,8 +52,10 @@ pub fn prove<'r, B: Bitboard>(
         positions: 0,
         moves: Vec::new(),
     };
-    let root =
-        start.outcome(rules).is_none().then(|| prover.search(start, horizon, NEVER, NEVER))??;
+    let root = start
+        .outcome(rules)
+        .is_none()
+        .then(|| prover.search(start, horizon, INFINITE, INFINITE))??;
     let mut game = prover.is_won(start, root).then(|| Game::new(rules))?;
     for left in (0..horizon).rev() {
         let (position, sign) =
@@ -80,16 +84,17 @@ impl<B: Bitboard> Prover<'_, B> {
             ^ (u64::from(clock) << 8 | u64::from(left)).wrapping_mul(0xd134_2543_de82_ef95)
     }
 
-    /// What is known of a position with so many plies left, or else a first guess.
+    /// A position's numbers with `left` plies to the horizon: exact, from the table, or else a
+    /// first guess.
     fn look_up(&mut self, position: &Position<B>, left: u8) -> Numbers {
         let outcome = position.outcome(self.rules);
         if outcome.is_some() || left == 0 {
             let attacker_wins =
                 outcome.is_some_and(|outcome| outcome.winner == Some(self.attacker));
             let (own, other) = if attacker_wins == (position.side_to_move() == self.attacker) {
-                (0, NEVER)
+                (0, INFINITE)
             } else {
-                (NEVER, 0)
+                (INFINITE, 0)
             };
             return Numbers { own, other, plies: 0 };
         }
@@ -123,8 +128,8 @@ impl<B: Bitboard> Prover<'_, B> {
                 (0..children.len()).min_by_key(|&n| (children[n].1.other, children[n].1.plies))?;
             let (mv, child) = children[best];
             let sum =
-                children.iter().fold(0, |sum: u32, (_, child)| (sum + child.own).min(NEVER - 1));
-            let other = if child.other == 0 { NEVER } else { sum };
+                children.iter().fold(0, |sum: u32, (_, child)| (sum + child.own).min(INFINITE - 1));
+            let other = if child.other == 0 { INFINITE } else { sum };
             if child.other >= own_bound || other >= other_bound {
                 let longest = children.iter().map(|(_, child)| child.plies).max().unwrap_or(0);
                 let plies = 1 + if child.other == 0 { child.plies } else { longest };
@@ -133,7 +138,7 @@ impl<B: Bitboard> Prover<'_, B> {
                 return Some(numbers);
             }
             let rivals = children.iter().enumerate().filter(|&(n, _)| n != best);
-            let second = rivals.map(|(_, (_, child))| child.other).min().unwrap_or(NEVER);
+            let second = rivals.map(|(_, (_, child))| child.other).min().unwrap_or(INFINITE);
             // A quarter past the rival, so that the search does not switch back and forth.
             let bounds = (other_bound - other + child.own, own_bound.min(second + second / 4 + 1));
             children[best].1 =

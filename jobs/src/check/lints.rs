@@ -1,19 +1,19 @@
 //! Likely mistakes that show in the rules alone.
 
+use agoge_engine::describe::words::{self, Sentences};
 use agoge_engine::language::{Definition, Region, Slot};
 use agoge_engine::{Bitboard, Color, Kind, Piece, Rules};
 
-use agoge_engine::describe::words::{self, Sentences};
-
+/// A warning for each likely mistake.
 pub fn find<B: Bitboard>(rules: &Rules<B>) -> Vec<String> {
-    let mut slips = Sentences::default();
+    let mut warnings = Sentences::default();
     for side in Color::BOTH {
-        promotion(rules, side, &mut slips);
-        double_step(rules, side, &mut slips);
-        flag(rules, side, &mut slips);
+        promotion(rules, side, &mut warnings);
+        double_step(rules, side, &mut warnings);
+        flag(rules, side, &mut warnings);
     }
-    idle_keys(rules, &mut slips);
-    slips.0
+    idle_keys(rules, &mut warnings);
+    warnings.0
 }
 
 /// Warns of a region that names squares, none of which exists.
@@ -22,10 +22,10 @@ fn off_board<B: Bitboard>(
     key: &str,
     region: Region,
     effect: &str,
-    slips: &mut Sentences,
+    warnings: &mut Sentences,
 ) {
     let board = rules.board();
-    slips.add_if(
+    warnings.add_if(
         region != Region::NOWHERE && region.on::<B>(board).is_empty(),
         format!(
             "{key} is `{region}`, which is off the {}x{} board: {effect}",
@@ -34,7 +34,7 @@ fn off_board<B: Bitboard>(
     );
 }
 
-fn promotion<B: Bitboard>(rules: &Rules<B>, side: Color, slips: &mut Sentences) {
+fn promotion<B: Bitboard>(rules: &Rules<B>, side: Color, warnings: &mut Sentences) {
     let def = rules.definition();
     let pawns =
         words::owned(rules, side, &[&def.promotion_pawn_types[side][..], &[Slot::PAWN]].concat());
@@ -42,8 +42,8 @@ fn promotion<B: Bitboard>(rules: &Rules<B>, side: Color, slips: &mut Sentences) 
     let turns = |kind: Kind| rules.kind(kind).turns_to.is_some();
     if !pawns.is_empty() && has_choices || rules.army(side).iter().any(turns) {
         let (key, effect) = (format!("promotionRegion{side}"), format!("{side} can never promote"));
-        off_board(rules, &key, def.promotion_region[side], &effect, slips);
-        slips.add_if(
+        off_board(rules, &key, def.promotion_region[side], &effect, warnings);
+        warnings.add_if(
             side == Color::White
                 && rules.board().ranks > 8
                 && def.promotion_region == Definition::default().promotion_region,
@@ -52,7 +52,7 @@ fn promotion<B: Bitboard>(rules: &Rules<B>, side: Color, slips: &mut Sentences) 
     }
     let is_stuck =
         |&kind: &Kind| !turns(kind) && rules.promotion_squares(Piece::new(side, kind)).any();
-    slips.add_if(
+    warnings.add_if(
         def.mandatory_pawn_promotion && !has_choices && pawns.iter().any(is_stuck),
         format!(
             "{side}'s pawns have nothing to promote to (promotionPieceTypes), so they can never \
@@ -62,7 +62,7 @@ fn promotion<B: Bitboard>(rules: &Rules<B>, side: Color, slips: &mut Sentences) 
     );
 }
 
-fn double_step<B: Bitboard>(rules: &Rules<B>, side: Color, slips: &mut Sentences) {
+fn double_step<B: Bitboard>(rules: &Rules<B>, side: Color, warnings: &mut Sentences) {
     let (def, start, board) = (rules.definition(), rules.start(), rules.board());
     let steppers = |side| {
         start.own(side).filter(|square| {
@@ -75,9 +75,9 @@ fn double_step<B: Bitboard>(rules: &Rules<B>, side: Color, slips: &mut Sentences
     }
     let (key, region) = (format!("doubleStepRegion{side}"), def.double_step_region[side]);
     let effect = format!("{side} has no double step (`doubleStep = false` removes it for both)");
-    off_board(rules, &key, region, &effect, slips);
+    off_board(rules, &key, region, &effect, warnings);
     let starts_inside = |side| (steppers(side) & def.double_step_region[side].on(board)).any();
-    slips.add_if(
+    warnings.add_if(
         board.ranks != 8
             && region == Definition::default().double_step_region[side]
             && region.on::<B>(board).any()
@@ -87,37 +87,37 @@ fn double_step<B: Bitboard>(rules: &Rules<B>, side: Color, slips: &mut Sentences
     );
 }
 
-fn flag<B: Bitboard>(rules: &Rules<B>, side: Color, slips: &mut Sentences) {
+fn flag<B: Bitboard>(rules: &Rules<B>, side: Color, warnings: &mut Sentences) {
     let def = rules.definition();
     let (region, effect) = (def.flag_region[side], format!("{side} can never win by the flag"));
-    off_board(rules, &format!("flagRegion{side}"), region, &effect, slips);
+    off_board(rules, &format!("flagRegion{side}"), region, &effect, warnings);
     let can_carry = |side| !words::owned(rules, side, &def.flag_piece[side]).is_empty();
     // A game may give both sides one region, and only one side the piece.
     let is_shared = region == def.flag_region[!side] && can_carry(!side);
-    slips.add_if(
+    warnings.add_if(
         region != Region::NOWHERE && !can_carry(side) && !is_shared,
         format!("{side} has no flagPiece, so {effect}"),
     );
 }
 
-/// Keys that do nothing without another.
-fn idle_keys<B: Bitboard>(rules: &Rules<B>, slips: &mut Sentences) {
+/// Warns of keys that do nothing without another key.
+fn idle_keys<B: Bitboard>(rules: &Rules<B>, warnings: &mut Sentences) {
     let def = rules.definition();
     let has_types = !rules.kinds_in(&def.extinction_piece_types).is_empty();
-    slips.add_if(
+    warnings.add_if(
         def.extinction_value.is_some() && !has_types,
         "extinctionValue does nothing: extinctionPieceTypes lists no piece",
     );
-    slips.add_if(
+    warnings.add_if(
         has_types && def.extinction_value.is_none() && !def.extinction_pseudo_royal,
         "extinctionPieceTypes does nothing without extinctionValue",
     );
-    slips.add_if(
+    warnings.add_if(
         def.captures_to_hand && !def.piece_drops,
         "captured pieces go to the hand, but stay there without `pieceDrops = true`",
     );
     let starts_empty = |side| rules.start().hand_is_empty(side);
-    slips.add_if(
+    warnings.add_if(
         def.piece_drops && !def.captures_to_hand && Color::BOTH.into_iter().all(starts_empty),
         "there is never a piece to drop: set capturesToHand, or put pieces in startFen's `[]`",
     );
