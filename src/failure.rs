@@ -13,6 +13,7 @@ use crate::progress::note;
 
 pub const INTERRUPTED_STATUS: u8 = 130;
 
+/// Prints an error, and gives the exit status for it.
 pub fn report(error: &anyhow::Error) -> ExitCode {
     let is_closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
     if error.downcast_ref().is_some_and(is_closed_pipe) {
@@ -22,7 +23,7 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
         note(format_args!("Interrupted. {error}"));
         return ExitCode::from(INTERRUPTED_STATUS);
     }
-    // Faults in rules come already dressed as a compiler's.
+    // Faults in rules are rendered like a compiler's, with their own prefix.
     let prefix = if error.is::<RulesError>() { "" } else { "error: " };
     note(format_args!("{prefix}{error:#}"));
     ExitCode::from(if is_bad_input(error) { 2 } else { 1 })

@@ -7,10 +7,9 @@ use std::path::Path;
 use agoge_engine::language::{self, MAX_FILE_BYTES, RulesFile};
 use agoge_engine::notation::fen;
 use agoge_engine::{Bitboard, Position, Rules, Variant};
+use agoge_jobs::refuse;
 use agoge_store::settings::PRESETS;
 use anyhow::{Context, Result};
-
-use agoge_jobs::refuse;
 
 const MAX_CONFIG_BYTES: usize = 1 << 20;
 

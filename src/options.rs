@@ -13,14 +13,16 @@ use clap::value_parser;
 
 use crate::progress::STANDARD_ERROR;
 
+/// The most milliseconds for a move.
 pub const MAX_MOVETIME: u64 = 3_600_000;
 pub const MAX_THREADS: u16 = 1024;
 pub const MAX_GAMES: u64 = agoge_jobs::export::MAX_GAMES;
 pub const MAX_SIMULATIONS: i64 = 10_000_000;
 const MAX_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
 
+// The flags for a command's threads and seed. A doc comment here would become help text.
 #[derive(clap::Args)]
-pub struct Machine {
+pub struct Resources {
     /// Threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS.into()))]
     threads: Option<u16>,
@@ -29,7 +31,7 @@ pub struct Machine {
     pub seed: u64,
 }
 
-impl Machine {
+impl Resources {
     pub fn with_threads(threads: u16, seed: u64) -> Self {
         Self { threads: Some(threads), seed }
     }
@@ -48,6 +50,7 @@ impl Machine {
     }
 }
 
+/// The values of `--device`.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum DeviceChoice {
@@ -68,6 +71,7 @@ impl DeviceChoice {
     }
 }
 
+/// The values of `--net`.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum NetChoice {
     /// Small and quick: the one for a processor
@@ -85,8 +89,9 @@ impl From<NetChoice> for Design {
     }
 }
 
+// The flags for how long a player searches. A doc comment here would become help text.
 #[derive(clap::Args)]
-pub struct Thinking {
+pub struct EffortArgs {
     /// Simulations for each move
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_SIMULATIONS))]
     nodes: Option<u32>,
@@ -95,8 +100,9 @@ pub struct Thinking {
     movetime: Option<u64>,
 }
 
-impl Thinking {
-    /// `default` is the simulations for an open game.
+impl EffortArgs {
+    /// The effort that the flags ask for, or else the equivalent of `default` simulations in an
+    /// open game.
     pub fn effort(&self, game_type: GameType, default: u32) -> Effort {
         effort(self.nodes, self.movetime)
             .unwrap_or(Effort::Simulations(game_type.simulations(default)))
@@ -111,14 +117,14 @@ pub fn effort(nodes: Option<u32>, movetime: Option<u64>) -> Option<Effort> {
     movetime.map(Duration::from_millis).map(Effort::Time).or(nodes.map(Effort::Simulations))
 }
 
-/// The moment by which work must end, for a command that has just begun to end within `time`.
+/// The moment at which work must stop, so that a command that has just begun ends within `time`.
 pub fn deadline(time: Duration) -> Instant {
     // Loading LibTorch came before this, and saving comes after.
     let margin = (Duration::from_secs(1) + time / 200).min(time / 3).min(Duration::from_secs(5));
     Instant::now() + (time - margin)
 }
 
-/// `--games`, or else `--time`.
+/// The budget that `--games` gives, or else `--time`.
 pub fn budget(games: Option<u64>, time: Duration) -> Budget {
     games.map_or(Budget::Until(deadline(time)), Budget::Games)
 }

@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
 const LOG_INTERVAL: Duration = Duration::from_secs(15);
+/// The resolution of the progress bar.
 const STEPS: f64 = 1000.0;
 
 /// The progress of one stage of a job.
@@ -43,7 +44,8 @@ impl Meter {
         Self { bar, budget, began: Instant::now(), last_shown: Instant::now() }
     }
 
-    /// Cheap enough to call for every game. `detail` is given the seconds so far.
+    /// Redraws the progress if it is time to. This is cheap enough to call for every game. `detail`
+    /// makes the end of the line from the seconds so far.
     fn update(&mut self, games: u64, detail: &dyn Fn(f64) -> String) {
         if self.last_shown.elapsed()
             < if self.bar.is_hidden() { LOG_INTERVAL } else { REDRAW_INTERVAL }
@@ -79,7 +81,7 @@ impl Meter {
     }
 }
 
-/// Shows the stage of a job that is under way. A process has one standard error, and so one of these.
+/// The observer that shows a job's progress. A process has one standard error, and so one of these.
 pub struct StandardError(Mutex<Option<Meter>>);
 
 pub static STANDARD_ERROR: StandardError = StandardError(Mutex::new(None));

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use agoge_engine::language;
+use agoge_jobs::refuse;
 use agoge_store::{Embedded, Run};
 use agoge_verdict::text::count;
 use agoge_verdict::{Digest, VERDICT_FILE};
@@ -11,7 +12,6 @@ use anyhow::Result;
 
 use crate::input;
 use crate::progress::note;
-use agoge_jobs::refuse;
 
 const SHIPPED: Embedded = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
 /// Names a shipped run, even if the user has one of those rules.
@@ -33,7 +33,8 @@ pub fn shipped() -> Result<Vec<Run>> {
     Ok(Run::shipped(SHIPPED)?)
 }
 
-/// For reading: a run directory, or the user's own run of a variant, or else the shipped one.
+/// Finds a run to read: a run directory, or the user's own run of a variant, or else the shipped
+/// one.
 pub fn find(argument: &str) -> Result<Run> {
     let Some(name) = argument.strip_prefix(SHIPPED_PREFIX) else {
         return find_among(argument, shipped);
@@ -47,7 +48,7 @@ pub fn find(argument: &str) -> Result<Run> {
     Ok(run)
 }
 
-/// For a command that writes to the run, or needs its games.
+/// Finds a run that is not shipped, for a command that writes to it or needs its games.
 pub fn find_own(argument: &str) -> Result<Run> {
     if argument.starts_with(SHIPPED_PREFIX) {
         refuse!("`{argument}` has no games and cannot be changed: this needs a run of your own");
@@ -104,7 +105,7 @@ pub fn verdict_file(path: &Path) -> Result<Digest> {
     Ok(Digest::parse(path, &input::read_file(path, MAX_VERDICT_BYTES)?)?)
 }
 
-/// A warning, if the run has outgrown its verdict.
+/// A warning, if the run has been trained since its verdict was made.
 pub fn staleness(name: &str, run: Option<&Run>, verdict: &Digest) -> Result<Option<String>> {
     let is_stale = run.map(Run::games_learned).transpose()? > Some(verdict.games.training);
     Ok(is_stale.then(|| {

@@ -1,7 +1,10 @@
+//! `agoge atlas`: makes a static site of verdicts, or adds to one.
+
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use agoge_jobs::refuse;
 use agoge_store::{Run, write_atomically};
 use agoge_verdict::atlas::{self, Entry, GENERATOR};
 use agoge_verdict::{Digest, REPORT_FILE, VERDICT_FILE};
@@ -10,7 +13,6 @@ use anyhow::Result;
 use super::say;
 use crate::progress::note;
 use crate::{input, runs};
-use agoge_jobs::refuse;
 
 const PAGE_FILE: &str = "index.html";
 const MAX_PAGE_BYTES: usize = 64 << 20;
@@ -34,7 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
         if let Some(warning) = runs::staleness(name, run.as_ref(), &verdict)? {
             note(format_args!("warning: {warning}"));
         }
-        // The pages come from the small form, as they will when they are written anew.
+        // The pages are made from the rounded digest, so that rebuilding the site changes nothing.
         let json = verdict.to_json();
         let new = entry(Digest::parse(Path::new(name), json.as_bytes())?, name)?;
         let known = entries

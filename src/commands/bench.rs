@@ -1,3 +1,5 @@
+//! `agoge bench`: measures speed.
+
 use std::time::Duration;
 
 use agoge_engine::random::seeded;

@@ -1,3 +1,5 @@
+//! `agoge check`: validates rules, and shows how they were read.
+
 use std::time::Duration;
 
 use agoge_engine::describe::describe;
@@ -9,7 +11,7 @@ use anyhow::Result;
 use super::say;
 use crate::input;
 
-/// For each variant of a file that holds several.
+/// The time for each variant's random games, when a file holds several variants.
 const BRIEF_TIME: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]

@@ -1,3 +1,5 @@
+//! `agoge compare`: puts verdicts side by side.
+
 use agoge_arena::statistics::Estimate;
 use agoge_verdict::Digest;
 use agoge_verdict::compare::{self, Difference, Measure};

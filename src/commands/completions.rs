@@ -1,3 +1,5 @@
+//! `agoge completions`: prints a shell's completions.
+
 use std::io::{self, Write};
 
 use anyhow::Result;

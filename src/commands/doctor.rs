@@ -1,16 +1,18 @@
-use std::path::{Path, PathBuf};
+//! `agoge doctor`: checks the installation.
 
-use anyhow::{Result, bail};
-use rustix::fs::{Access, access, statvfs};
+use std::path::{Path, PathBuf};
 
 use agoge_jobs::{Diagnosis, libtorch};
 use agoge_net::Simd;
 use agoge_store::Run;
+use anyhow::{Result, bail};
+use rustix::fs::{Access, access, statvfs};
 
 use super::say;
 
-/// A ten-minute run, and then an evening's.
+/// The free space that a ten-minute run needs.
 const LEAST_GIGABYTES: f64 = 0.5;
+/// The free space that a run of several hours needs.
 const AMPLE_GIGABYTES: f64 = 5.0;
 
 #[derive(clap::Args)]

@@ -1,3 +1,5 @@
+//! `agoge engine`: speaks UCI or XBoard.
+
 use agoge_engine::random::seeded;
 use agoge_engine::{Bitboard, Rules, with_rules};
 use agoge_jobs::levels::Level;
@@ -6,7 +8,7 @@ use agoge_search::Stop;
 use agoge_store::Run;
 use anyhow::Result;
 
-use crate::options::Machine;
+use crate::options::Resources;
 use crate::protocols::{self, Analyser, NetAnalyser};
 use crate::runs;
 
@@ -20,7 +22,7 @@ pub struct Args {
     #[arg(long, value_name = "L")]
     level: Option<Level>,
     #[command(flatten)]
-    machine: Machine,
+    machine: Resources,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -43,7 +45,7 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// What it borrows is needed until the process ends, and so is leaked.
+/// Loads a run's net as an analyser. The net is needed until the process ends, and so is leaked.
 fn analyser<B: Bitboard>(
     args: &Args,
     run: &'static Run,

@@ -1,15 +1,16 @@
-use std::path::PathBuf;
+//! `agoge export`: writes a database of games.
 
-use anyhow::Result;
-use clap::value_parser;
+use std::path::PathBuf;
 
 use agoge_arena::MAX_PLIES;
 use agoge_jobs::export::{self, Export, Source};
 use agoge_jobs::levels::Level;
 use agoge_jobs::output::Destination;
 use agoge_jobs::refuse;
+use anyhow::Result;
+use clap::value_parser;
 
-use crate::options::{MAX_GAMES, Machine, Thinking};
+use crate::options::{EffortArgs, MAX_GAMES, Resources};
 use crate::progress::note;
 use crate::{interrupt, runs};
 
@@ -59,9 +60,9 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    thinking: Thinking,
+    thinking: EffortArgs,
     #[command(flatten)]
-    machine: Machine,
+    machine: Resources,
 }
 
 impl Args {

@@ -1,15 +1,16 @@
+//! `agoge inspect`: shows a position, its legal moves and its result.
+
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use agoge_engine::notation::{diagram, fen, parse_move, pgn, san, uci};
 use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, Rules, fog, language, with_rules};
-
+use agoge_jobs::refuse;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::say;
 use crate::input;
-use agoge_jobs::refuse;
 
 const MAX_PGN_BYTES: usize = 64 << 20;
 
@@ -41,7 +42,7 @@ pub struct Args {
 struct Inspection {
     fen: String,
     moves: Vec<String>,
-    /// The same moves, in the same order.
+    /// The legal moves in SAN, in the order of `moves`.
     san: Vec<String>,
     result: &'static str,
     reason: &'static str,

@@ -1,10 +1,12 @@
+//! `agoge levels`: lists a run's levels.
+
 use agoge_arena::levels::Strength;
 use agoge_jobs::levels;
 use agoge_verdict::text::{count, percent, percent_range, range, whole};
 use anyhow::Result;
 
 use super::say;
-use crate::options::Machine;
+use crate::options::Resources;
 use crate::{interrupt, runs};
 
 #[derive(clap::Args)]
@@ -19,7 +21,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    machine: Machine,
+    machine: Resources,
 }
 
 pub fn run(args: &Args) -> Result<()> {

@@ -1,3 +1,5 @@
+//! `agoge perft`: counts move sequences.
+
 use agoge_engine::notation::uci;
 use agoge_engine::{perft, with_rules};
 use anyhow::Result;

@@ -1,3 +1,5 @@
+//! `agoge play`: a game in the terminal.
+
 use agoge_engine::describe::describe;
 use agoge_engine::notation::pgn;
 use agoge_engine::random::seeded;
@@ -11,8 +13,8 @@ use anyhow::Result;
 use rand::RngExt;
 
 use super::say;
-use crate::options::{Machine, Thinking};
-use crate::terminal::{Console, Place, TerminalGame};
+use crate::options::{EffortArgs, Resources};
+use crate::terminal::{Console, Occupant, TerminalGame};
 use crate::{input, runs};
 
 const DEFAULT_SIMULATIONS: u32 = 20_000;
@@ -43,9 +45,9 @@ pub struct Args {
     #[arg(long, value_name = "L", conflicts_with_all = ["nodes", "movetime"])]
     level: Option<Level>,
     #[command(flatten)]
-    thinking: Thinking,
+    thinking: EffortArgs,
     #[command(flatten)]
-    machine: Machine,
+    machine: Resources,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -108,17 +110,20 @@ fn play<B: Bitboard>(
         })
     };
     let (opponent, adviser) = (enter(args.level).transpose()?, enter(None).transpose()?);
-    let place = |seat: Seat| {
+    let occupant = |seat: Seat| {
         let is_human = person.is_none_or(|own| own == seat);
         let machine = if is_human { &adviser } else { &opponent }.as_ref();
-        Place {
+        Occupant {
             is_human,
             machine: machine.map(|entrant| entrant.contestant(seeded(job.seed, seat.0 as u64))),
         }
     };
-    let places = Seat::all(rules.definition()).map(place).collect();
-    let terminal =
-        TerminalGame { places, rules_text: describe(rules).to_string(), console: Console::open() };
+    let occupants = Seat::all(rules.definition()).map(occupant).collect();
+    let terminal = TerminalGame {
+        occupants,
+        rules_text: describe(rules).to_string(),
+        console: Console::open(),
+    };
     let (game, outcome) = terminal.play(Game::from_position(rules, start))?;
     say!("{} ({})\n", outcome.sentence(), outcome.result());
 

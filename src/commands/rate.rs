@@ -1,3 +1,5 @@
+//! `agoge rate`: trains, and then reports.
+
 use agoge_jobs::rate::rate;
 use anyhow::Result;
 

@@ -1,3 +1,5 @@
+//! `agoge report`: measures a run, and prints its verdict.
+
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,7 +10,7 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::say;
-use crate::options::{DeviceChoice, MAX_SIMULATIONS, Machine, NetChoice, budget, parse_duration};
+use crate::options::{DeviceChoice, MAX_SIMULATIONS, NetChoice, Resources, budget, parse_duration};
 use crate::{input, interrupt, runs};
 
 const TEXT_WIDTH: usize = 100;
@@ -39,7 +41,7 @@ pub struct Args {
     #[arg(long, default_value = "auto")]
     device: DeviceChoice,
     #[command(flatten)]
-    machine: Machine,
+    machine: Resources,
 }
 
 pub fn run(args: &Args) -> Result<()> {

@@ -1,14 +1,16 @@
+//! `agoge serve`: starts the web server.
+
 use std::fs;
 use std::net::TcpListener;
 
+use agoge_jobs::refuse;
 use agoge_store::Run;
 use anyhow::Result;
 
 use super::say;
-use crate::options::Machine;
+use crate::options::Resources;
 use crate::progress::note;
 use crate::runs;
-use agoge_jobs::refuse;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
     #[command(flatten)]
-    machine: Machine,
+    machine: Resources,
 }
 
 fn runs_here() -> Vec<Run> {
@@ -39,7 +41,7 @@ fn runs_here() -> Vec<Run> {
         .collect()
 }
 
-/// The user's own come first.
+/// The runs that are served when none is named: the user's own, and then the shipped ones.
 fn usual_runs() -> Result<Vec<Run>> {
     Ok(runs_here().into_iter().chain(runs::shipped()?).collect())
 }

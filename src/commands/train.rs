@@ -1,3 +1,5 @@
+//! `agoge train`: learns a variant by self-play.
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,7 +10,7 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::say;
-use crate::options::{DeviceChoice, MAX_GAMES, Machine, NetChoice, budget, parse_duration};
+use crate::options::{DeviceChoice, MAX_GAMES, NetChoice, Resources, budget, parse_duration};
 use crate::{input, interrupt, runs};
 
 #[derive(clap::Args)]
@@ -34,7 +36,7 @@ pub struct Args {
     #[arg(long, default_value = "auto")]
     pub device: DeviceChoice,
     #[command(flatten)]
-    pub machine: Machine,
+    pub machine: Resources,
 }
 
 pub fn run(args: &Args) -> Result<()> {

@@ -1,3 +1,5 @@
+//! `agoge variants`: lists the built-in variants.
+
 use agoge_engine::language::{built_in_names, built_in_summary};
 use anyhow::Result;
 

@@ -1,3 +1,5 @@
+//! `agoge worker`: plays training games for a shared run.
+
 use std::time::Duration;
 
 use agoge_jobs::worker::work;
@@ -6,7 +8,7 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::say;
-use crate::options::{DeviceChoice, MAX_GAMES, Machine, deadline, parse_duration};
+use crate::options::{DeviceChoice, MAX_GAMES, Resources, deadline, parse_duration};
 use crate::{interrupt, runs};
 
 #[derive(clap::Args)]
@@ -23,7 +25,7 @@ pub struct Args {
     #[arg(long, default_value = "auto")]
     device: DeviceChoice,
     #[command(flatten)]
-    machine: Machine,
+    machine: Resources,
 }
 
 pub fn run(args: &Args) -> Result<()> {

@@ -8,12 +8,15 @@ use agoge_engine::{Bitboard, Color, Game, Move, Outcome, Payoff, Rules, Variant}
 use agoge_net::{Evaluation, Net, NetEvaluator};
 use agoge_search::{Clock, Effort, Line, SearchOptions, Searcher, Stop};
 
-/// A long search reports after this long, and then less and less often.
-const REPORTS: (Duration, Duration) = (Duration::from_millis(100), Duration::from_secs(1));
+/// A timed search reports after this long, and then each time that its age has doubled.
+const SHORTEST_REPORT_INTERVAL: Duration = Duration::from_millis(100);
+const LONGEST_REPORT_INTERVAL: Duration = Duration::from_secs(1);
 const SIMULATIONS_BETWEEN_REPORTS: u32 = 500_000;
+/// The size of search for which the cache of evaluations is made.
 const CACHED_SIMULATIONS: usize = 1 << 15;
 
-/// A search ends at the first of its limits, and with none only when it is stopped.
+/// The limits and options of one search. It ends at the first limit reached, and with none only
+/// when it is stopped.
 #[derive(Clone, Default)]
 pub struct Limits {
     pub simulations: Option<u32>,
@@ -22,6 +25,7 @@ pub struct Limits {
     /// The moves to choose from; all, if empty.
     pub moves: Vec<String>,
     pub threads: usize,
+    /// The number of variations to report (MultiPV).
     pub lines: usize,
     /// Whether the opening varies among near-best moves.
     pub varies: bool,
@@ -32,7 +36,7 @@ impl Limits {
         self.simulations.is_none() && self.time.is_none() && self.clock.is_none()
     }
 
-    /// A tree search has no depth. Each ply that is asked for doubles its simulations.
+    /// Turns a depth into simulations, since MCTS has no fixed depth. Each ply doubles them.
     pub fn limit_depth(&mut self, plies: u64) {
         self.limit_simulations(8 << plies.min(20));
     }
@@ -42,14 +46,16 @@ impl Limits {
     }
 }
 
+/// A principal variation and its score for the side to move.
 pub struct Variation {
-    /// In UCI; at least one.
+    /// At least one move, in UCI notation.
     pub moves: Vec<String>,
     pub evaluation: Evaluation,
     /// Moves to a proved end: negative if it is a loss.
     pub mate: Option<i32>,
 }
 
+/// What a search has found so far.
 pub struct Analysis {
     /// The move that would be played comes first.
     pub variations: Vec<Variation>,
@@ -57,30 +63,31 @@ pub struct Analysis {
     pub time: Duration,
 }
 
-/// A method that fails leaves the game as it was.
+/// A game of one variant and a search of it, whatever its bitboard type. A method that fails leaves
+/// the game as it was.
 pub trait Analyser: Send {
     fn variant(&self) -> &Variant;
-    /// From a FEN, or else from the start.
+    /// Sets up a FEN, or else the start position, and plays the moves from there.
     fn set_game(&mut self, fen: Option<&str>, moves: &[&str]) -> Result<(), String>;
     fn play(&mut self, mv: &str) -> Result<(), String>;
     fn take_back(&mut self, plies: usize);
-    /// The next search owes nothing to those before it.
+    /// Drops the search tree, so that the next search owes nothing to those before it.
     fn forget(&mut self);
     fn mover(&self) -> Color;
     fn plies(&self) -> usize;
     fn outcome(&self) -> Option<Outcome>;
-    /// The move to play, unless there is none.
+    /// Searches, and gives the move to play unless there is no legal one.
     fn think(&mut self, limits: &Limits, stop: &Stop, report: &dyn Fn(&Analysis))
     -> Option<String>;
 }
 
+/// An [`Analyser`] that runs MCTS with a net.
 pub struct NetAnalyser<'a, B: Bitboard> {
     variant: &'a Variant,
-
     evaluator: NetEvaluator<'a, B>,
     searcher: Searcher<'a, B>,
     game: Game<'a, B>,
-    /// No search goes past this level.
+    /// The search of the level that caps the engine's strength, if there is one.
     handicap: Option<SearchOptions>,
     rng: Rng,
 }
@@ -100,7 +107,7 @@ impl<'a, B: Bitboard> NetAnalyser<'a, B> {
     }
 
     /// The effort for the next part of a search, and whether that is its last.
-    fn stint(&self, limits: &Limits, so_far: &Analysis) -> (Effort, bool) {
+    fn next_effort(&self, limits: &Limits, so_far: &Analysis) -> (Effort, bool) {
         let level = self.handicap.map(|options| options.effort.rough_simulations() as u32);
         let most =
             limits.simulations.into_iter().chain(level.filter(|_| !limits.is_endless())).min();
@@ -112,7 +119,7 @@ impl<'a, B: Bitboard> NetAnalyser<'a, B> {
             return (Effort::Clock(clock), true);
         }
         let left = limits.time.map_or(Duration::MAX, |time| time.saturating_sub(so_far.time));
-        let time = so_far.time.clamp(REPORTS.0, REPORTS.1).min(left);
+        let time = so_far.time.clamp(SHORTEST_REPORT_INTERVAL, LONGEST_REPORT_INTERVAL).min(left);
         (Effort::Time(time), time == left)
     }
 
@@ -199,7 +206,7 @@ impl<B: Bitboard> Analyser for NetAnalyser<'_, B> {
         let mut analysis =
             Analysis { variations: Vec::new(), simulations: 0, time: Duration::ZERO };
         loop {
-            let (effort, is_last) = self.stint(limits, &analysis);
+            let (effort, is_last) = self.next_effort(limits, &analysis);
             let usual = self.handicap.unwrap_or(SearchOptions::for_play(effort));
             let options = SearchOptions { effort, threads: limits.threads, ..usual };
             let varies =

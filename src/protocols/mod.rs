@@ -12,7 +12,8 @@ use std::io::{self, Write};
 pub use analyser::{Analyser, NetAnalyser};
 use queue::CommandQueue;
 
-/// A GUI that has gone away ends the input too, and that ends the engine.
+/// Writes a line to the GUI. A failure is ignored: a GUI that has gone away also ends the input,
+/// and that ends the engine.
 fn say(line: impl std::fmt::Display) {
     let _ = writeln!(io::stdout(), "{line}");
 }
@@ -35,4 +36,5 @@ pub fn run(analysers: &mut [Box<dyn Analyser + '_>], threads: usize) {
 
 const NAME: &str = concat!("Agoge ", env!("CARGO_PKG_VERSION"));
 const MAX_THREADS: usize = 256;
+/// The largest MultiPV.
 const MAX_LINES: usize = 500;

@@ -1,4 +1,4 @@
-//! Commands, which must be heard while a search runs.
+//! The queue of the GUI's commands, which are read even while a search runs.
 
 use std::collections::VecDeque;
 use std::io;
@@ -9,7 +9,7 @@ use agoge_search::Stop;
 
 use crate::lines::read_line;
 
-/// Holds a game of several thousand plies.
+/// The longest command. It has room for a game of several thousand plies.
 const MAX_LINE_BYTES: u64 = 1 << 16;
 const MAX_WAITING_LINES: usize = 1 << 12;
 
@@ -31,6 +31,7 @@ pub enum Urgency {
     Interrupt,
 }
 
+/// The lines of standard input, which a thread of its own reads.
 pub struct CommandQueue {
     events: (SyncSender<Event>, Receiver<Event>),
     waiting: VecDeque<String>,
@@ -64,26 +65,26 @@ impl CommandQueue {
         self.waiting.push_front(line);
     }
 
-    /// Does `work` on another thread, and meanwhile asks `heed` about each command. Work that is
+    /// Does `work` on another thread, and meanwhile asks `triage` about each command. Work that is
     /// `endless` is stopped when the input ends. Also says whether a command interrupted it.
     pub fn during<T: Send>(
         &mut self,
         endless: bool,
         work: impl FnOnce(&Stop) -> T + Send,
-        mut heed: impl FnMut(&str) -> Urgency,
+        mut triage: impl FnMut(&str) -> Urgency,
     ) -> (T, bool) {
-        /// Speaks even if the work panics.
-        struct Farewell(SyncSender<Event>);
-        impl Drop for Farewell {
+        /// Announces the end of the work when dropped, and so even if the work panics.
+        struct EndSignal(SyncSender<Event>);
+        impl Drop for EndSignal {
             fn drop(&mut self) {
                 let _ = self.0.send(Event::WorkEnded);
             }
         }
-        let (stop, farewell) = (&Stop::default(), Farewell(self.events.0.clone()));
+        let (stop, end_signal) = (&Stop::default(), EndSignal(self.events.0.clone()));
         let (mut unheard, mut was_interrupted) = (std::mem::take(&mut self.waiting), false);
         let done = thread::scope(|scope| {
             let worker = scope.spawn(move || {
-                let _farewell = farewell;
+                let _end_signal = end_signal;
                 work(stop)
             });
             loop {
@@ -103,7 +104,7 @@ impl CommandQueue {
                     _ => break worker.join(),
                 };
                 // What follows a stop is meant for the next search.
-                let urgency = if stop.was_requested() { Urgency::Later } else { heed(&line) };
+                let urgency = if stop.was_requested() { Urgency::Later } else { triage(&line) };
                 if matches!(urgency, Urgency::Finish | Urgency::Interrupt) {
                     stop.request();
                 }

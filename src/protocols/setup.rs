@@ -4,16 +4,17 @@ use agoge_engine::language::{Slot, built_in};
 use agoge_engine::{Bitboard, Color, Kind, KindInfo, Piece, Rules, Variant, with_rules};
 
 const KNOWN_TO_XBOARD: &str = include_str!("../../configs/xboard.txt");
-/// XBoard's pieces before its king, in the order of its table. The first five are P, N, B, R, Q.
+/// The number of pieces before the king in XBoard's piece table. The first five are P, N, B, R, Q.
 const GLYPHS: usize = 21;
 const ORTHODOX: [&str; 5] = ["pawn", "knight", "bishop", "rook", "queen"];
 
-/// Agoge's name for each, and XBoard's.
+/// The variants that XBoard has built in, each as Agoge's name and XBoard's.
 fn known() -> impl Iterator<Item = (&'static str, &'static str)> {
     let lines = KNOWN_TO_XBOARD.lines().filter(|line| !line.starts_with('#'));
     lines.map(|line| line.split_once(' ').unwrap_or((line, line)))
 }
 
+/// How a variant is presented to XBoard.
 pub struct Introduction {
     pub name: String,
     /// The answer to `variant`: nothing if XBoard has these rules built in.
@@ -57,8 +58,8 @@ fn lines<B: Bitboard>(rules: &Rules<B>) -> Vec<String> {
     [setup].into_iter().chain(pieces).collect()
 }
 
-/// A side's letters, each in the place of the figure that is to show it. XBoard lets only the
-/// first promote, and guards only the last from check.
+/// One side's half of XBoard's piece table: each letter in the place of the figure that is to show
+/// it. XBoard lets only the first piece promote, and guards only the last from check.
 fn table<B: Bitboard>(rules: &Rules<B>, side: Color) -> String {
     let mut letters = [None; GLYPHS + 1];
     let mut homeless = Vec::new();
@@ -84,7 +85,7 @@ fn table<B: Bitboard>(rules: &Rules<B>, side: Color) -> String {
     letters.map(|letter| letter.unwrap_or('.')).iter().collect()
 }
 
-/// In XBoard's Betza notation; `None` where its own piece moves so already.
+/// A piece's moves in XBoard's Betza notation, or `None` if XBoard's own piece already has them.
 fn moves<B: Bitboard>(rules: &Rules<B>, kind: &KindInfo) -> Option<String> {
     let def = rules.definition();
     let betza = &def.pieces[&kind.slot].betza;

@@ -6,9 +6,10 @@ use agoge_search::Clock;
 
 use super::analyser::Limits;
 
+/// The time for a move when the GUI has set no time control.
 const USUAL_TIME: Duration = Duration::from_secs(1);
 
-/// As `level`, `st`, `sd`, `nps` and `time` have set it.
+/// The time control that the commands `level`, `st`, `sd`, `nps` and `time` have set.
 #[derive(Default)]
 pub struct TimeControl {
     moves_in_a_period: u32,
@@ -24,6 +25,7 @@ fn seconds(text: &str) -> Option<Duration> {
 }
 
 impl TimeControl {
+    /// Carries out one of those commands. Gives `None` if its arguments cannot be read.
     pub fn set(&mut self, command: &str, rest: &str) -> Option<()> {
         match (command, &rest.split_whitespace().collect::<Vec<_>>()[..]) {
             ("level", [moves, base, increment]) => {
@@ -48,6 +50,7 @@ impl TimeControl {
         Some(())
     }
 
+    /// Adds the limits for the engine's next move, after it has made `moves_made`.
     pub fn limit(&self, limits: &mut Limits, moves_made: usize) {
         let clock = self.left.filter(|_| self.each_move.is_none()).map(|left| {
             let (clock, period) =

@@ -26,9 +26,10 @@ const GO_WORDS: [&str; 12] = [
     "movetime",
     "infinite",
 ];
-/// A longer time is taken for this.
+/// Longer times are cut to this, so that a deadline cannot overflow.
 const MAX_MILLISECONDS: u64 = 1 << 36;
 
+/// The state that the GUI's commands have set.
 struct Conversation<'s, 'a> {
     analysers: &'s mut [Box<dyn Analyser + 'a>],
     chosen: usize,
@@ -37,7 +38,8 @@ struct Conversation<'s, 'a> {
     shows_chances: bool,
 }
 
-/// The protocol has an engine skip unknown words, and read on from the first that it knows.
+/// A command's words. The protocol has an engine skip unknown words, and read on from the first
+/// that it knows.
 fn words_of(line: &str) -> Vec<&str> {
     line.split_whitespace().skip_while(|word| !COMMANDS.contains(word)).collect()
 }
@@ -67,7 +69,7 @@ pub fn run(analysers: &mut [Box<dyn Analyser + '_>], queue: &mut CommandQueue, t
 }
 
 impl Conversation<'_, '_> {
-    /// The commands that cannot fail.
+    /// Carries out the commands that cannot fail.
     fn obey(&mut self, words: &[&str], queue: &mut CommandQueue) {
         match words {
             ["uci", ..] => self.introduce(),
@@ -150,7 +152,7 @@ impl Conversation<'_, '_> {
         let limits = read_go(words, analyser.mover(), self.limits.clone());
         let mut is_pondering = words.contains(&"ponder");
         let report = |analysis: &Analysis| report(analysis, shows_chances);
-        let heed = |line: &str| match words_of(line).first().copied() {
+        let triage = |line: &str| match words_of(line).first().copied() {
             Some("isready") => {
                 say("readyok");
                 Urgency::Done
@@ -160,8 +162,11 @@ impl Conversation<'_, '_> {
             Some("quit") => Urgency::Interrupt,
             _ => Urgency::Later,
         };
-        let (mv, _) =
-            queue.during(limits.is_endless(), |stop| analyser.think(&limits, stop, &report), heed);
+        let (mv, _) = queue.during(
+            limits.is_endless(),
+            |stop| analyser.think(&limits, stop, &report),
+            triage,
+        );
         say(format_args!("bestmove {}", mv.as_deref().unwrap_or("(none)")));
     }
 }

@@ -16,11 +16,11 @@ const IGNORED: [&str; 18] = [
     "ics", "memory", "draw", "hint", "bk", "?", ".", "egtpath",
 ];
 /// Commands after which a search under way is of no use.
-const UPSETTING: [&str; 11] = [
+const INTERRUPTING: [&str; 11] = [
     "new", "quit", "force", "result", "undo", "remove", "setboard", "usermove", "exit", "variant",
     "analyze",
 ];
-/// XBoard reads a score past this as so many moves to mate.
+/// XBoard reads a score of this plus N as a mate in N moves.
 const MATE_SCORE: i32 = 100_000;
 const PASS: &str = "@@@@";
 
@@ -31,6 +31,7 @@ enum Mode {
     Analysing,
 }
 
+/// The state that the GUI's commands have set.
 struct Conversation<'s, 'a> {
     analysers: &'s mut [Box<dyn Analyser + 'a>],
     variants: Vec<Introduction>,
@@ -71,7 +72,8 @@ impl Conversation<'_, '_> {
         self.analysers[self.chosen].variant().definition().board().ranks
     }
 
-    /// Says whether it may now be the engine's turn.
+    /// Carries out a command, and says whether it may now be the engine's turn. An error is the
+    /// line to send back.
     fn obey(&mut self, command: &str, rest: &str) -> Result<bool, String> {
         let fault =
             |kind: &str| format!("Error ({kind}): {}", format!("{command} {rest}").trim_end());
@@ -178,18 +180,18 @@ impl Conversation<'_, '_> {
                 report(analysis, ranks);
             }
         };
-        let heed = |line: &str| match line.split_whitespace().next().unwrap_or_default() {
+        let triage = |line: &str| match line.split_whitespace().next().unwrap_or_default() {
             "?" if !is_analysing => Urgency::Finish,
             "ping" if is_analysing => {
                 say(line.replacen("ping", "pong", 1));
                 Urgency::Done
             }
             word if IGNORED.contains(&word) => Urgency::Done,
-            word if is_analysing || UPSETTING.contains(&word) => Urgency::Interrupt,
+            word if is_analysing || INTERRUPTING.contains(&word) => Urgency::Interrupt,
             _ => Urgency::Later,
         };
         let (mv, was_interrupted) =
-            queue.during(is_analysing, |stop| analyser.think(&limits, stop, &report), heed);
+            queue.during(is_analysing, |stop| analyser.think(&limits, stop, &report), triage);
         let Some(mv) =
             mv.filter(|mv| !was_interrupted && !is_analysing && analyser.play(mv).is_ok())
         else {
@@ -215,7 +217,7 @@ fn looks_like_a_move(word: &str) -> bool {
     word.contains(|c: char| c.is_ascii_digit()) || word.starts_with("O-O") || word == PASS
 }
 
-/// A draw that XBoard grants if it agrees. If it does not, play goes on.
+/// Whether an outcome is a draw that must be claimed. If XBoard does not agree, play goes on.
 fn is_claim(outcome: Outcome) -> bool {
     outcome.is_draw() && outcome.reason != Reason::Stalemate
 }

@@ -10,11 +10,12 @@ use rustyline::{CompletionType, Config, Context, Editor, Helper};
 
 use crate::lines::read_line;
 
-/// No move is nearly this long.
+/// The longest line that is read from a pipe. No move is nearly this long.
 const MAX_LINE_BYTES: u64 = 200;
 const COMMANDS: [&str; 9] =
     ["board", "fen", "help", "hint", "moves", "quit", "resign", "rules", "undo"];
 
+/// The terminal or the pipes through which a game is played.
 pub struct Console {
     editor: Option<Editor<Choices, DefaultHistory>>,
     /// Whether the output can be wiped between two people's turns.
@@ -67,6 +68,7 @@ impl Write for Console {
     }
 }
 
+/// The words that Tab completes.
 struct Choices(Vec<String>);
 
 impl Completer for Choices {

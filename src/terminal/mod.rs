@@ -23,16 +23,16 @@ Type a move, such as e4, Nf3 or e2e4, or one of:
 const WIPE: &str = "\x1b[2J\x1b[3J\x1b[H";
 
 /// Who is in one seat.
-pub struct Place<'a, B: Bitboard> {
+pub struct Occupant<'a, B: Bitboard> {
     pub is_human: bool,
-    /// Plays this seat, or gives the person in it hints.
+    /// The net that plays this seat, or that gives hints to the person in it.
     pub machine: Option<Contestant<'a, B>>,
 }
 
 /// The people and the nets at one game, and the terminal that they share.
 pub struct TerminalGame<'a, B: Bitboard> {
-    /// One for each seat.
-    pub places: Vec<Place<'a, B>>,
+    /// The occupant of each seat, by the seat's number.
+    pub occupants: Vec<Occupant<'a, B>>,
     /// What `rules` prints.
     pub rules_text: String,
     pub console: Console,
@@ -50,7 +50,8 @@ type Turn = Result<Step, Halt<Interruption>>;
 impl<B: Bitboard> TerminalGame<'_, B> {
     /// Plays until the game is over, a person leaves, or the input ends; then shows the true board.
     pub fn play<'r>(mut self, start: Game<'r, B>) -> io::Result<(Game<'r, B>, Outcome)> {
-        let person = Seat(self.places.iter().position(|place| place.is_human).unwrap_or(0));
+        let person =
+            Seat(self.occupants.iter().position(|occupant| occupant.is_human).unwrap_or(0));
         if !self.is_shared() {
             write!(self.console, "You play {}. ", person.label(start.rules().definition()))?;
         }
@@ -58,7 +59,7 @@ impl<B: Bitboard> TerminalGame<'_, B> {
         let mut session = session::start(start);
         let outcome = loop {
             let ask = |session: &(dyn Session<'r, B> + 'r)| {
-                let is_human = self.places[session.asked().0].is_human;
+                let is_human = self.occupants[session.asked().0].is_human;
                 let turn =
                     if is_human { self.human_turn(session) } else { self.machine_turn(session) };
                 turn.unwrap_or_else(|error| Err(Halt::Leave(Interruption::Failure(error))))
@@ -77,12 +78,13 @@ impl<B: Bitboard> TerminalGame<'_, B> {
         Ok((session.game().clone(), outcome))
     }
 
+    /// Whether people take every seat, at the one keyboard.
     fn is_shared(&self) -> bool {
-        self.places.iter().all(|place| place.is_human)
+        self.occupants.iter().all(|occupant| occupant.is_human)
     }
 
     fn machines_step(&mut self, session: &dyn Session<B>) -> Option<Step> {
-        Some(self.places[session.asked().0].machine.as_mut()?.decide(session).ok()?.step)
+        Some(self.occupants[session.asked().0].machine.as_mut()?.decide(session).ok()?.step)
     }
 
     fn machine_turn(&mut self, session: &dyn Session<B>) -> io::Result<Turn> {
@@ -98,9 +100,10 @@ impl<B: Bitboard> TerminalGame<'_, B> {
         Ok(Ok(step))
     }
 
-    /// Hides the last seat's view, and waits for the next person. Says no if the input has ended.
+    /// Hides the last seat's view, and waits for the next person. Gives `false` if the input has
+    /// ended.
     fn hand_over(&mut self, label: &str, side: Color) -> io::Result<bool> {
-        let others = if self.places.len() == 2 {
+        let others = if self.occupants.len() == 2 {
             format!("{} is not", !side)
         } else {
             "nobody else is".to_owned()
@@ -123,7 +126,7 @@ impl<B: Bitboard> TerminalGame<'_, B> {
         }
         self.show(game, &scene, seat.side())?;
         let check = if scene.board.checked.is_empty() { "" } else { " (in check)" };
-        // A side reports after its move, and so Black does when the next move's number has come.
+        // An officer reports after his move, and after Black's the move number has already gone up.
         let number = game.position().move_number()
             - u32::from(
                 seat.side() == Color::Black && game.position().side_to_move() == Color::White,

@@ -4,10 +4,15 @@ use agoge_engine::notation::diagram;
 use agoge_engine::picture::Frame;
 use agoge_engine::{Board, Color};
 
-/// Each pair is for the dark squares and the light ones, and keeps both inks legible.
-const PLAIN: [u8; 2] = [94, 137];
-const MOVED: [u8; 2] = [64, 106];
-const HIDDEN: [u8; 2] = [236, 238];
+/// The backgrounds of dark and of light squares, as ANSI colours. Both inks are legible on each.
+struct Backgrounds {
+    dark: u8,
+    light: u8,
+}
+
+const PLAIN: Backgrounds = Backgrounds { dark: 94, light: 137 };
+const MOVED: Backgrounds = Backgrounds { dark: 64, light: 106 };
+const HIDDEN: Backgrounds = Backgrounds { dark: 236, light: 238 };
 const WHITE_INK: u8 = 231;
 const BLACK_INK: u8 = 16;
 
@@ -15,7 +20,7 @@ const BLACK_INK: u8 = 16;
 pub fn board(board: Board, frame: &Frame, bottom: Color, in_colour: bool) -> String {
     diagram::grid(board, bottom, |square| {
         let symbol = frame.symbol(square);
-        let (grounds, blank) = match square.index() {
+        let (backgrounds, blank) = match square.index() {
             _ if frame.hides(square) => (HIDDEN, "#"),
             index if frame.moved.contains(&index) => (MOVED, "."),
             _ => (PLAIN, "."),
@@ -23,10 +28,11 @@ pub fn board(board: Board, frame: &Frame, bottom: Color, in_colour: bool) -> Str
         if !in_colour {
             return if symbol.is_empty() { blank } else { symbol }.to_owned();
         }
-        let ground = grounds[usize::from(board.file(square) + board.rank(square)) % 2];
+        let is_dark = (board.file(square) + board.rank(square)).is_multiple_of(2);
+        let background = if is_dark { backgrounds.dark } else { backgrounds.light };
         let ink = if symbol.contains(char::is_uppercase) { WHITE_INK } else { BLACK_INK };
-        // The letter sits over its file's, and the first cell keeps clear of the rank's number.
+        // A margin aligns the pieces with the file letters, and parts them from the rank's number.
         let margin = if board.file(square) == bottom.pick(0, board.files - 1) { " " } else { "" };
-        format!("{margin}\x1b[1;38;5;{ink};48;5;{ground}m{symbol:^3}\x1b[0m")
+        format!("{margin}\x1b[1;38;5;{ink};48;5;{background}m{symbol:^3}\x1b[0m")
     })
 }

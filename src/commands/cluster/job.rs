@@ -9,19 +9,20 @@ use agoge_search::{Budget, Stop};
 use agoge_store::Run;
 use anyhow::Result;
 
-use super::order::{Jobs, Order, Stage};
 use super::slurm;
+use super::submission::{Jobs, Stage, Submission};
 use crate::commands::report::print;
 use crate::commands::say;
 use crate::interrupt;
-use crate::options::{DeviceChoice, Machine};
+use crate::options::{DeviceChoice, Resources};
 use crate::progress::note;
 
 /// How often a worker asks whether its trainer is still in the queue.
 const WATCH_INTERVAL: Duration = Duration::from_secs(60);
 /// How long the trainer waits for cancelled workers to hand in their last games.
-const LAST_CALL: Duration = Duration::from_secs(120);
+const WORKERS_GRACE_TIME: Duration = Duration::from_secs(120);
 
+/// The part that a Slurm job plays in a run.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Role {
     Trainer,
@@ -29,10 +30,10 @@ pub enum Role {
 }
 
 pub fn run(role: Role, run: Run) -> Result<()> {
-    let (stop, order) = (interrupt::catch()?, Order::read(&run)?);
+    let (stop, submission) = (interrupt::catch()?, Submission::read(&run)?);
     let done = match role {
-        Role::Trainer => train_and_measure(run, order, &stop),
-        Role::Worker => work(&run, &order, &stop),
+        Role::Trainer => train_and_measure(run, submission, &stop),
+        Role::Worker => work(&run, &submission, &stop),
     };
     if stop.was_requested()
         && done.as_ref().is_err_and(anyhow::Error::is::<Interrupted>)
@@ -43,10 +44,10 @@ pub fn run(role: Role, run: Run) -> Result<()> {
     done
 }
 
-/// Until it is stopped, or its trainer has left the queue.
-fn work(run: &Run, order: &Order, stop: &Stop) -> Result<()> {
+/// Plays games until it is stopped, or its trainer has left the queue.
+fn work(run: &Run, submission: &Submission, stop: &Stop) -> Result<()> {
     let is_residual = run.settings()?.resnet().is_some();
-    let device = if is_residual { order.device } else { DeviceChoice::Cpu }.find()?;
+    let device = if is_residual { submission.device } else { DeviceChoice::Cpu }.find()?;
     let (stop, path) = (stop.branch(), run.path().to_owned());
     let orphaned = stop.clone();
     thread::spawn(move || {
@@ -61,7 +62,7 @@ fn work(run: &Run, order: &Order, stop: &Stop) -> Result<()> {
             }
         }
     });
-    let job = Machine::with_threads(order.worker_threads, order.seed).job(stop);
+    let job = Resources::with_threads(submission.worker_threads, submission.seed).job(stop);
     say!("{}", worker::work(run, Budget::Games(u64::MAX), device, &job)?);
     Ok(())
 }
@@ -70,19 +71,21 @@ fn seconds(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds.min(1e9)).unwrap_or_default()
 }
 
-fn train_and_measure(run: Run, mut order: Order, stop: &Stop) -> Result<()> {
-    let (device, job) =
-        (order.device.find()?, Machine::with_threads(order.threads, order.seed).job(stop.clone()));
+fn train_and_measure(run: Run, mut submission: Submission, stop: &Stop) -> Result<()> {
+    let (device, job) = (
+        submission.device.find()?,
+        Resources::with_threads(submission.threads, submission.seed).job(stop.clone()),
+    );
     let held = HeldRun { lock: run.lock()?, settings: run.settings()?, run };
-    if order.stage == Stage::Training {
+    if submission.stage == Stage::Training {
         let (began, so_far) = (Instant::now(), held.run.games_learned()?);
-        let budget = match order.games {
+        let budget = match submission.games {
             Some((first, more)) => Budget::Games(first.saturating_add(more).saturating_sub(so_far)),
-            None => Budget::Until(began + seconds(order.training_seconds_left)),
+            None => Budget::Until(began + seconds(submission.training_seconds_left)),
         };
         let trained = train(&held, budget, device, &job);
-        order.training_seconds_left -= began.elapsed().as_secs_f64();
-        order.write(&held.run)?;
+        submission.training_seconds_left -= began.elapsed().as_secs_f64();
+        submission.write(&held.run)?;
         note(trained?);
         dismiss_workers(&held.run, stop)?;
         while !held.run.inbox().arrivals().is_empty() {
@@ -91,22 +94,23 @@ fn train_and_measure(run: Run, mut order: Order, stop: &Stop) -> Result<()> {
         if stop.was_requested() {
             return Err(Interrupted("The training is saved.".to_owned()).into());
         }
-        order.stage = Stage::Measuring;
-        order.write(&held.run)?;
+        submission.stage = Stage::Measuring;
+        submission.write(&held.run)?;
     }
-    let by_time = Budget::Until(Instant::now() + seconds(order.measuring_seconds));
-    let budget = order.games.map_or(by_time, |(_, games)| rate::measured_games(games));
-    // Measuring starts afresh each time. With half as long, it comes to fit any time limit.
-    order.measuring_seconds /= 2.0;
-    order.write(&held.run)?;
+    let by_time = Budget::Until(Instant::now() + seconds(submission.measuring_seconds));
+    let budget = submission.games.map_or(by_time, |(_, games)| rate::measured_games(games));
+    // A requeued job measures from scratch. Halving the time for each new try makes one fit
+    // within any time limit in the end.
+    submission.measuring_seconds /= 2.0;
+    submission.write(&held.run)?;
     print(&held.run, &report::report(&held.run, &held.lock, budget, None, device, &job)?)?;
-    order.stage = Stage::Done;
-    order.write(&held.run)
+    submission.stage = Stage::Done;
+    submission.write(&held.run)
 }
 
 fn dismiss_workers(run: &Run, stop: &Stop) -> Result<()> {
     let Some(Jobs { workers, .. }) = Jobs::read(run)? else { return Ok(()) };
-    let (stop, are_left) = (stop.at(Some(Instant::now() + LAST_CALL)), || {
+    let (stop, are_left) = (stop.at(Some(Instant::now() + WORKERS_GRACE_TIME)), || {
         slurm::queue(&[workers]).map(|queue| !queue.is_empty())
     });
     if are_left()? {

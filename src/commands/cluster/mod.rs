@@ -1,14 +1,14 @@
 //! A run as Slurm jobs: one trainer, and an array of workers. `docs/cluster.md` has the design.
 
 mod job;
-mod order;
 mod slurm;
+mod submission;
 mod submit;
 
 use agoge_store::Run;
 use agoge_verdict::text::count;
 use anyhow::Result;
-use order::{Jobs, Order};
+use submission::{Jobs, Submission};
 
 use super::say;
 use crate::runs;
@@ -50,8 +50,8 @@ fn jobs_of(run: &Run) -> Result<Jobs> {
 
 fn status(run: &Run, as_json: bool) -> Result<()> {
     let queue = slurm::queue(&jobs_of(run)?.both())?;
-    let (stage, games) = (Order::read(run)?.stage, run.games_learned()?);
-    let (waiting, logs) = (run.inbox().arrivals().len(), order::folder(run));
+    let (stage, games) = (Submission::read(run)?.stage, run.games_learned()?);
+    let (waiting, logs) = (run.inbox().arrivals().len(), submission::folder(run));
     if as_json {
         say!(
             "{}",
@@ -63,10 +63,10 @@ fn status(run: &Run, as_json: bool) -> Result<()> {
         say!("{name:<14} {id:<12} {state:<11} {time:>10}  {place}");
     }
     let standing = match stage {
-        order::Stage::Done => "The verdict is written.",
+        submission::Stage::Done => "The verdict is written.",
         _ if queue.is_empty() => "Its jobs ended before the verdict; submit it again to go on.",
-        order::Stage::Training => "It is training.",
-        order::Stage::Measuring => "It is being measured.",
+        submission::Stage::Training => "It is training.",
+        submission::Stage::Measuring => "It is being measured.",
     };
     say!(
         "{standing} The newest net has learned from {} games, and {waiting} shards wait.",

@@ -1,12 +1,12 @@
-//! Slurm's commands. No shell comes between.
+//! Calls to Slurm's commands, made directly and not through a shell.
 
 use std::process::{Command, Stdio};
 
+use agoge_jobs::refuse;
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
-use agoge_jobs::refuse;
-
+/// A job as `squeue` lists it.
 #[derive(Serialize)]
 pub struct Job {
     pub id: String,
@@ -35,14 +35,14 @@ pub fn check_is_there() -> Result<()> {
     Ok(())
 }
 
-/// Gives the job's number.
+/// Runs `sbatch`, and gives the job's number.
 pub fn submit(arguments: &[String]) -> Result<u64> {
     let answer = call("sbatch", arguments)?;
     let number = answer.lines().last().and_then(|line| line.split(';').next()?.trim().parse().ok());
     number.with_context(|| format!("`sbatch` gave no job number, but: {answer}"))
 }
 
-/// Those of the user's jobs with these numbers that have not ended, with a line for each of an array.
+/// The user's jobs with these numbers that have not ended. Each task of an array is listed apart.
 pub fn queue(numbers: &[u64]) -> Result<Vec<Job>> {
     // Asked for by number, a job that ended long ago would be an error.
     let listing = call("squeue", &["--noheader", "--array", "--me", "--format=%F|%i|%j|%T|%M|%R"])?;
@@ -58,9 +58,9 @@ pub fn cancel(numbers: &[u64]) -> Result<()> {
     call("scancel", &numbers.iter().map(u64::to_string).collect::<Vec<_>>()).map(drop)
 }
 
-/// For a job that has been told to stop. If Slurm still has it running, the signal was a warning of
-/// pre-emption or of the time limit, and it goes back in the queue. If not, Slurm has already either
-/// requeued or cancelled it.
+/// Requeues this job after it has been told to stop, and says whether it did. If Slurm still has it
+/// running, the signal was a warning of pre-emption or of the time limit. If not, Slurm has already
+/// either requeued or cancelled it.
 pub fn requeue_if_warned() -> Result<bool> {
     let variable = |name| std::env::var(name).ok();
     let task = variable("SLURM_ARRAY_JOB_ID")

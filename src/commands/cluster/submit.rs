@@ -2,19 +2,19 @@
 
 use std::path::Path;
 
+use agoge_jobs::refuse;
 use agoge_jobs::train::HeldRun;
 use agoge_search::Stop;
 use agoge_store::write_atomically;
 use anyhow::{Context, Result};
 use clap::value_parser;
 
-use super::order::{self, Jobs, Order};
 use super::slurm;
+use super::submission::{self, Jobs, Submission};
 use crate::commands::{say, train};
 use crate::options::{DeviceChoice, MAX_THREADS};
-use agoge_jobs::refuse;
 
-/// One for training, and one for its own games.
+/// The trainer's default cores: one for training, and one for its own games.
 const TRAINER_THREADS: usize = 2;
 
 #[derive(clap::Args)]
@@ -87,9 +87,9 @@ pub fn run(args: &Args) -> Result<()> {
     }
     run.write_settings(&settings)?;
     let threads = args.training.machine.threads_or(TRAINER_THREADS) as u16;
-    Order::new(&run, &args.training, threads, args.worker_threads)?.write(&run)?;
+    Submission::new(&run, &args.training, threads, args.worker_threads)?.write(&run)?;
     let (folder, has_gpu) =
-        (order::folder(&run).canonicalize()?, args.training.device == DeviceChoice::Cuda);
+        (submission::folder(&run).canonicalize()?, args.training.device == DeviceChoice::Cuda);
     let own = [&args.sbatch[..], &args.trainer_sbatch].concat();
     let trainer = prepare(&folder, "trainer", threads, has_gpu, own)?;
     let own = [&[format!("--array=1-{}", args.workers)], &args.sbatch[..]].concat();

@@ -1,3 +1,5 @@
+//! `agoge match`: plays two players against each other.
+
 mod who;
 
 use std::path::PathBuf;
@@ -13,7 +15,7 @@ use clap::value_parser;
 use who::Who;
 
 use super::say;
-use crate::options::{self, MAX_MOVETIME, MAX_SIMULATIONS, MAX_THREADS, Machine, Thinking};
+use crate::options::{self, EffortArgs, MAX_MOVETIME, MAX_SIMULATIONS, MAX_THREADS, Resources};
 use crate::{input, interrupt};
 
 const DEFAULT_SIMULATIONS: u32 = 400;
@@ -37,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=10_000_000))]
     games: Option<u64>,
     #[command(flatten)]
-    thinking: Thinking,
+    thinking: EffortArgs,
     /// Seconds for the game and for each move, such as 10+0.1, instead of --nodes
     #[arg(long, value_name = "S+S", conflicts_with_all = ["nodes", "movetime"], value_parser = options::parse_clock)]
     clock: Option<Clock>,
@@ -78,7 +80,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    machine: Machine,
+    machine: Resources,
 }
 
 fn parse_hypotheses(text: &str) -> Result<(f64, f64), String> {

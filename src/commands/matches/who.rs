@@ -17,7 +17,7 @@ use crate::{input, runs};
 pub enum Who {
     Baseline(Baseline),
     Untrained,
-    /// With the number of a net, unless it is the newest.
+    /// A run, and the number of one of its nets unless the newest is meant.
     Trained(Run, Option<u64>),
     External(Protocol, Vec<String>),
 }
@@ -69,7 +69,8 @@ impl Who {
         Ok(level.strength(run, job)?.player(run.path()))
     }
 
-    /// An outside engine takes only the effort from `search`, and is given the `engine_options`.
+    /// This player with the given search. An outside engine takes only the effort from `search`,
+    /// and is given the `engine_options`.
     pub fn with_search(
         &self,
         search: SearchOptions,
@@ -94,7 +95,7 @@ impl Who {
     }
 }
 
-/// The game of the match, if it is the one that both players have learned.
+/// The variant of the match. It is refused unless every run among the players has learned it.
 pub fn common_variant<'a>(
     given: Option<&'a Variant>,
     players: &'a [Who; 2],

@@ -3,20 +3,20 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
+use agoge_jobs::rate;
+use agoge_jobs::refuse;
 use agoge_store::{FORMAT, Run, RunError, write_atomically};
 use anyhow::Result;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use agoge_jobs::rate;
-
 use crate::commands::train;
 use crate::options::DeviceChoice;
-use agoge_jobs::refuse;
 
-const ORDER_FILE: &str = "order.json";
+const SUBMISSION_FILE: &str = "order.json";
 const JOBS_FILE: &str = "jobs.json";
 
+/// How far a submitted run has got.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Stage {
@@ -25,11 +25,13 @@ pub enum Stage {
     Done,
 }
 
+/// What was asked of a submitted run, and what is left of it.
 #[derive(Serialize, Deserialize)]
-pub struct Order {
+pub struct Submission {
     format: u32,
     pub stage: Stage,
-    /// The run's games when it was submitted, and how many to add; if these count, and not the time.
+    /// The run's games when it was submitted, and the number to add. Absent if the budget is a
+    /// time.
     pub games: Option<(u64, u64)>,
     pub training_seconds_left: f64,
     pub measuring_seconds: f64,
@@ -39,7 +41,7 @@ pub struct Order {
     pub seed: u64,
 }
 
-/// Slurm's numbers for them.
+/// Slurm's job numbers for the trainer and for the array of workers.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Jobs {
     pub trainer: u64,
@@ -64,7 +66,7 @@ fn write(run: &Run, name: &str, contents: &impl Serialize) -> Result<()> {
     Ok(write_atomically(&folder(run).join(name), &serde_json::to_vec_pretty(contents)?)?)
 }
 
-impl Order {
+impl Submission {
     pub fn new(run: &Run, args: &train::Args, threads: u16, worker_threads: u16) -> Result<Self> {
         let (so_far, seconds) = (run.games_learned()?, args.time.as_secs_f64());
         Ok(Self {
@@ -81,15 +83,16 @@ impl Order {
     }
 
     pub fn read(run: &Run) -> Result<Self> {
-        let Some(order) = read::<Self>(run, ORDER_FILE)?.filter(|order| order.format <= FORMAT)
+        let Some(submission) =
+            read::<Self>(run, SUBMISSION_FILE)?.filter(|submission| submission.format <= FORMAT)
         else {
-            refuse!("{} has no {ORDER_FILE} that this Agoge can read", folder(run).display());
+            refuse!("{} has no {SUBMISSION_FILE} that this Agoge can read", folder(run).display());
         };
-        Ok(order)
+        Ok(submission)
     }
 
     pub fn write(&self, run: &Run) -> Result<()> {
-        write(run, ORDER_FILE, self)
+        write(run, SUBMISSION_FILE, self)
     }
 }
 
