@@ -64,11 +64,11 @@
 /** @typedef {{levels: {level: number, elo: {value: number}}[], complete: boolean}} Ladder */
 /** @typedef {{seat: string, label: string, token: string}} Invitation */
 
-/** The server understood, and said no. */
+/** An error that the server sent, as opposed to a failure to reach it. */
 export class Refusal extends Error {}
 
 /**
- * A GET, or with a body a POST.
+ * Calls the server: a POST if there is a body, and else a GET.
  * @template T
  * @param {string} path
  * @param {{body?: object, signal?: AbortSignal}} [options]

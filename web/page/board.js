@@ -27,7 +27,7 @@ export class Board {
   /** @type {Move[]} */ #moves = [];
   /** @type {Origin | null} */ #selected = null;
   /** @type {Move | null} */ #hint = null;
-  /** From the top left. They stay, since a touch is lost with its element. @type {HTMLElement[]} */
+  /** The squares' elements, from the top left. They are never replaced, since a touch ends with its element. @type {HTMLElement[]} */
   #cells;
   #grid = make("div", "board");
   #pockets = [make("div", "pocket"), make("div", "pocket")];
@@ -49,7 +49,7 @@ export class Board {
     this.#paint();
   }
 
-  /** @param {Frame} frame @param {Move[]} [moves] Those that may be picked. */
+  /** @param {Frame} frame @param {Move[]} [moves] The moves that may be picked. */
   show(frame, moves = []) {
     [this.#frame, this.#moves, this.#selected, this.#hint] = [frame, moves, null, null];
     this.element.classList.toggle("live", moves.length > 0);
@@ -96,7 +96,7 @@ export class Board {
     });
   }
 
-  /** @param {number} square @param {string} symbol @param {number} place From the top left. */
+  /** @param {number} square @param {string} symbol @param {number} place The cell's index from the top left. */
   #paintSquare(square, symbol, place) {
     const [run, frame] = [this.#run, this.#frame];
     const [file, rank] = [square % run.files, Math.floor(square / run.files)];
@@ -218,7 +218,7 @@ export class Board {
           piece(this.#run, move.becomes),
           move.san,
         );
-        // Not a click, which the touch that opened the menu would also be.
+        // A click handler would also fire for the touch that opened the menu.
         choice.onpointerdown = choice.onkeydown = (/** @type {Event} */ event) => {
           if (!(event instanceof KeyboardEvent) || event.key === "Enter") this.onMove(move);
         };

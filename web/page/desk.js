@@ -1,5 +1,5 @@
 // @ts-check
-// In a game with officers: a general's orders and mail, or an officer's notebook.
+// The panel of a game with officers: a general's orders and mail, or an officer's notebook.
 
 import { button, fill, make } from "./dom.js";
 import { nameOf } from "./pieces.js";

@@ -1,7 +1,7 @@
 // @ts-check
 /// <reference lib="dom" />
 /// <reference lib="dom.iterable" />
-// Making elements. Text only ever goes in as text.
+// Making elements. Strings go in as text nodes, never as HTML.
 
 /** @typedef {Node | string | false | null | undefined} Child */
 

@@ -28,7 +28,7 @@ function invitations(token) {
 }
 
 class Game {
-  /** The moment of the history that is shown. */
+  /** The index in the view's history of the moment that is shown. */
   #shown = 0;
   #showsEvaluation = sessionStorage.getItem("evaluation") === "true";
   #status = make("p", { className: "status", role: "status" });
@@ -120,7 +120,7 @@ class Game {
         )
       ),
     );
-    // A glimpse after one's own move is gone from the board once the reply has come.
+    // What was seen just after one's own move is listed, since the reply may have hidden it again.
     const before = view.history[this.#shown - 1];
     const isReply = view.history[this.#shown].san === "?" && before?.san;
     const glimpses = isReply
@@ -233,7 +233,7 @@ class Game {
     this.#act({ action: "move", move: move.uci });
   }
 
-  /** Nothing, if the game has moved on meanwhile. */
+  /** Asks for advice, and gives nothing if the game has moved on meanwhile. */
   async #advice() {
     const { version } = this;
     /** @type {(Advice & {words?: string}) | undefined} */

@@ -1,4 +1,4 @@
-//! Which drawing of `web/pieces.svg` shows a piece. It goes by how the piece moves.
+//! Chooses the drawing in `web/page/pieces.svg` that shows a piece, by how the piece moves.
 
 use std::collections::BTreeMap;
 
@@ -7,34 +7,42 @@ use agoge_engine::language::betza::{self, Leg};
 use agoge_engine::{Bitboard, Color, Kind, Piece, Rules};
 use serde::Serialize;
 
-/// Shows the piece's letter.
+/// The drawing for any other piece, which shows the piece's letter.
 const GENERIC: &str = "generic";
-const FIGURES: [(&str, &str); 23] = [
-    ("fmWfceF", "pawn"),
-    ("fmWfcF", "pawn"),
-    ("fW", "pawn"),
-    ("N", "knight"),
-    ("nN", "knight"),
-    ("B", "bishop"),
-    ("R", "rook"),
-    ("Q", "queen"),
-    ("K", "commoner"),
-    ("fmFfcWimA", "hoplite"),
-    ("FAsmW", "lieutenant"),
-    ("WD", "captain"),
-    ("RF", "general"),
-    ("BN", "warlord"),
-    ("RN", "chancellor"),
-    ("QN", "amazon"),
-    ("F", "fers"),
-    ("W", "wazir"),
-    ("A", "elephant"),
-    ("nA", "elephant"),
-    ("FA", "elephant"),
-    ("mRcpR", "cannon"),
-    ("pR", "cannon"),
+
+/// A drawing, and the moves of a piece that it shows.
+struct Drawing {
+    betza: &'static str,
+    id: &'static str,
+}
+
+const FIGURES: [Drawing; 23] = [
+    Drawing { betza: "fmWfceF", id: "pawn" },
+    Drawing { betza: "fmWfcF", id: "pawn" },
+    Drawing { betza: "fW", id: "pawn" },
+    Drawing { betza: "N", id: "knight" },
+    Drawing { betza: "nN", id: "knight" },
+    Drawing { betza: "B", id: "bishop" },
+    Drawing { betza: "R", id: "rook" },
+    Drawing { betza: "Q", id: "queen" },
+    Drawing { betza: "K", id: "commoner" },
+    Drawing { betza: "fmFfcWimA", id: "hoplite" },
+    Drawing { betza: "FAsmW", id: "lieutenant" },
+    Drawing { betza: "WD", id: "captain" },
+    Drawing { betza: "RF", id: "general" },
+    Drawing { betza: "BN", id: "warlord" },
+    Drawing { betza: "RN", id: "chancellor" },
+    Drawing { betza: "QN", id: "amazon" },
+    Drawing { betza: "F", id: "fers" },
+    Drawing { betza: "W", id: "wazir" },
+    Drawing { betza: "A", id: "elephant" },
+    Drawing { betza: "nA", id: "elephant" },
+    Drawing { betza: "FA", id: "elephant" },
+    Drawing { betza: "mRcpR", id: "cannon" },
+    Drawing { betza: "pR", id: "cannon" },
 ];
 
+/// How the page shows one kind of piece: the id of its drawing, and its name.
 #[derive(Serialize)]
 pub struct Figure {
     figure: &'static str,
@@ -46,21 +54,21 @@ fn sorted(mut legs: Vec<Leg>) -> Vec<Leg> {
     legs
 }
 
-/// By the symbol of Black's piece.
+/// The figure of every kind in play, by the FEN symbol of Black's piece.
 pub fn all<B: Bitboard>(rules: &Rules<B>) -> BTreeMap<String, Figure> {
-    let mut wearers = BTreeMap::new();
+    let mut letter_of_figure = BTreeMap::new();
     let figure_of = |kind: Kind| {
         let info = rules.kind(kind);
         let legs = sorted(info.legs.clone());
         let fits =
-            |(moves, _): &&(&str, _)| betza::parse(moves).is_ok_and(|own| sorted(own) == legs);
-        let figure = match FIGURES.iter().find(fits) {
-            Some((_, "commoner")) if rules.is_royal(kind) || info.letter == 'k' => "king",
-            Some(&(_, figure)) if info.turned_from.is_none() => figure,
+            |drawing: &&Drawing| betza::parse(drawing.betza).is_ok_and(|own| sorted(own) == legs);
+        let figure = match FIGURES.iter().find(fits).map(|drawing| drawing.id) {
+            Some("commoner") if rules.is_royal(kind) || info.letter == 'k' => "king",
+            Some(figure) if info.turned_from.is_none() => figure,
             _ => GENERIC,
         };
         // Two pieces that differ must not look alike.
-        let figure = if *wearers.entry(figure).or_insert(info.letter) == info.letter {
+        let figure = if *letter_of_figure.entry(figure).or_insert(info.letter) == info.letter {
             figure
         } else {
             GENERIC
@@ -84,7 +92,7 @@ mod tests {
     #[test]
     fn every_figure_is_drawn_and_every_spartan_piece_has_its_own() {
         let sprite = include_str!("../page/pieces.svg");
-        for figure in FIGURES.map(|(_, figure)| figure).into_iter().chain(["king", GENERIC]) {
+        for figure in FIGURES.map(|drawing| drawing.id).into_iter().chain(["king", GENERIC]) {
             assert!(sprite.contains(&format!("id=\"{figure}\"")), "{figure}");
         }
         let figures = with_rules!(built_in("spartan").unwrap(), |rules| all(rules));

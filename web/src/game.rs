@@ -12,9 +12,9 @@ use agoge_net::centipawns;
 use agoge_search::Stop;
 use serde_json::{Value, json};
 
-use crate::messages::{Action, Ending, SeatView, Terms};
+use crate::messages::{Action, Ending, GameSettings, SeatView};
 
-/// A large residual net would take minutes over the strongest level.
+/// The limit on one search. A large residual net would take minutes at the strongest level.
 const LONGEST_SEARCH: Duration = Duration::from_secs(10);
 const IS_OVER: &str = "The game is over.";
 
@@ -22,8 +22,8 @@ const IS_OVER: &str = "The game is over.";
 pub struct HostedGame<'a, B: Bitboard> {
     session: Box<dyn Session<'a, B> + 'a>,
     resignation: Option<Outcome>,
-    terms: Terms,
-    /// For each seat, the net that plays it or that advises the person in it.
+    settings: GameSettings,
+    /// The net that plays each seat, or that advises the person in it.
     machines: Vec<Contestant<'a, B>>,
     /// The last advice and the steps that led up to it, so that asking again gives the same answer.
     advice: Option<(Vec<Step>, Value)>,
@@ -34,16 +34,16 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
         rules: &'a Rules<B>,
         opponent: &'a Entrant<B>,
         adviser: &'a Entrant<B>,
-        terms: Terms,
+        settings: GameSettings,
     ) -> Self {
         let machine = |(seat, &is_person): (u64, &bool)| {
-            if is_person { adviser } else { opponent }.contestant(seeded(terms.seed, seat))
+            if is_person { adviser } else { opponent }.contestant(seeded(settings.seed, seat))
         };
-        let machines = (0..).zip(&terms.people).map(machine).collect();
+        let machines = (0..).zip(&settings.people).map(machine).collect();
         Self {
             session: session::start(Game::new(rules)),
             resignation: None,
-            terms,
+            settings,
             machines,
             advice: None,
         }
@@ -70,7 +70,7 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
         let game = self.session.game();
         let mut own =
             (usize::from(game.start().side_to_move() != side)..game.moves().len()).step_by(2);
-        own.next_back().filter(|_| self.is_all_public() && !self.terms.has_a_person(!side))
+        own.next_back().filter(|_| self.is_all_public() && !self.settings.has_a_person(!side))
     }
 
     /// All that a seat may know, and no more.
@@ -87,11 +87,11 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
             story: self.session.story(seat, outcome.is_some()),
             ending: outcome.map(Ending::from),
             may_undo: self.undoable(seat.side()).is_some(),
-            may_ask_advice: self.terms.allows_advice,
+            may_ask_advice: self.settings.allows_advice,
         }
     }
 
-    /// A refusal leaves the game as it was.
+    /// Carries out a person's action. A refusal leaves the game as it was.
     pub fn act(&mut self, seat: Seat, action: Action) -> Result<Value, &'static str> {
         let input = match action {
             Action::Advice => return self.advise(seat),
@@ -133,7 +133,7 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
     }
 
     fn advise(&mut self, seat: Seat) -> Result<Value, &'static str> {
-        if !self.terms.allows_advice {
+        if !self.settings.allows_advice {
             return Err("This game is played without hints.");
         }
         self.check_turn(seat)?;
@@ -160,19 +160,20 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
         if !self.is_all_public() && self.outcome().is_none() {
             return Err("A game in the fog can be saved once it is over.");
         }
-        let [white, black] = Color::BOTH
-            .map(|side| if self.terms.has_a_person(side) { "Human" } else { &self.terms.machine });
-        let (date, variant) = (&agoge_jobs::today(), &self.terms.variant);
+        let [white, black] = Color::BOTH.map(|side| {
+            if self.settings.has_a_person(side) { "Human" } else { &self.settings.machine }
+        });
+        let (date, variant) = (&agoge_jobs::today(), &self.settings.variant);
         let header = pgn::Header { event: "Casual game", date, round: 1, white, black, variant };
         Ok(pgn::write(&header, self.session.game(), self.outcome().unwrap_or(Outcome::UNFINISHED))
             .into())
     }
 
     pub fn awaits_a_machine(&self) -> bool {
-        self.outcome().is_none() && !self.terms.people[self.session.asked().0]
+        self.outcome().is_none() && !self.settings.people[self.session.asked().0]
     }
 
-    /// Takes the one decision that is awaited.
+    /// Lets the net in the seat that is asked take one decision.
     pub fn run_machine(&mut self) {
         match self.think() {
             Ok(decision) => self.session.apply(decision.step),

@@ -5,8 +5,9 @@ use std::net::{IpAddr, SocketAddr};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, StatusCode};
 
-use super::Refusal;
+use super::refusal::Refusal;
 
+/// Checks the `Host`, `Origin` and `Sec-Fetch-*` headers of each request.
 pub struct Guard {
     is_local: bool,
     names: Vec<String>,
@@ -18,7 +19,8 @@ impl Guard {
         Self { is_local: address.ip().is_loopback(), names }
     }
 
-    /// Any site can point a name of its own at this machine, but none can borrow an address.
+    /// Whether a `Host` header names this server. Names must be known, against DNS rebinding: any
+    /// site can point a name of its own at this machine, but none can borrow an address.
     fn answers_to(&self, host: &str) -> bool {
         let Some(authority) = host.parse::<Authority>().ok().filter(|_| !host.contains('@')) else {
             return false;

@@ -12,13 +12,15 @@ use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
 
 use super::game::HostedGame;
-use super::lock;
-use super::messages::{Action, Terms};
+use super::messages::{Action, GameSettings};
+use super::sync::lock;
 
 type Answer = Result<Value, &'static str>;
+/// A seat's number, its action, and the channel for the answer.
 pub type Request = (usize, Action, oneshot::Sender<Answer>);
 
-/// A seat's view as JSON. Its version moves on only when it changes, so that says nothing either.
+/// A seat's view as JSON. The version goes up only when the view changes, so it reveals nothing of
+/// what other seats do.
 #[derive(Clone, Default)]
 pub struct Published {
     pub version: u64,
@@ -26,20 +28,20 @@ pub struct Published {
     pub is_over: bool,
 }
 
-/// Lets so many searches run at once.
-pub struct Gate {
+/// A semaphore that limits the searches that run at once.
+pub struct SearchPermits {
     free: Mutex<usize>,
     freed: Condvar,
 }
 
-impl Gate {
+impl SearchPermits {
     pub fn new(searches: usize) -> Self {
         Self { free: Mutex::new(searches), freed: Condvar::new() }
     }
 
-    fn pass<T>(&self, search: impl FnOnce() -> T) -> T {
-        struct Ticket<'a>(&'a Gate);
-        impl Drop for Ticket<'_> {
+    fn with_one<T>(&self, search: impl FnOnce() -> T) -> T {
+        struct Permit<'a>(&'a SearchPermits);
+        impl Drop for Permit<'_> {
             fn drop(&mut self) {
                 *lock(&self.0.free) += 1;
                 self.0.freed.notify_one();
@@ -47,40 +49,44 @@ impl Gate {
         }
         let waited = self.freed.wait_while(lock(&self.free), |free| *free == 0);
         *waited.unwrap_or_else(PoisonError::into_inner) -= 1;
-        let _ticket = Ticket(self);
+        let _permit = Permit(self);
         search()
     }
 }
 
-pub struct Outlet {
+/// The channel on which one person's seat is sent its views.
+pub struct Publisher {
     pub seat: usize,
-    /// Which run and seat this is.
+    /// The JSON keys that say which run and seat this is. The view is added to them.
     pub heading: Value,
-    pub outlet: watch::Sender<Published>,
+    pub sender: watch::Sender<Published>,
 }
 
+/// The ends of the channels that a game's thread holds.
 pub struct Host {
     pub inbox: Receiver<Request>,
-    pub outlets: Vec<Outlet>,
-    pub gate: Arc<Gate>,
+    pub publishers: Vec<Publisher>,
+    pub permits: Arc<SearchPermits>,
+    /// Takes the news that the game has begun, or that its nets could not be loaded.
     pub ready: Option<oneshot::Sender<Result<(), RunError>>>,
 }
 
 impl Host {
-    /// The strengths are the machine's and the adviser's.
-    pub fn seat<B: Bitboard>(
+    /// Loads the nets, and runs the game until its links are dropped. The strengths are the
+    /// opponent's and the adviser's.
+    pub fn run<B: Bitboard>(
         mut self,
         run: &Run,
         rules: &Rules<B>,
         strengths: [Strength; 2],
-        terms: Terms,
+        settings: GameSettings,
     ) {
         let roster = Roster::of(run, rules);
         let enter =
             |strength: Strength| roster.entrant(&strength.player(run.path()), &Stop::default());
         match enter(strengths[0]).and_then(|machine| Ok((machine, enter(strengths[1])?))) {
             Ok((machine, adviser)) => {
-                self.host(&mut HostedGame::new(rules, &machine, &adviser, terms))
+                self.host(&mut HostedGame::new(rules, &machine, &adviser, settings))
             }
             Err(error) => self.announce(Err(error)),
         }
@@ -97,13 +103,13 @@ impl Host {
         self.announce(Ok(()));
         loop {
             if game.awaits_a_machine() {
-                self.gate.pass(|| game.run_machine());
+                self.permits.with_one(|| game.run_machine());
                 self.publish(game);
                 continue;
             }
             let Ok((seat, action, reply)) = self.inbox.recv() else { return };
             let answer = match action.takes_a_search() {
-                true => self.gate.pass(|| game.act(Seat(seat), action)),
+                true => self.permits.with_one(|| game.act(Seat(seat), action)),
                 false => game.act(Seat(seat), action),
             };
             self.publish(game);
@@ -112,11 +118,11 @@ impl Host {
     }
 
     fn publish<B: Bitboard>(&self, game: &HostedGame<B>) {
-        for Outlet { seat, heading, outlet } in &self.outlets {
+        for Publisher { seat, heading, sender } in &self.publishers {
             let view = game.view(Seat(*seat));
             let (is_over, mut object) = (view.ending.is_some(), heading.clone());
             object["view"] = json!(view);
-            outlet.send_if_modified(|published| {
+            sender.send_if_modified(|published| {
                 object["version"] = published.version.into();
                 let as_before = object.to_string();
                 let has_changed = *published.json != as_before;

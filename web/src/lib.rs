@@ -9,16 +9,16 @@ mod guard;
 mod host;
 mod library;
 mod lobby;
-
 mod messages;
+mod refusal;
 mod routes;
+mod sync;
 
 use std::io;
 use std::net::TcpListener;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use agoge_store::Run;
-use axum::http::StatusCode;
 
 /// How the server is to run.
 pub struct Options {
@@ -27,28 +27,6 @@ pub struct Options {
     /// How many searches may run at once.
     pub searches: usize,
     pub seed: u64,
-}
-
-/// A request that was not carried out, and why.
-#[derive(Debug)]
-struct Refusal(StatusCode, String);
-
-impl Refusal {
-    fn bad(cause: impl ToString) -> Self {
-        Self(StatusCode::BAD_REQUEST, cause.to_string())
-    }
-
-    fn missing(what: &str) -> Self {
-        Self(StatusCode::NOT_FOUND, format!("There is no such {what}."))
-    }
-
-    fn busy(cause: &str) -> Self {
-        Self(StatusCode::TOO_MANY_REQUESTS, cause.to_owned())
-    }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Serves until the process ends.

@@ -14,7 +14,9 @@ use agoge_store::{Run, RunError};
 use agoge_verdict::REPORT_FILE;
 use serde_json::{Value, json};
 
-use super::{Refusal, figures, lock, messages};
+use super::refusal::Refusal;
+use super::sync::lock;
+use super::{figures, messages};
 
 /// A run that the server offers, and the measuring of its levels.
 pub struct ServedRun {
@@ -22,7 +24,7 @@ pub struct ServedRun {
     /// The threads that measure its levels, beside the games.
     threads: usize,
     is_measuring: Mutex<bool>,
-    /// Kept here too, in case the run cannot be written to.
+    /// A copy of the measured levels, in case the run cannot be written to.
     ladder: Mutex<Option<Ladder>>,
 }
 
@@ -31,7 +33,7 @@ impl ServedRun {
         Self { run, threads, is_measuring: Mutex::default(), ladder: Mutex::default() }
     }
 
-    /// A link could lead out of the run, so none is followed.
+    /// Opens the run's report. A symbolic link could lead out of the run, so none is followed.
     fn open_report(&self) -> Option<Box<dyn Read>> {
         let file = fs::symlink_metadata(self.run.path().join(REPORT_FILE));
         let is_plain = self.run.is_shipped() || file.is_ok_and(|file| file.is_file());
@@ -72,7 +74,8 @@ impl ServedRun {
         Ok(kept.filter(|kept| kept.is_further_than(&stored)).unwrap_or(stored))
     }
 
-    /// The levels so far. The others are measured meanwhile.
+    /// The levels measured so far, as JSON. It starts a thread to measure the rest, if none is
+    /// running.
     pub fn levels(self: &Arc<Self>) -> Result<Value, RunError> {
         let ladder = self.ladder()?;
         let levels = ladder.to_json();

@@ -9,16 +9,19 @@ use agoge_engine::with_rules;
 use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
 
-use super::host::{Gate, Host, Outlet, Published, Request};
+use super::host::{Host, Published, Publisher, Request, SearchPermits};
 use super::library::ServedRun;
-use super::messages::{Action, Terms, seats};
-use super::{Refusal, lock};
+use super::messages::{Action, GameSettings, seats};
+use super::refusal::Refusal;
+use super::sync::lock;
 
 const MAX_GAMES: usize = 64;
-/// When there is no room, a game goes that is over or that nobody has looked at for so long.
+/// A game that nobody has looked at for this long may be dropped to make room, as may one that is
+/// over.
 const ABANDONED: Duration = Duration::from_secs(600);
 const MAX_WAITING_ACTIONS: usize = 8;
 
+/// What a seat's token gives access to: its view, and a way to act.
 #[derive(Clone)]
 pub struct Link {
     seat: usize,
@@ -27,18 +30,21 @@ pub struct Link {
 }
 
 struct OpenGame {
-    /// By their tokens.
+    /// The link of each person's seat, by its token.
     links: HashMap<String, Link>,
     last_used: Instant,
 }
 
+/// All the open games.
 pub struct Lobby {
     games: Mutex<Vec<OpenGame>>,
-    gate: Arc<Gate>,
+    permits: Arc<SearchPermits>,
     seed: u64,
 }
 
-pub struct Invitation {
+/// A checked request for a new game.
+pub struct GameRequest {
+    /// The run's id in the routes, and the run.
     pub run: (usize, Arc<ServedRun>),
     pub people: Vec<bool>,
     pub level: Option<usize>,
@@ -57,7 +63,7 @@ impl Link {
 
 impl Lobby {
     pub fn new(searches: usize, seed: u64) -> Self {
-        Self { games: Mutex::default(), gate: Arc::new(Gate::new(searches)), seed }
+        Self { games: Mutex::default(), permits: Arc::new(SearchPermits::new(searches)), seed }
     }
 
     pub fn find(&self, token: &str) -> Result<Link, Refusal> {
@@ -68,23 +74,27 @@ impl Lobby {
         Ok(game.links[token].clone())
     }
 
-    /// Gives a token for each person's seat.
-    pub async fn open(&self, invitation: Invitation) -> Result<Value, Refusal> {
-        let Invitation { run: (run_id, served), people, level, allows_advice, seed } = invitation;
+    /// Starts a game, and gives a token for each person's seat.
+    pub async fn open(&self, request: GameRequest) -> Result<Value, Refusal> {
+        let GameRequest { run: (run_id, served), people, level, allows_advice, seed } = request;
         let strengths = [served.strength(level)?, served.strength(None)?];
         let seats = seats(served.run.variant());
         let (requests, inbox) = mpsc::sync_channel(MAX_WAITING_ACTIONS);
-        let (mut links, mut outlets, mut tokens) = (HashMap::new(), Vec::new(), Vec::new());
+        let (mut links, mut publishers, mut tokens) = (HashMap::new(), Vec::new(), Vec::new());
         for (seat, about) in seats.iter().enumerate().filter(|&(seat, _)| people[seat]) {
-            let (outlet, view) = watch::channel(Published::default());
+            let (sender, view) = watch::channel(Published::default());
             let token = format!("{:032x}", rand::random::<u128>());
             tokens.push(json!({ "seat": about.id, "label": about.label, "token": token }));
             links.insert(token, Link { seat, requests: requests.clone(), view });
-            outlets.push(Outlet { seat, heading: json!({ "run": run_id, "seat": about }), outlet });
+            publishers.push(Publisher {
+                seat,
+                heading: json!({ "run": run_id, "seat": about }),
+                sender,
+            });
         }
         let some_token = links.keys().next().cloned().unwrap_or_default();
         self.admit(OpenGame { links, last_used: Instant::now() })?;
-        let terms = Terms {
+        let settings = GameSettings {
             variant: served.run.variant().name.clone(),
             people,
             allows_advice,
@@ -92,13 +102,13 @@ impl Lobby {
             seed: seed.map_or_else(rand::random, |seed| seed ^ self.seed),
         };
         let (ready, readiness) = oneshot::channel();
-        let host = Host { inbox, outlets, gate: self.gate.clone(), ready: Some(ready) };
+        let host = Host { inbox, publishers, permits: self.permits.clone(), ready: Some(ready) };
         std::thread::spawn(move || {
-            with_rules!(served.run.variant(), |rules| host.seat(
+            with_rules!(served.run.variant(), |rules| host.run(
                 &served.run,
                 rules,
                 strengths,
-                terms
+                settings
             ))
         });
         let failure = match readiness.await {
@@ -110,7 +120,8 @@ impl Lobby {
         Err(failure)
     }
 
-    /// Dropping a game's links ends its thread.
+    /// Adds a game. If there is no room, it drops a spare game's links, which ends that game's
+    /// thread.
     fn admit(&self, game: OpenGame) -> Result<(), Refusal> {
         let mut games = lock(&self.games);
         if games.len() >= MAX_GAMES {

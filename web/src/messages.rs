@@ -32,22 +32,24 @@ pub enum Action {
         #[serde(rename = "move")]
         uci: String,
     },
-    /// The general's. Officers count from 0.
+    /// The general's order that an officer is to move. Officers count from 0.
     Order {
         officer: u8,
     },
-    /// An officer's: an item of his notebook, from 0; a claim; or nothing.
+    /// An officer's report of an item in his notebook. Items count from 0.
     Report {
         item: usize,
     },
+    /// An officer's claim to have captured a piece on a square.
     Claim {
         square: String,
         piece: String,
     },
+    /// An officer's choice to report nothing.
     Silence,
     Undo,
     Resign,
-    /// A hint, and an evaluation.
+    /// A request for a hint and an evaluation.
     Advice,
     Pgn,
 }
@@ -58,10 +60,10 @@ impl Action {
     }
 }
 
-/// What was agreed before the game.
-pub struct Terms {
+/// The choices that were made before the game.
+pub struct GameSettings {
     pub variant: String,
-    /// For each seat, whether a person has it.
+    /// Whether a person has each seat, by the seat's number.
     pub people: Vec<bool>,
     pub allows_advice: bool,
     /// What PGN calls the net.
@@ -69,7 +71,7 @@ pub struct Terms {
     pub seed: u64,
 }
 
-impl Terms {
+impl GameSettings {
     pub fn has_a_person(&self, side: Color) -> bool {
         self.people
             .iter()

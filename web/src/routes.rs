@@ -14,17 +14,19 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Refusal;
 use super::guard::Guard;
 use super::library::ServedRun;
-use super::lobby::{Invitation, Lobby};
+use super::lobby::{GameRequest, Lobby};
 use super::messages::{self, Action};
+use super::refusal::Refusal;
 
 const MAX_BODY_BYTES: usize = 4096;
 /// How long a request for a newer view is held.
 const LONGEST_WAIT: Duration = Duration::from_secs(25);
+/// The Content-Security-Policy of everything but a report.
 const PAGE_POLICY: &str = "default-src 'self'; frame-ancestors 'none'";
-/// A report came from a file, so its script gets no access to the games.
+/// A report's Content-Security-Policy. It came from a file, so its script gets no access to the
+/// games.
 const REPORT_POLICY: &str = "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
 
 macro_rules! assets {
@@ -36,6 +38,7 @@ const ASSETS: &[(&str, &str)] = assets!(
     "guide.js" "lobby.js" "desk.js" "pieces.js"
 );
 
+/// What all the routes share.
 pub struct State {
     pub runs: Vec<Arc<ServedRun>>,
     pub lobby: Lobby,
@@ -85,6 +88,7 @@ pub fn router(state: State, guard: Guard) -> Router {
         .with_state(Arc::new(state))
 }
 
+/// Lets the guard check a request, and adds the security headers to the response.
 async fn screen(guard: extract::State<Arc<Guard>>, request: Request, next: Next) -> Response {
     let mut response = match guard.check(request.headers()) {
         Ok(()) => next.run(request).await,
@@ -150,14 +154,14 @@ async fn open_game(
     if people.is_empty() || !people.iter().all(|seat| seats.contains(seat)) {
         return Err(Refusal::bad(format!("`people` lists one or more of: {}.", seats.join(", "))));
     }
-    let invitation = Invitation {
+    let request = GameRequest {
         run: (run, served.clone()),
         allows_advice: advice.unwrap_or(people.len() == 1),
         people: seats.iter().map(|seat| people.contains(seat)).collect(),
         level,
         seed,
     };
-    state.lobby.open(invitation).await.map(Json)
+    state.lobby.open(request).await.map(Json)
 }
 
 #[derive(Deserialize)]
@@ -173,7 +177,8 @@ async fn view(
     let after = since.map_err(|rejection| Refusal::bad(rejection.body_text()))?.after.unwrap_or(0);
     let mut view = state.lobby.find(&token)?.view;
     let _ = tokio::time::timeout(LONGEST_WAIT, view.wait_for(|view| view.version > after)).await;
-    // Its thread has failed. Without this, a page would ask again at once, for ever.
+    // A closed channel means that the game's thread has failed. Without an error, the page would
+    // ask again at once, for ever.
     view.has_changed().map_err(|_| Refusal::missing("game"))?;
     let json = view.borrow().json.to_string();
     Ok(([(CONTENT_TYPE, "application/json")], json).into_response())
