@@ -1,4 +1,4 @@
-//! What the learner needs of a design of net.
+//! The interface between the learner and each net architecture.
 
 use agoge_engine::random::Rng;
 use agoge_engine::{Bitboard, Game};
@@ -10,28 +10,29 @@ use tch::Tensor;
 use crate::model::Losses;
 use crate::optimiser::Optimiser;
 
-/// A design of net, with the window of games that it learns from.
+/// A net architecture as the learner sees it, together with the replay window that it trains on.
 pub trait Architecture<B: Bitboard> {
-    /// The width of a net that is new at this stage.
+    /// The width that the net should have at this stage: body units, or a residual net's channels.
     fn width_at(&self, stage: &Stage) -> usize;
-    /// The width of a model.
+    /// The width that these tensors have.
     fn width_of(&self, model: &[Tensor]) -> usize;
-    /// `None` if no net is so wide.
+    /// An optimiser over random weights, or `None` if this architecture does not allow the width.
     fn fresh(&self, width: usize, rng: &mut Rng) -> Option<Optimiser>;
-    /// `game` is the record played through.
+    /// Adds a game to the replay window. `game` is `record` played through.
     fn remember(
         &mut self,
         record: &GameRecord,
         game: &Game<B>,
         stage: &Stage,
     ) -> Result<(), String>;
-    /// For a batch from the window, which must not be empty.
+    /// Samples a batch from the replay window, which must not be empty, and gives each tensor's
+    /// gradient and the losses.
     fn gradients(
         &mut self,
         model: &[Tensor],
         stage: &Stage,
         rng: &mut Rng,
     ) -> (Vec<Tensor>, Losses);
-    /// `None` if a weight is not a number.
+    /// The tensors as a net that can play and be saved, or `None` if a weight is not finite.
     fn net(&self, model: &[Tensor]) -> Option<StoredNet>;
 }

@@ -1,4 +1,4 @@
-//! What the trainer keeps in a run, and how it picks up from there.
+//! Saves training to the run directory, as shards, checkpoints and nets, and resumes from it.
 
 use agoge_engine::{Bitboard, Rules};
 use agoge_store::record::GameRecord;
@@ -11,24 +11,27 @@ use crate::optimiser::OptimiserState;
 use crate::{Observer, TrainError};
 
 const CHECKPOINTS_KEPT: usize = 2;
-/// A net is kept if it had this many times the games of the kept one before it.
+/// An old net is kept if it learned from at least this many times the games of the previous net
+/// kept.
 const OLD_NET_SPACING: f64 = 1.3;
-/// The same for those with over half of the newest one's games, which a verdict compares.
+/// The closer spacing of nets with over half of the newest net's games, which a verdict compares.
 const RECENT_NET_SPACING: f64 = 1.07;
 const NEWEST_NETS_KEPT: usize = 2;
 
+/// What training needs, besides the shards, to resume where it stopped.
 #[derive(Serialize, Deserialize)]
 struct Checkpoint {
     experience: Experience,
-    /// `experience` counts the shards with lower numbers.
+    /// The first shard that `experience` does not count.
     next_shard: u64,
     width: u32,
     optimiser: OptimiserState,
 }
 
+/// The trainer's writer of shards, checkpoints and nets.
 pub struct Archive<'a> {
     run: &'a Run,
-    /// Counts the unsaved games too.
+    /// The run's totals, including the games that are not yet saved.
     pub experience: Experience,
     unsaved: Vec<GameRecord>,
     next_shard: u64,
@@ -57,7 +60,8 @@ impl<'a> Archive<'a> {
         Ok(archive)
     }
 
-    /// Reads the newest shards, and counts those that came after the checkpoint.
+    /// Refills the replay window from the newest shards, and adds those written after the
+    /// checkpoint to `experience`.
     fn refill_window<B: Bitboard>(
         &mut self,
         rules: &Rules<B>,
@@ -116,7 +120,7 @@ impl<'a> Archive<'a> {
         self.experience.positions += record.positions();
     }
 
-    /// Makes a worker's shard the run's next.
+    /// Moves a remote worker's shard from the inbox into the run's games, and counts its `records`.
     pub fn adopt(&mut self, arrival: Arrival, records: &[GameRecord]) -> Result<(), RunError> {
         self.run.inbox().move_to(arrival, &self.run.shards().path(self.next_shard))?;
         self.next_shard += 1;
@@ -194,6 +198,8 @@ fn newest_checkpoint(
     }
 }
 
+/// The nets to delete, so that those left are spaced geometrically. `games` has each net's number,
+/// in rising order.
 fn crowded_nets(games: &[u64]) -> Vec<u64> {
     let mut last_kept = f64::MIN;
     let older = &games[..games.len().saturating_sub(NEWEST_NETS_KEPT)];

@@ -4,6 +4,7 @@ use tch::Tensor;
 
 use crate::device::beside;
 
+/// A list of bags, each a list of row numbers: a sparse matrix of ones in compressed-row form.
 pub struct Bags {
     pub rows: Vec<i32>,
     /// Where each bag starts, and then where the last one ends.
@@ -16,7 +17,7 @@ impl Default for Bags {
     }
 }
 
-/// For each bag, the sum of its rows of `table`, each times its weight if there are any.
+/// Sums each bag's rows of `table`, each scaled by its entry in `weights` if that is given.
 pub fn bag_sums(table: &Tensor, rows: &[i32], offsets: &[i32], weights: Option<&Tensor>) -> Tensor {
     let (rows, offsets) = (beside(table, rows), beside(table, offsets));
     Tensor::internal_embedding_bag_forward_only(
@@ -40,7 +41,7 @@ impl Bags {
         bag_sums(table, &self.rows, &self.offsets, None)
     }
 
-    /// For each of `row_count` rows, the bags that hold it: a counting sort.
+    /// The transpose, by counting sort: bag `n` of the result lists the bags that hold row `n`.
     pub fn transposed(&self, row_count: usize) -> Self {
         let mut offsets = vec![0; row_count + 2];
         self.rows.iter().for_each(|&row| offsets[row as usize + 2] += 1);

@@ -7,16 +7,17 @@ use agoge_net::features::{Encoder, MoveRows, Threats};
 use crate::bags::Bags;
 use crate::targets::Targets;
 
+/// One training batch for the sparse net.
 pub struct Batch {
-    /// For each position, its inputs. In the fog those are for the value alone, and each is
-    /// followed by a bag for the mover's view, from which the policy comes.
+    /// Each position's bag of active inputs. In the fog and with officers a position has two: the
+    /// first feeds the value head, and the second, the acting seat's view, feeds the policy head.
     pub body: Bags,
-    /// For each move of each position, its rows of the move table.
+    /// One bag for each move of each position: the move's rows of the move table.
     pub moves: Bags,
-    /// For each move, its position.
+    /// The index of the position to which each move belongs.
     pub move_owners: Vec<i32>,
     pub targets: Targets,
-    /// `[positions, 3]`: win, draw and loss.
+    /// The value targets, `[positions, 3]`: the probabilities of a win, a draw and a loss.
     pub outcomes: Vec<f32>,
     inputs: Vec<u32>,
     legal: Vec<Move>,
@@ -38,7 +39,7 @@ impl Batch {
         self.outcomes.clear();
     }
 
-    /// Ends a position, once its inputs, its moves and their targets are in.
+    /// Ends a position with its value target, once its inputs, moves and policy targets are added.
     pub fn close(&mut self, target: Evaluation) {
         self.move_owners.resize(self.targets.wanted.len(), self.positions() as i32);
         self.outcomes.extend(target.chances());
@@ -55,8 +56,8 @@ impl Batch {
         self.body.add(self.inputs.iter().map(|&input| input as i32));
     }
 
-    /// Adds the legal moves of a `position`, as they look on the board that is `seen`, with a search's
-    /// weights as their targets. `threats` must be those of the board that is seen.
+    /// Adds the legal moves of `position`, encoded on the board that the mover has `seen`, with the
+    /// search's `policy` as their targets. `threats` must be those of `seen`.
     #[inline(always)]
     pub fn add_moves<B: Bitboard>(
         &mut self,

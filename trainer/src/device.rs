@@ -2,6 +2,7 @@
 
 use tch::{Cuda, Kind, Tensor};
 
+/// The CPU or GPU on which LibTorch computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Device(pub(crate) tch::Device);
 
@@ -24,11 +25,12 @@ impl Device {
     }
 }
 
-/// A list as a tensor, on the device of another.
+/// Copies `values` into a tensor on the same device as `other`.
 pub(crate) fn beside<T: tch::kind::Element>(other: &Tensor, values: &[T]) -> Tensor {
     Tensor::from_slice(values).to_device(other.device())
 }
 
+/// Copies a tensor to the CPU as a flat list.
 pub(crate) fn floats(tensor: &Tensor) -> Vec<f32> {
     let mut values = vec![0.0; tensor.numel()];
     tensor
@@ -39,16 +41,16 @@ pub(crate) fn floats(tensor: &Tensor) -> Vec<f32> {
     values
 }
 
-/// What `doctor` says of LibTorch.
+/// Checks of the installed LibTorch, for `agoge doctor`.
 pub struct Installation;
 
 impl Installation {
-    /// Where it was when this program was built.
+    /// The path of LibTorch when this program was built.
     pub fn built_against() -> Option<&'static str> {
         option_env!("AGOGE_LIBTORCH")
     }
 
-    /// Multiplies two matrices there.
+    /// Tests LibTorch by multiplying two matrices on `device`.
     pub fn try_out(device: Device) -> Result<(), String> {
         let ones = Tensor::f_ones([8, 8], (Kind::Float, device.0));
         let sum = ones.and_then(|ones| ones.f_mm(&ones)?.f_sum(Kind::Float)?.f_double_value(&[]));

@@ -1,4 +1,4 @@
-//! Games in, better weights out.
+//! Takes in games, and makes as many optimiser steps as they call for.
 
 use std::time::{Duration, Instant};
 
@@ -16,21 +16,25 @@ use crate::residual::Residual;
 use crate::sparse::Sparse;
 use crate::{Device, TrainError};
 
-/// When games come faster than one thread can train, it falls at most this far behind, and
-/// positions are used less often than `reuse` asks. A worker's shard fits in it.
-const MOST_ARREARS: Duration = Duration::from_secs(15);
+/// The longest backlog of steps, in time, when games come faster than one thread can train. Steps
+/// beyond it are skipped, so positions are used less often than `reuse` asks. It is long enough to
+/// take a remote worker's whole shard.
+const MAX_BACKLOG: Duration = Duration::from_secs(15);
 
+/// A net in training: its optimiser, its replay window and the steps that are due.
 pub struct Learner<'a, B: Bitboard> {
     settings: &'a Settings,
     architecture: Box<dyn Architecture<B> + 'a>,
     pub stage: Stage,
     pub optimiser: Optimiser,
-    /// Smoothed over recent steps.
+    /// The losses, as a moving average over recent steps.
     pub losses: Losses,
+    /// The duration of one step, as a moving average.
     step_seconds: f64,
+    /// The steps that the games so far call for, and that have not been made yet.
     steps_owed: f64,
-    /// Those that the games called for, and that there was no time for.
-    pub steps_forgone: f64,
+    /// The steps dropped because the backlog exceeded [`MAX_BACKLOG`].
+    pub steps_skipped: f64,
     seed: u64,
 }
 
@@ -54,7 +58,7 @@ impl<'a, B: Bitboard> Learner<'a, B> {
             losses: Losses::default(),
             step_seconds: 0.0,
             steps_owed: 0.0,
-            steps_forgone: 0.0,
+            steps_skipped: 0.0,
             seed,
         }
     }
@@ -63,7 +67,8 @@ impl<'a, B: Bitboard> Learner<'a, B> {
         self.architecture.width_of(&self.optimiser.model)
     }
 
-    /// Says no if the state is not of this width, this design and these rules.
+    /// Loads a checkpoint's state. Returns `false` if it does not fit this width, architecture and
+    /// rules.
     pub fn restore(&mut self, width: usize, state: &OptimiserState) -> bool {
         let Some(fresh) = self.architecture.fresh(width, &mut seeded(self.seed, 0)) else {
             return false;
@@ -72,12 +77,13 @@ impl<'a, B: Bitboard> Learner<'a, B> {
         self.optimiser.restore(state)
     }
 
-    /// Takes in an old game, which has had its steps.
+    /// Adds an old game to the replay window, without scheduling any steps for it.
     pub fn remember(&mut self, record: &GameRecord, game: &Game<B>) -> Result<(), String> {
         self.architecture.remember(record, game, &self.stage)
     }
 
-    /// Takes in a new game; `positions` counts all of the run's, this game's included.
+    /// Adds a new game and schedules its steps. `positions` is the run's total, including this
+    /// game.
     pub fn add(
         &mut self,
         record: &GameRecord,
@@ -88,8 +94,8 @@ impl<'a, B: Bitboard> Learner<'a, B> {
         self.remember(record, game)?;
         let earned = record.positions() as f64 * f64::from(self.settings.reuse)
             / f64::from(self.stage.batch);
-        let most = (MOST_ARREARS.as_secs_f64() / self.step_seconds).max(1.0 + earned);
-        self.steps_forgone += (self.steps_owed + earned - most).max(0.0);
+        let most = (MAX_BACKLOG.as_secs_f64() / self.step_seconds).max(1.0 + earned);
+        self.steps_skipped += (self.steps_owed + earned - most).max(0.0);
         self.steps_owed = (self.steps_owed + earned).min(most);
         Ok(())
     }
@@ -98,12 +104,13 @@ impl<'a, B: Bitboard> Learner<'a, B> {
         self.steps_owed >= 1.0
     }
 
+    /// Makes one optimiser step, after widening the net if the stage calls for it.
     pub fn step(&mut self) -> Result<(), TrainError> {
         let (began, settings, stage) = (Instant::now(), self.settings, self.stage);
         let mut rng: Rng = seeded(self.seed, 1 + self.optimiser.steps);
         let more = self.architecture.width_at(&stage).saturating_sub(self.width());
-        if let Some(newcomers) = self.architecture.fresh(more, &mut rng) {
-            self.optimiser.widen(&newcomers.model[0]);
+        if let Some(new_units) = self.architecture.fresh(more, &mut rng) {
+            self.optimiser.widen(&new_units.model[0]);
         }
         let (gradients, losses) =
             self.architecture.gradients(&self.optimiser.model, &stage, &mut rng);
@@ -126,7 +133,7 @@ impl<'a, B: Bitboard> Learner<'a, B> {
         Ok(())
     }
 
-    /// The averaged weights, which are the ones that play, and their simulations for each move.
+    /// The net for self-play, which has the averaged weights, and its simulations per move.
     pub fn player(&self) -> Result<(StoredNet, u32), TrainError> {
         Ok((
             self.architecture.net(&self.optimiser.average).ok_or(TrainError::Diverged)?,
@@ -135,8 +142,8 @@ impl<'a, B: Bitboard> Learner<'a, B> {
     }
 }
 
-/// glibc hands large blocks back to the system, and each step's tensors would be faulted in anew.
-/// It keeps blocks up to the size of the largest that has been freed, if that is under 32 MiB.
+/// Stops glibc from returning large blocks to the system, after which each step's tensors would
+/// page-fault anew. Freeing one block raises its mmap threshold to that size, up to 32 MiB.
 fn keep_large_allocations() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
 }

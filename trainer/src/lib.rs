@@ -1,8 +1,8 @@
 //! Learns a variant by self-play. The only crate that links LibTorch.
 //!
-//! The `training_loop` takes in the pool's games, stores them in the `archive` and hands them to the
-//! `learner`. Its `architecture`, `sparse` or `residual`, keeps the newest in a `replay` buffer and
-//! works out gradients; the `optimiser` steps; and the pool gets a new net.
+//! The `training_loop` takes games from the self-play pool, stores them in the `archive` and hands
+//! them to the `learner`. The learner's `architecture`, `sparse` or `residual`, keeps the newest in
+//! a `replay` buffer and computes gradients. The `optimiser` steps, and the pool gets a new net.
 
 mod architecture;
 mod archive;

@@ -1,4 +1,4 @@
-//! The sparse net in LibTorch: its forward pass, its loss and its gradients.
+//! The sparse, NNUE-style net in LibTorch: its forward pass, its loss and its gradients.
 //!
 //! Autograd handles the dense layers. For the two sparse tables it would sort every index of the
 //! batch, which costs more than all the rest. A table's gradient is itself an `embedding_bag`,
@@ -12,22 +12,26 @@ use crate::bags::{Bags, bag_sums};
 use crate::batch::Batch;
 use crate::device::{beside, floats};
 
+/// The number of tensors in a [`Model`].
 pub const TENSORS: usize = 6;
-/// The first so many tensors are sparse tables.
+/// The number of leading tensors that are sparse tables: the inputs' and the moves'.
 pub const TABLES: usize = 2;
 
 /// The tensors of [`Weights`], with the two tables in their training form (see [`RowTable`]).
 pub struct Model(pub [Tensor; TENSORS]);
 
+/// A batch's mean losses, one for each head.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Losses {
     pub value: f32,
     pub policy: f32,
 }
 
-/// The way from a table's training rows to those that play, and back for their gradients.
+/// A table's feature factorisation: each row that plays is the sum of some training rows.
 struct Fold {
+    /// The training rows that add up to each playing row.
     parts: Bags,
+    /// The transpose of `parts`, which carries gradients back to the training rows.
     users: Bags,
 }
 
@@ -39,7 +43,7 @@ impl Fold {
     }
 }
 
-/// What a model needs to know of its layout.
+/// The factorisations of the input table and the move table.
 pub struct Folds([Fold; TABLES]);
 
 impl Folds {
@@ -48,7 +52,7 @@ impl Folds {
     }
 }
 
-/// The two halves of each block.
+/// Splits each block of body units into the two halves that are multiplied pairwise.
 fn halves(units: &Tensor) -> [Tensor; 2] {
     let blocks = units.view([-1, 2, BLOCK as i64 / 2]);
     [blocks.select(1, 0), blocks.select(1, 1)]
@@ -73,7 +77,7 @@ impl Model {
         ])
     }
 
-    /// Shares the optimiser's tensors.
+    /// A model that shares these tensors' storage.
     pub fn of(tensors: &[Tensor]) -> Self {
         Self(std::array::from_fn(|n| tensors[n].shallow_clone()))
     }
@@ -82,18 +86,21 @@ impl Model {
         self.0[0].size()[1] as usize
     }
 
-    /// Appends units to the body. Nothing listens to them yet, so the net's answers stay the same.
+    /// Appends units to the body. Their outgoing weights are zero, so the net's outputs stay the
+    /// same.
     pub fn widen(&mut self, more_body: &Tensor) {
         let [body, _, heads, ..] = &mut self.0;
-        let deaf =
+        let zero_weights =
             Tensor::zeros([more_body.size()[1] / 2, 2 * HEAD as i64], (Kind::Float, body.device()));
-        (*body, *heads) = (Tensor::cat(&[&*body, more_body], 1), Tensor::cat(&[&*heads, &deaf], 0));
+        (*body, *heads) =
+            (Tensor::cat(&[&*body, more_body], 1), Tensor::cat(&[&*heads, &zero_weights], 0));
     }
 
     fn tables(&self, folds: &Folds) -> [Tensor; TABLES] {
         std::array::from_fn(|n| folds.0[n].parts.sums(&self.0[n]))
     }
 
+    /// The weights for inference, with each table's factors summed.
     pub fn weights(&self, folds: &Folds) -> Weights {
         let ([body, moves], [_, _, heads, heads_bias, outcome, outcome_bias]) =
             (self.tables(folds), &self.0);
@@ -108,8 +115,8 @@ impl Model {
         }
     }
 
-    /// From the body's products to the outcome's logits, `[positions, 3]`, and the queries,
-    /// `[positions, HEAD]`.
+    /// Runs the dense layers on the body's pairwise products. Gives the outcome logits,
+    /// `[positions, 3]`, and the policy queries, `[positions, HEAD]`.
     fn heads(&self, batch: &Batch, products: &Tensor) -> (Tensor, Tensor) {
         let [_, _, heads, heads_bias, outcome, outcome_bias] = &self.0;
         let both = heads_bias.addmm(&products.view([-1, heads.size()[0]]), heads);
@@ -117,7 +124,8 @@ impl Model {
         (outcome_bias.addmm(&parts[0].relu(), outcome), parts[parts.len() - 1].contiguous())
     }
 
-    /// The gradient of `value_weight * value loss + policy loss`, for each tensor.
+    /// Each tensor's gradient of `value_weight * value loss + policy loss`. A local named `by_x` is
+    /// the gradient with respect to `x`.
     pub fn gradients(
         &self,
         folds: &Folds,
@@ -154,20 +162,23 @@ impl Model {
     }
 }
 
-/// `outcomes` are each position's chances of a win, a draw and a loss.
+/// The value head's mean cross-entropy. `outcomes` are each position's target probabilities of a
+/// win, a draw and a loss.
 pub fn value_loss(outcomes: &[f32], logits: &Tensor) -> Tensor {
     let targets = beside(logits, outcomes);
     logits.log_softmax(1, Kind::Float).view(-1).dot(&targets) / -((outcomes.len() / 3) as f64)
 }
 
+/// The policy loss, and its gradients with respect to the queries and to the move table.
 struct PolicyGradients {
     loss: f32,
     by_query: Tensor,
     by_moves: Tensor,
 }
 
-/// Each position's list of moves is its own length, and padding them for LibTorch would cost more
-/// than the rest of the policy does. So the loss itself is worked out by its targets.
+/// Backpropagates the policy loss by hand. Positions have different numbers of moves, and padding
+/// them for LibTorch would cost more than the rest of the policy does, so `Targets` computes the
+/// loss.
 fn policy_gradients(batch: &Batch, queries: &Tensor, moves: &Tensor) -> PolicyGradients {
     let vectors = batch.moves.sums(moves);
     let mut products = queries.index_select(0, &beside(queries, &batch.move_owners));

@@ -13,35 +13,43 @@ const BETA_1: f64 = 0.9;
 const BETA_2: f64 = 0.999;
 const EPSILON: f64 = 1e-8;
 
-/// Averaging and decay are each a pass over every weight, so they are done for several steps at once.
+/// Steps between updates of the average. Averaging and weight decay are each a pass over every
+/// weight, so each is done for several steps at once.
 const AVERAGE_INTERVAL: u64 = 8;
 const DECAY_INTERVAL: u64 = 32;
 
-/// The sizes of one step.
+/// The hyperparameters of one step.
 #[derive(Clone, Copy)]
 pub struct StepSizes {
+    /// The learning rate of the dense layers.
     pub rate: f64,
+    /// The learning rate of the sparse tables.
     pub table_rate: f64,
     /// A row whose gradients are smaller than this learns more slowly. Otherwise a rare input
     /// would learn by heart the few games that it was seen in.
     pub damping: f64,
+    /// Decoupled weight decay, as in AdamW.
     pub decay: f64,
+    /// The horizon of the weights' moving average, in steps.
     pub averaging_steps: u32,
 }
 
+/// A net's tensors, with all that the optimiser keeps about them.
 pub struct Optimiser {
     pub model: Vec<Tensor>,
-    /// The model that plays.
+    /// The exponential moving average of `model`. These are the weights that play.
     pub average: Vec<Tensor>,
-    /// The first so many tensors are sparse tables.
+    /// The number of leading tensors that are sparse tables.
     tables: usize,
-    /// Empty for a table.
+    /// Adam's first moment for each tensor. It is empty for a table, which has no momentum.
     means: Vec<Tensor>,
+    /// Adam's second moment for each tensor. A table has one value per row.
     variances: Vec<Tensor>,
     pub steps: u64,
 }
 
-/// For each tensor: the weights, their average, and the gradient's mean and variance.
+/// An [`Optimiser`] as a checkpoint stores it. Each tensor has its weights, their average, and its
+/// gradient's mean and variance.
 #[derive(Serialize, Deserialize)]
 pub struct OptimiserState {
     tensors: Vec<[Vec<f32>; 4]>,
@@ -99,13 +107,13 @@ impl Optimiser {
             if n < self.tables {
                 let squares = gradient.linalg_norm(2.0, 1, true, Kind::Float).square_();
                 let _ = variance.lerp_(&(squares / gradient.size()[1] as f64), 1.0 - BETA_2);
-                let spread = (&*variance / unbiased(BETA_2)).sqrt() + sizes.damping + EPSILON;
-                let _ = weights.addcmul_(&gradient, &(spread.reciprocal() * -sizes.table_rate));
+                let deviation = (&*variance / unbiased(BETA_2)).sqrt() + sizes.damping + EPSILON;
+                let _ = weights.addcmul_(&gradient, &(deviation.reciprocal() * -sizes.table_rate));
             } else {
                 let _ = mean.lerp_(&gradient, 1.0 - BETA_1);
                 let _ = variance.lerp_(&gradient.square(), 1.0 - BETA_2);
-                let spread = (&*variance / unbiased(BETA_2)).sqrt() + EPSILON;
-                let _ = weights.addcdiv_(mean, &(spread * (-unbiased(BETA_1) / sizes.rate)));
+                let deviation = (&*variance / unbiased(BETA_2)).sqrt() + EPSILON;
+                let _ = weights.addcdiv_(mean, &(deviation * (-unbiased(BETA_1) / sizes.rate)));
             }
             if self.steps.is_multiple_of(DECAY_INTERVAL) {
                 *weights *= (1.0 - sizes.rate * sizes.decay).powf(DECAY_INTERVAL as f64);
@@ -126,7 +134,7 @@ impl Optimiser {
         OptimiserState { tensors, steps: self.steps }
     }
 
-    /// Changes nothing and says no if the state is of another shape.
+    /// Loads a saved state. Returns `false`, and changes nothing, if its shapes differ.
     pub fn restore(&mut self, state: &OptimiserState) -> bool {
         let parts = [&mut self.model, &mut self.average, &mut self.means, &mut self.variances];
         let fits = |(n, saved): (usize, &[Vec<f32>; 4])| {

@@ -2,19 +2,22 @@
 
 use agoge_store::Experience;
 
-/// The trainer is the bottleneck when it has forgone this share of the steps that were due.
+/// The trainer is the bottleneck when it has skipped more than this share of the steps that were
+/// due.
 const BOTTLENECK_SHARE: f64 = 0.1;
 
-/// How far one stretch of training has got.
+/// How far one call of [`train`](crate::train) has got.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
+    /// The run's totals when the call began.
     pub before: Experience,
     pub now: Experience,
-    /// In this stretch, and in this process.
+    /// The search simulations of this call, not counting those of remote workers.
     pub simulations: u64,
-    /// Of the steps that this stretch's games called for.
+    /// The share of the steps called for by the new games that were not skipped for lack of time.
     pub share_trained: f64,
-    /// Of the stretch's time, on the thread that trains.
+    /// The share of the elapsed time that the training thread spent on steps and on taking games
+    /// in.
     pub share_busy: f64,
     pub value_loss: f32,
     pub policy_loss: f32,
@@ -26,9 +29,9 @@ impl Progress {
     }
 }
 
-/// Hears from the training thread.
+/// Receives progress and warnings from the training thread.
 pub trait Observer {
-    /// Called very often.
+    /// Called on every turn of the training loop, so it must be quick.
     fn progress(&mut self, progress: &Progress);
     fn warn(&mut self, warning: &str);
 }

@@ -16,6 +16,7 @@ use crate::model::{Folds, Losses, Model, TABLES};
 use crate::optimiser::Optimiser;
 use crate::replay::{self, ReplayBuffer};
 
+/// The sparse, NNUE-style net's [`Architecture`].
 pub struct Sparse<'a, B: Bitboard> {
     encoder: Encoder<'a, B>,
     settings: &'a Settings,

@@ -1,4 +1,4 @@
-//! What a batch's logits should be, and the gradient of how far they are from that.
+//! A batch's policy targets, and the policy loss with its gradient.
 
 use agoge_engine::Move;
 use agoge_net::softmax;
@@ -6,16 +6,19 @@ use agoge_net::softmax;
 /// In a regression, this share of the weight is spread evenly over the actions, and the rest goes
 /// to those that would be played, whose order matters most.
 const EVEN_SHARE: f32 = 0.4;
+/// The inverse temperature of the softmax that picks out the actions that would be played.
 const FOCUS: f32 = 2.0;
 /// Brings a regression's gradients to about the size of a cross-entropy's.
 const REGRESSION_WEIGHT: f32 = 0.3;
 
+/// The policy targets of a batch, end to end.
 pub struct Targets {
-    /// For each action of each position.
+    /// The target of each action of each position.
     pub wanted: Vec<f32>,
     /// Where each position's actions start, and then where the last one's end.
     pub offsets: Vec<i32>,
-    /// Whether logits are wanted, but for a constant. If not, shares of a policy are.
+    /// Whether the targets are logits up to a constant, learned by regression. Otherwise they are
+    /// probabilities, learned by cross-entropy.
     pub are_logits: bool,
 }
 
@@ -29,7 +32,8 @@ impl Targets {
         self.offsets.push(self.wanted.len() as i32);
     }
 
-    /// A search's weights, which leave out some of the `legal` moves.
+    /// Adds a position whose targets are a search's `weights`, normalised. A legal move without a
+    /// weight gets 0.
     pub fn add_policy(&mut self, legal: &[Move], weights: &[(Move, u8)]) {
         let first = self.wanted.len();
         self.add(legal.iter().map(|_| 0.0));
@@ -41,7 +45,8 @@ impl Targets {
         }
     }
 
-    /// Replaces each logit with the mean loss's gradient by it, and gives that loss.
+    /// Replaces each logit with the gradient of the mean loss with respect to it, and gives that
+    /// loss.
     pub fn turn_into_gradients(&self, logits: &mut [f32]) -> f32 {
         let (positions, mut loss) = ((self.offsets.len() - 1) as f32, 0.0);
         for ends in self.offsets.windows(2) {
@@ -58,6 +63,7 @@ impl Targets {
     }
 }
 
+/// One position's cross-entropy. The logits are replaced with their gradients.
 fn cross_entropy(logits: &mut [f32], wanted: &[f32]) -> f32 {
     softmax(logits);
     let mut loss = 0.0;
@@ -70,8 +76,11 @@ fn cross_entropy(logits: &mut [f32], wanted: &[f32]) -> f32 {
     loss
 }
 
-/// Its gradient is linear in what is wanted. So values that were judged on the true board, which a
-/// seat cannot see, average out to what they are worth given what it can.
+/// One position's weighted squared error, ignoring any constant offset. The logits are replaced
+/// with their gradients.
+///
+/// The gradient is linear in the targets. So values judged on the true board, which a seat cannot
+/// see, average out to their expectation given what it can see.
 fn squared_error(logits: &mut [f32], wanted: &[f32]) -> f32 {
     let mut weights: Vec<f32> = logits.iter().map(|logit| FOCUS * logit).collect();
     softmax(&mut weights);

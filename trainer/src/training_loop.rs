@@ -1,5 +1,5 @@
-//! One stretch of training. Every thread plays games; one of them also trains, whenever the new
-//! games call for it, so that no core waits.
+//! The training loop. Every thread plays games; one of them also trains, whenever the new games
+//! call for it, so that no core waits.
 
 use std::time::{Duration, Instant};
 
@@ -13,10 +13,12 @@ use crate::archive::Archive;
 use crate::learner::Learner;
 use crate::{Device, Observer, Progress, TrainError};
 
-/// The most training that `kill -9` can cost.
+/// The longest time between checkpoints, and so the most training that `kill -9` can cost.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
-/// The intervals start at this and grow, so that even a short run has a history.
+/// The first interval between checkpoints and between shards. Both grow, so that even a short run
+/// has a history.
 const FIRST_INTERVAL: Duration = Duration::from_secs(1);
+/// The shortest time between looks for remote workers' shards.
 const INBOX_INTERVAL: Duration = Duration::from_millis(250);
 const MAX_STEPS_BETWEEN_NETS: u64 = 128;
 
@@ -43,7 +45,7 @@ pub fn train<B: Bitboard>(
         began: Instant::now(),
         core_time_before: core_time(),
         busy: Duration::ZERO,
-        others_seconds: 0.0,
+        remote_core_seconds: 0.0,
         is_bottleneck: false,
     };
     let worked = pool.work(|games| trainer.work(&pool, games, observer));
@@ -67,10 +69,10 @@ struct Trainer<'a, B: Bitboard> {
     before: Experience,
     began: Instant,
     core_time_before: Duration,
-    /// With training, and with taking games in.
+    /// The time spent on steps and on taking games in.
     busy: Duration,
-    /// The core-seconds behind the shards from other processes.
-    others_seconds: f64,
+    /// The core-seconds that remote workers spent on the shards taken in so far.
+    remote_core_seconds: f64,
     is_bottleneck: bool,
 }
 
@@ -94,7 +96,8 @@ impl<B: Bitboard> Trainer<'_, B> {
                 let now = self.began.elapsed();
                 inbox_due = now + (now - elapsed).max(INBOX_INTERVAL);
             }
-            // A net is named by its games and never replaced, so the last game's must wait for its steps.
+            // A net is named by its count of games and never replaced, so the final net must not be
+            // saved before the last game's steps are made.
             if elapsed >= checkpoint_due && !pool.is_stopping() && !pool.is_spent() {
                 self.archive.save_all(&self.learner)?;
                 checkpoint_due =
@@ -131,7 +134,8 @@ impl<B: Bitboard> Trainer<'_, B> {
         Ok(())
     }
 
-    /// Of what is there now. A long queue is left half done, for the saving that falls due meanwhile.
+    /// Takes in the shards now in the inbox. It gives up after `SHARD_INTERVAL`, so that a long
+    /// queue does not delay saving.
     fn empty_the_inbox(
         &mut self,
         pool: &SelfPlayPool<B>,
@@ -154,7 +158,7 @@ impl<B: Bitboard> Trainer<'_, B> {
         Ok(())
     }
 
-    /// Says how many games it had.
+    /// Takes in one shard from the inbox, and gives its number of games.
     fn adopt(&mut self, arrival: Arrival) -> Result<u64, RunError> {
         let inbox = self.run.inbox();
         let (records, mut positions) = (inbox.read(arrival)?, self.archive.experience.positions);
@@ -166,7 +170,7 @@ impl<B: Bitboard> Trainer<'_, B> {
             added.map_err(|cause| RunError::damaged(&inbox.path(arrival), cause))?;
         }
         self.archive.adopt(arrival, &records)?;
-        self.others_seconds += arrival.core_milliseconds as f64 / 1e3;
+        self.remote_core_seconds += arrival.core_milliseconds as f64 / 1e3;
         Ok(records.len() as u64)
     }
 
@@ -175,7 +179,7 @@ impl<B: Bitboard> Trainer<'_, B> {
         observer.progress(&progress);
         // A queue that grew while no trainer ran says nothing of this one's pace.
         let is_settled = self.began.elapsed() > 3 * SHARD_INTERVAL && progress.share_busy > 0.9;
-        let has_workers = self.others_seconds > 0.0;
+        let has_workers = self.remote_core_seconds > 0.0;
         if is_settled
             && has_workers
             && progress.is_bottleneck()
@@ -191,7 +195,7 @@ impl<B: Bitboard> Trainer<'_, B> {
 
     fn progress(&mut self, pool: &SelfPlayPool<B>) -> Progress {
         let elapsed = self.began.elapsed();
-        let spent = (core_time() - self.core_time_before).as_secs_f64() + self.others_seconds;
+        let spent = (core_time() - self.core_time_before).as_secs_f64() + self.remote_core_seconds;
         self.archive.experience.core_seconds = self.before.core_seconds + spent;
         self.archive.experience.steps = self.learner.optimiser.steps;
         let steps = (self.learner.optimiser.steps - self.before.steps + 1) as f64;
@@ -199,7 +203,7 @@ impl<B: Bitboard> Trainer<'_, B> {
             before: self.before,
             now: self.archive.experience,
             simulations: pool.simulations(),
-            share_trained: steps / (steps + self.learner.steps_forgone),
+            share_trained: steps / (steps + self.learner.steps_skipped),
             share_busy: self.busy.div_duration_f64(elapsed),
             value_loss: self.learner.losses.value,
             policy_loss: self.learner.losses.policy,

@@ -13,9 +13,11 @@ use rand::RngExt;
 use super::{ReplayBuffer, Window};
 use crate::batch::Batch;
 
-/// A search in the fog asks the policy about views with no past, so it learns from some too.
-const FORGETFUL_SHARE: f64 = 0.3;
+/// The share of samples whose memory is left out. The fog search asks the policy about views with
+/// no history, so the net must train on some.
+const NO_MEMORY_SHARE: f64 = 0.3;
 
+/// A replay window that also keeps what the mover remembered at each ply.
 pub struct FogBuffer<'r, B: Bitboard>(pub Window<'r, B>);
 
 impl<B: Bitboard> ReplayBuffer<B> for FogBuffer<'_, B> {
@@ -49,7 +51,7 @@ impl<B: Bitboard> ReplayBuffer<B> for FogBuffer<'_, B> {
                     let sample = self.0.sample(rng);
                     let (position, memory) = (
                         &sample.position,
-                        if rng.random_bool(FORGETFUL_SHARE) { &[] } else { sample.memory },
+                        if rng.random_bool(NO_MEMORY_SHARE) { &[] } else { sample.memory },
                     );
                     let snapshot = position.snapshot(encoder.rules(), position.side_to_move());
                     batch.add_inputs(

@@ -12,6 +12,7 @@ use agoge_engine::{Bitboard, GameKind, Rules};
 pub use buffer::ReplayBuffer;
 pub use window::Window;
 
+/// An empty replay buffer for the kind of game that these rules describe.
 pub fn buffer_for<'r, B: Bitboard>(rules: &'r Rules<B>) -> Box<dyn ReplayBuffer<B> + 'r> {
     match rules.game_type().kind {
         GameKind::Open => Box::new(open::OpenBuffer(Window::new(rules))),

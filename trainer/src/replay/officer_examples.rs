@@ -1,4 +1,5 @@
-//! A stored game as things to learn: the inputs that each seat had, and what its actions were worth.
+//! Turns a stored game with officers into training examples: each seat's inputs, and what its
+//! actions were worth.
 
 use agoge_arena::games::officers::logit_scale;
 use agoge_engine::officers::Duty;
@@ -8,20 +9,23 @@ use agoge_net::Evaluation;
 use agoge_net::features::{Encoder, Question, Threats};
 use agoge_store::record::{GameRecord, Target};
 
+/// One decision of one seat, as an example for the policy head.
 pub struct Example {
     pub question: Question,
-    /// For each action, but for a constant.
+    /// The target logit of each action, up to an additive constant.
     pub logits: Vec<f32>,
 }
 
+/// All the training examples of one game.
 #[derive(Default)]
 pub struct Examples {
     pub decisions: Vec<Example>,
-    /// For the critics: inputs, and what came of them.
-    pub appraisals: Vec<(Vec<u32>, Evaluation)>,
+    /// Examples for the value head: inputs, and the return that followed.
+    pub value_examples: Vec<(Vec<u32>, Evaluation)>,
 }
 
-/// `None` if the target names an action that the seat did not have.
+/// Encodes a seat's decision among the actions that `target` lists. Gives `None` if the seat did
+/// not have one of them.
 fn question<B: Bitboard>(
     encoder: &Encoder<B>,
     session: &OfficersSession<B>,
@@ -62,7 +66,7 @@ fn question<B: Bitboard>(
 }
 
 impl Examples {
-    /// `returns` say, for each ply, what came of it for its maker.
+    /// Replays `record` to collect its examples. `returns` has each ply's return, for its mover.
     pub fn of<B: Bitboard>(
         encoder: &Encoder<B>,
         record: &GameRecord,
@@ -72,7 +76,8 @@ impl Examples {
         let mut session = OfficersSession::new(record.opening(rules)?);
         let (mut examples, mut threats, mut turns) =
             (Self::default(), Threats::default(), record.turns.iter());
-        // An officer's inputs at some turn, and his shares up to then.
+        // Each entry is an officer's inputs at some turn, and the sum of his shares of the army up
+        // to then.
         let mut ambitions = Vec::new();
         session.replay(record.steps(), |session, side, duty, _| {
             let (target, position) =
@@ -93,9 +98,10 @@ impl Examples {
                 let mut inputs = Vec::new();
                 encoder.inputs(position, &mut threats, &mut inputs);
                 inputs.extend(encoder.command_inputs(session, side, None));
-                examples.appraisals.push((inputs, outcome));
+                examples.value_examples.push((inputs, outcome));
             }
-            // Taken just after the move, as the coach asks it.
+            // These inputs are taken just after the move, which is when self-play's critic asks for
+            // this value.
             if let (Duty::Report(officer), 1.., Some(_)) =
                 (duty, rules.definition().ambition_hundredths, target)
             {
@@ -112,7 +118,7 @@ impl Examples {
         for (inputs, side, officer, so_far) in ambitions {
             let quarters = session.quarters(side);
             let value = (quarters.shares_so_far(officer) - so_far) / quarters.general().turn as f32;
-            examples.appraisals.push((inputs, Evaluation { value, draw: 0.0 }));
+            examples.value_examples.push((inputs, Evaluation { value, draw: 0.0 }));
         }
         Ok(examples)
     }

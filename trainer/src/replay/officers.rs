@@ -1,5 +1,5 @@
-//! The replay window of a game with officers or contacts. Its inputs take a whole game to work out,
-//! so they are kept ready.
+//! The replay buffer of a game with officers or contacts. Its inputs can only be found by replaying
+//! the whole game, so they are stored encoded.
 
 use std::collections::VecDeque;
 
@@ -17,21 +17,26 @@ use super::returns::lambda_returns;
 use crate::batch::Batch;
 use crate::targets::Targets;
 
-/// The general learns some orders without his mail, so that its worth can be measured against his
-/// own best play without it.
+/// The share of the general's orders that are learned without his mail, so that the mail's worth
+/// can be measured against his own best play without it.
 const UNREAD_SHARE: f64 = 0.15;
 
+/// An [`Example`] with its row numbers narrowed to save memory.
 struct Decision {
     inputs: Box<[u16]>,
+    /// How many of the last `inputs` come from the general's mail.
     from_mail: usize,
+    /// Each action's rows of the move table, and its target logit.
     actions: Box<[([u16; 4], f32)]>,
 }
 
+/// The encoded examples of the newest games, oldest first.
 #[derive(Default)]
 pub struct OfficersBuffer {
     decisions: VecDeque<Decision>,
-    appraisals: VecDeque<(Box<[u16]>, Evaluation)>,
-    /// For each game: its plies, its decisions and its appraisals.
+    value_examples: VecDeque<(Box<[u16]>, Evaluation)>,
+    /// The plies, decisions and value examples that each game added, so that they can be dropped
+    /// together.
     games: VecDeque<(u64, usize, usize)>,
     plies: u64,
 }
@@ -59,11 +64,12 @@ impl<B: Bitboard> ReplayBuffer<B> for OfficersBuffer {
         self.games.push_back((
             record.positions(),
             examples.decisions.len(),
-            examples.appraisals.len(),
+            examples.value_examples.len(),
         ));
         self.plies += record.positions();
-        self.appraisals
-            .extend(examples.appraisals.iter().map(|(inputs, outcome)| (narrow(inputs), *outcome)));
+        self.value_examples.extend(
+            examples.value_examples.iter().map(|(inputs, outcome)| (narrow(inputs), *outcome)),
+        );
         self.decisions.extend(examples.decisions.into_iter().map(
             |Example { question, logits }| {
                 Decision {
@@ -80,19 +86,20 @@ impl<B: Bitboard> ReplayBuffer<B> for OfficersBuffer {
         ));
         while self.plies > stage.window
             && self.games.len() > 1
-            && let Some((plies, decisions, appraisals)) = self.games.pop_front()
+            && let Some((plies, decisions, value_examples)) = self.games.pop_front()
         {
             self.plies -= plies;
             self.decisions.drain(..decisions);
-            self.appraisals.drain(..appraisals);
+            self.value_examples.drain(..value_examples);
         }
         Ok(())
     }
 
-    /// Each position of the batch pairs an appraisal, for the value, with any decision, for the policy.
+    /// Each position of the batch pairs a random value example with an unrelated random decision.
     fn fill(&self, _: &Encoder<B>, batch: &mut Batch, size: u32, rng: &mut Rng) {
         for _ in 0..size {
-            let (inputs, outcome) = &self.appraisals[rng.random_range(0..self.appraisals.len())];
+            let (inputs, outcome) =
+                &self.value_examples[rng.random_range(0..self.value_examples.len())];
             let decision = &self.decisions[rng.random_range(0..self.decisions.len())];
             let unread = if rng.random_bool(UNREAD_SHARE) { decision.from_mail } else { 0 };
             for bag in [inputs, &decision.inputs[..decision.inputs.len() - unread]] {

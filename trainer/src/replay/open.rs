@@ -10,6 +10,7 @@ use agoge_store::settings::Stage;
 use super::{ReplayBuffer, Window};
 use crate::batch::Batch;
 
+/// A replay window whose positions are encoded as they are sampled.
 pub struct OpenBuffer<'r, B: Bitboard>(pub Window<'r, B>);
 
 impl<B: Bitboard> ReplayBuffer<B> for OpenBuffer<'_, B> {

@@ -4,7 +4,7 @@ use agoge_engine::Color;
 use agoge_net::Evaluation;
 use agoge_store::record::GameRecord;
 
-/// For each ply, a blend of the later searches and the result, from its own seat's side.
+/// Each ply's return, from its mover's side: a blend of the later searches' values and the result.
 /// An unfinished game has no result, so its last search stands in for one.
 pub fn lambda_returns(record: &GameRecord, lambda: f32) -> Vec<Evaluation> {
     let outcome = record.outcome();

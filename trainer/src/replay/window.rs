@@ -12,9 +12,11 @@ use rand::RngExt;
 
 use super::returns::lambda_returns;
 
-/// A whole position is kept every so many plies; the others are a few moves away.
+/// Plies between stored positions. Any other position is rebuilt by playing moves from the last one
+/// stored.
 const SNAPSHOT_INTERVAL: usize = 8;
 
+/// A move and its value target, with where its entries end in the game's `policies` and `memories`.
 struct Ply {
     mv: Move,
     target: Evaluation,
@@ -29,19 +31,22 @@ struct StoredGame<B: Bitboard> {
     memories: Box<[Recollection]>,
 }
 
+/// One position drawn from the window, with its value and policy targets.
 pub struct Sample<'a, B: Bitboard> {
     pub position: Position<B>,
     pub target: Evaluation,
     pub policy: &'a [(Move, u8)],
-    /// In the fog, what the mover remembers.
+    /// What the mover remembers in the fog. It is empty in an open game.
     pub memory: &'a [Recollection],
 }
 
+/// The newest games, stored compactly, from which positions are sampled uniformly.
 pub struct Window<'r, B: Bitboard> {
     rules: &'r Rules<B>,
     games: VecDeque<StoredGame<B>>,
     /// The number of each game's first position, among all that were ever added.
     firsts: VecDeque<u64>,
+    /// The number of positions that were ever added.
     end: u64,
 }
 
@@ -93,7 +98,7 @@ impl<'r, B: Bitboard> Window<'r, B> {
         }
     }
 
-    /// Any position, with equal chance. The window must not be empty.
+    /// Draws a position uniformly at random. The window must not be empty.
     pub fn sample(&self, rng: &mut Rng) -> Sample<'_, B> {
         let number = self.end - 1 - rng.random_range(0..self.len());
         let index = self.firsts.partition_point(|&first| first <= number) - 1;

@@ -17,6 +17,7 @@ use crate::optimiser::Optimiser;
 use crate::replay::Window;
 use crate::targets::Targets;
 
+/// The AlphaZero-style residual net's [`Architecture`].
 pub struct Residual<'a, B: Bitboard> {
     encoder: PlaneEncoder<'a, B>,
     settings: &'a Settings,

@@ -10,7 +10,8 @@ use super::{forward, planes, tensors, tower};
 use crate::Device;
 use crate::device::floats;
 
-/// One gathers a batch and hands out the answers while the other's batch is on the GPU.
+/// Threads that serve batches on a GPU. One gathers a batch and hands out results while the other's
+/// batch runs.
 const GPU_SERVERS: usize = 2;
 
 struct TorchBackend {
@@ -19,7 +20,7 @@ struct TorchBackend {
 }
 
 impl TorchBackend {
-    /// In half precision on a GPU.
+    /// Copies the weights to the device, in half precision on a GPU.
     fn new(grid: Grid, weights: &Weights, device: Device) -> Self {
         tch::set_num_threads(1);
         let kind = if device.is_cuda() { Kind::Half } else { Kind::Float };
@@ -40,7 +41,8 @@ impl Backend for TorchBackend {
     }
 }
 
-/// Runs residual nets on a device; on the processor, with so many threads.
+/// An accelerator that runs residual nets on `device`, in batches of up to `batch` positions.
+/// `threads` is the number of serving threads on the CPU, and is ignored on a GPU.
 pub fn accelerator(device: Device, batch: usize, threads: usize) -> Accelerator {
     Accelerator {
         make_backend: Arc::new(move |grid, weights| {
@@ -51,8 +53,8 @@ pub fn accelerator(device: Device, batch: usize, threads: usize) -> Accelerator 
     }
 }
 
-/// Evaluations a second when nothing is done but to run one batch through the net, over and over,
-/// on as many threads as the accelerator has. It is what self-play's are measured against.
+/// Evaluations per second when one batch is run through the net over and over for `time`, on each
+/// of the accelerator's threads. This is the ceiling against which self-play's rate is measured.
 pub fn bare_rate(
     accelerator: &Accelerator,
     device: Device,
@@ -98,7 +100,7 @@ mod tests {
         std::iter::successors(Some(*rules.start()), next).take(120).step_by(10).collect()
     }
 
-    /// Also with a GPU's half precision, where there is one.
+    /// Checks the CPU, and also a GPU's half precision where there is one.
     fn assert_batches_agree_with_plain_rust<B: Bitboard>(rules: &Rules<B>) {
         let (encoder, mut rng) = (PlaneEncoder::new(rules).unwrap(), seeded(4, 0));
         let mut weights =

@@ -11,6 +11,7 @@ use tch::{Kind, Tensor};
 use crate::Device;
 use crate::device::beside;
 
+/// The weights as tensors on `device`: a kernel and a bias for each layer.
 fn tensors(weights: &Weights, grid: Grid, device: Device) -> Vec<Tensor> {
     let shapes = weights.shape.layers(grid).into_iter().flat_map(|[outputs, inputs, kernel]| {
         [vec![outputs, inputs, kernel, kernel], vec![outputs]]
@@ -22,13 +23,15 @@ fn tensors(weights: &Weights, grid: Grid, device: Device) -> Vec<Tensor> {
     weights.tensors.iter().zip(shapes).map(shaped).collect()
 }
 
+/// The input planes, `[leaves, inputs, ranks, files]`, with the device and precision of `like`.
 fn planes(like: &Tensor, grid: Grid, leaves: &Leaves) -> Tensor {
     let shape =
         [leaves.move_ends.len(), grid.inputs, grid.ranks, grid.files].map(|size| size as i64);
     (beside(like, &leaves.planes).to_kind(like.kind()) / f64::from(PLANE_UNIT)).view(shape)
 }
 
-/// The outcome's logits, `[leaves, 3]`, and the planes of moves.
+/// Runs the residual tower and both heads. Gives the outcome logits, `[leaves, 3]`, and the policy
+/// planes.
 fn tower(model: &[Tensor], planes: &Tensor) -> (Tensor, Tensor) {
     let layers: Vec<&[Tensor]> = model.chunks(2).collect();
     let [stem, blocks @ .., policy, value, hidden, outcome] = &layers[..] else {
@@ -50,7 +53,7 @@ fn tower(model: &[Tensor], planes: &Tensor) -> (Tensor, Tensor) {
     )
 }
 
-/// The outcome's logits, and every move's.
+/// The outcome logits, and the logit of each legal move, which is the sum of two policy cells.
 fn forward(model: &[Tensor], grid: Grid, leaves: &Leaves) -> (Tensor, Tensor) {
     let (outcomes, cells) = tower(model, &planes(&model[0], grid, leaves));
     let pairs = cells.reshape(-1).index_select(0, &beside(&cells, leaves.moves.as_flattened()));
