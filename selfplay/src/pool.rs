@@ -17,22 +17,24 @@ use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 
 use crate::worker::Worker;
 
+/// The capacity of the channel that carries finished games to the leading thread.
 const GAMES_IN_TRANSIT: usize = 1024;
 /// How long the leading thread waits for a game before it sees to its other duties.
-const GLANCE: Duration = Duration::from_millis(50);
+const RECEIVE_TIMEOUT: Duration = Duration::from_millis(50);
 
-/// What a stretch of self-play is to do, and with what.
+/// The settings, budget and resources of one call for self-play.
 pub struct Plan<'a> {
     pub settings: &'a Settings,
     pub budget: Budget,
+    /// The number of threads that play, including the leading one. It must be at least 1.
     pub threads: usize,
     pub seed: u64,
     pub stop: &'a Stop,
-    /// Runs a residual net in batches.
+    /// What runs a residual net in batches, if one is used.
     pub accelerator: Option<Accelerator>,
 }
 
-/// A panic on one of the threads.
+/// The error when a self-play thread panics or cannot be started.
 #[derive(Debug, thiserror::Error)]
 #[error("a thread died ({0}); the finished games are kept")]
 pub struct ThreadDied(String);
@@ -44,22 +46,24 @@ pub struct SelfPlayPool<'a, B: Bitboard> {
     stop: Stop,
     /// The net that plays, and its simulations for each move.
     player: RwLock<(Arc<Net<'a, B>>, u32)>,
-    /// With the seed, a game's number fixes its random choices.
+    /// The number of the next game to begin. With the seed, it fixes that game's random choices.
     next_game: AtomicU64,
-    last_game: u64,
+    /// The number of the first game that is beyond the budget.
+    game_limit: u64,
     simulations: AtomicU64,
     death: Mutex<Option<ThreadDied>>,
 }
 
 impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
-    /// Fails if the net does not fit the rules.
+    /// Makes a pool whose games are numbered from `first_game`. Fails if the net does not fit the
+    /// rules.
     pub fn new(
         rules: &'a Rules<B>,
         plan: &'a Plan<'a>,
         first_game: u64,
         (net, simulations): (StoredNet, u32),
     ) -> Result<Self, &'static str> {
-        let (deadline, last_game) = match plan.budget {
+        let (deadline, game_limit) = match plan.budget {
             Budget::Until(deadline) => (Some(deadline), u64::MAX),
             Budget::Games(games) => (None, first_game.saturating_add(games)),
         };
@@ -70,7 +74,7 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
             stop: plan.stop.at(deadline).branch(),
             player: RwLock::new((Arc::new(net), simulations)),
             next_game: AtomicU64::new(first_game),
-            last_game,
+            game_limit,
             simulations: AtomicU64::new(0),
             death: Mutex::default(),
         })
@@ -80,35 +84,36 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
         self.player.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    /// The net for the next games, and its simulations for each move.
+    /// Sets the net and the simulations per move for games that begin from now on.
     pub fn publish(&self, (net, simulations): (StoredNet, u32)) -> Result<(), &'static str> {
         let net = net.succeed(&self.player().0)?;
         *self.player.write().unwrap_or_else(PoisonError::into_inner) = (net, simulations);
         Ok(())
     }
 
-    /// Games that were played elsewhere count against the budget too.
+    /// Counts games that remote workers played against the budget.
     pub fn count_as_played(&self, games: u64) {
         self.next_game.fetch_add(games, Ordering::Relaxed);
     }
 
+    /// The simulations that the pool's games have used so far.
     pub fn simulations(&self) -> u64 {
         self.simulations.load(Ordering::Relaxed)
     }
 
     /// Whether the last game of the budget has begun.
     pub fn is_spent(&self) -> bool {
-        self.next_game.load(Ordering::Relaxed) >= self.last_game
+        self.next_game.load(Ordering::Relaxed) >= self.game_limit
     }
 
     pub fn is_stopping(&self) -> bool {
         self.stop.is_due()
     }
 
-    /// Gives `None` once the budget is spent.
+    /// Plays the next game. Gives `None` once the budget is spent or a stop is due.
     fn play(&self, worker: &mut Worker<B>) -> Option<GameRecord> {
-        let number =
-            Some(self.next_game.fetch_add(1, Ordering::Relaxed)).filter(|&n| n < self.last_game)?;
+        let number = Some(self.next_game.fetch_add(1, Ordering::Relaxed))
+            .filter(|&n| n < self.game_limit)?;
         let ((net, simulations), before) = (self.player(), worker.simulations());
         let record =
             worker.play(&net, simulations, &mut seeded(!self.plan.seed, number), &self.stop);
@@ -116,16 +121,17 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
         record
     }
 
-    /// A death stops the others, since a run that went on would quietly be slower, or hang.
-    fn guarded<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
-        let mourn = |panic: Box<dyn std::any::Any + Send>| {
+    /// Runs `work`, and stops the whole pool if it panics: a pool that went on would quietly be
+    /// slower, or hang.
+    fn stop_on_panic<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let record_panic = |panic: Box<dyn std::any::Any + Send>| {
             let text = panic
                 .downcast_ref::<String>()
                 .map(String::as_str)
                 .or(panic.downcast_ref().copied());
             self.fail(text.and_then(|text| text.lines().next()).unwrap_or("no cause is known"));
         };
-        catch_unwind(AssertUnwindSafe(work)).map_err(mourn).ok()
+        catch_unwind(AssertUnwindSafe(work)).map_err(record_panic).ok()
     }
 
     fn fail(&self, cause: &str) {
@@ -151,7 +157,7 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
                     }
                 };
                 if let Err(error) =
-                    thread::Builder::new().spawn_scoped(scope, || self.guarded(play))
+                    thread::Builder::new().spawn_scoped(scope, || self.stop_on_panic(play))
                 {
                     self.fail(&format!("it could not be started: {error}"));
                 }
@@ -163,7 +169,7 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
                 own: batched.is_none().then(worker),
                 are_over: false,
             };
-            let led = self.guarded(|| lead(&mut games));
+            let led = self.stop_on_panic(|| lead(&mut games));
             self.stop.request();
             led
         });
@@ -176,20 +182,21 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
 pub struct Games<'c, 'a, B: Bitboard> {
     pool: &'c SelfPlayPool<'a, B>,
     receiver: Receiver<GameRecord>,
+    /// The leading thread's own worker. It has none when evaluations are batched.
     own: Option<Worker<'a, B>>,
     are_over: bool,
 }
 
 impl<B: Bitboard> Games<'_, '_, B> {
-    /// Those that other threads have finished.
+    /// The games that other threads have finished, without waiting.
     pub fn finished(&self) -> impl Iterator<Item = GameRecord> {
         self.receiver.try_iter().take(GAMES_IN_TRANSIT)
     }
 
-    /// Plays one, or else waits a moment for one.
+    /// Plays a game on this thread if it can, and otherwise waits briefly for another thread's.
     pub fn one_more(&mut self) -> Option<GameRecord> {
         self.own.as_mut().and_then(|worker| self.pool.play(worker)).or_else(|| {
-            let received = self.receiver.recv_timeout(GLANCE);
+            let received = self.receiver.recv_timeout(RECEIVE_TIMEOUT);
             self.are_over = matches!(received, Err(RecvTimeoutError::Disconnected));
             received.ok()
         })

@@ -11,14 +11,17 @@ use agoge_store::{Arrival, Run, RunError};
 use crate::core_time;
 use crate::pool::{Games, Plan, SelfPlayPool, ThreadDied};
 
-/// The most play that `kill -9` can cost. It starts shorter, so that a young run is fed at once.
+/// The longest time between shards, and so the most play that `kill -9` can cost. The interval
+/// starts shorter, so that a young run gets games at once.
 pub const SHARD_INTERVAL: Duration = Duration::from_secs(10);
 /// Bounds the memory of unsaved games when they are very quick.
 pub const MAX_SHARD_GAMES: usize = 20_000;
-const LOOK_INTERVAL: Duration = Duration::from_secs(1);
+/// The time between checks for a newer net.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// Each worker numbers its games from its own multiple of this; the trainer's start at 0.
-const GAMES_OF_A_WORKER: u64 = 1 << 40;
+const GAME_NUMBERS_PER_WORKER: u64 = 1 << 40;
 
+/// What can end a remote worker early.
 #[derive(Debug, thiserror::Error)]
 pub enum WorkError {
     #[error(transparent)]
@@ -27,7 +30,7 @@ pub enum WorkError {
     Died(#[from] ThreadDied),
 }
 
-/// What has reached the inbox.
+/// A remote worker's count of what it has put in the inbox.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Delivered {
     /// The worker's number in this run.
@@ -36,11 +39,12 @@ pub struct Delivered {
     pub games: u64,
 }
 
-/// Waits for a run's first net. Says no if the time is up, or a stop is requested, before it comes.
+/// Waits for a run's first net. Gives `false` if the time is up, or a stop is requested, before it
+/// comes.
 pub fn await_a_net(run: &Run, budget: Budget, stop: &Stop) -> Result<bool, RunError> {
     let stop = stop.at(budget.deadline());
     while run.nets().numbers()?.is_empty() && !stop.is_due() {
-        std::thread::sleep(LOOK_INTERVAL / 5);
+        std::thread::sleep(POLL_INTERVAL / 5);
     }
     Ok(!stop.is_due())
 }
@@ -54,10 +58,10 @@ pub fn work<B: Bitboard>(
 ) -> Result<Delivered, WorkError> {
     let net = run.newest_net_number()?;
     let (player, worker) = (load(run, plan, net)?, run.inbox().enlist()?);
-    let pool = SelfPlayPool::new(rules, plan, worker.wrapping_mul(GAMES_OF_A_WORKER), player)
+    let pool = SelfPlayPool::new(rules, plan, worker.wrapping_mul(GAME_NUMBERS_PER_WORKER), player)
         .map_err(|cause| RunError::damaged(&run.nets().path(net), cause))?;
     let delivered = Delivered { worker, ..Delivered::default() };
-    let mut courier = Courier {
+    let mut uploader = Uploader {
         run,
         plan,
         on_shard,
@@ -67,22 +71,24 @@ pub fn work<B: Bitboard>(
         last_delivery: Instant::now(),
         core_time_delivered: core_time(),
     };
-    let worked = pool.work(|games| courier.lead(&pool, games));
-    courier.deliver()?;
+    let worked = pool.work(|games| uploader.lead(&pool, games));
+    uploader.deliver()?;
     worked??;
-    Ok(courier.delivered)
+    Ok(uploader.delivered)
 }
 
+/// Reads a net, with the simulations per move for its stage of training.
 fn load(run: &Run, plan: &Plan, net: u64) -> Result<(StoredNet, u32), RunError> {
     let file = run.nets().read(net)?;
     Ok((file.net, plan.settings.stage(file.experience.positions).simulations))
 }
 
 /// The leading thread, which delivers the pool's games and fetches the trainer's nets.
-struct Courier<'a> {
+struct Uploader<'a> {
     run: &'a Run,
     plan: &'a Plan<'a>,
     on_shard: &'a dyn Fn(&Delivered),
+    /// The number of the newest net seen.
     net: u64,
     delivered: Delivered,
     unsaved: Vec<GameRecord>,
@@ -90,29 +96,30 @@ struct Courier<'a> {
     core_time_delivered: Duration,
 }
 
-impl Courier<'_> {
+impl Uploader<'_> {
     fn lead<B: Bitboard>(
         &mut self,
         pool: &SelfPlayPool<B>,
         games: &mut Games<B>,
     ) -> Result<(), RunError> {
-        let (began, mut last_look) = (Instant::now(), Instant::now());
+        let (began, mut last_poll) = (Instant::now(), Instant::now());
         while !games.are_over() {
             self.unsaved.extend(games.finished());
             self.unsaved.extend(games.one_more());
-            let interval = (began.elapsed() / 2).clamp(LOOK_INTERVAL, SHARD_INTERVAL);
+            let interval = (began.elapsed() / 2).clamp(POLL_INTERVAL, SHARD_INTERVAL);
             if self.last_delivery.elapsed() >= interval || self.unsaved.len() >= MAX_SHARD_GAMES {
                 self.deliver()?;
             }
-            if last_look.elapsed() >= LOOK_INTERVAL {
-                last_look = Instant::now();
+            if last_poll.elapsed() >= POLL_INTERVAL {
+                last_poll = Instant::now();
                 self.follow_the_trainer(pool)?;
             }
         }
         Ok(())
     }
 
-    /// A net that is damaged, or has been thinned out meanwhile, is passed over: another will come.
+    /// Switches to the trainer's newest net. One that is damaged, or has been deleted meanwhile, is
+    /// skipped, since another will come.
     fn follow_the_trainer<B: Bitboard>(&mut self, pool: &SelfPlayPool<B>) -> Result<(), RunError> {
         let newest = self.run.newest_net_number()?;
         if std::mem::replace(&mut self.net, newest) == newest {

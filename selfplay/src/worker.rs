@@ -1,4 +1,4 @@
-//! Plays games to learn from.
+//! Plays training games one at a time, on one thread.
 
 use agoge_engine::notation::fen;
 use agoge_engine::random::Rng;

@@ -1,4 +1,4 @@
-//! A training game in the fog: each side searches over a belief of its own.
+//! A training game in the fog: each side searches over its own belief, a particle filter.
 
 use agoge_engine::random::Rng;
 use agoge_engine::session::{FogSession, Session};
@@ -12,6 +12,7 @@ use rand::RngExt;
 
 use super::recorder::{Choice, TrainingGame};
 
+/// Plays one game from `start`. Gives `None` if it was told to stop.
 pub fn play<B: Bitboard>(
     terms: TrainingGame<B>,
     start: Game<B>,

@@ -1,5 +1,6 @@
-//! A training game with officers. The seats act on their own views. The coach, who sees everything, writes down
-//! what each of their choices was worth to them; nothing that it works out reaches a seat.
+//! A training game with officers. The seats act on their own views. A centralised critic, which
+//! sees the true board, records what each of their choices was worth to them; nothing that it works
+//! out reaches a seat.
 
 use std::collections::VecDeque;
 
@@ -15,14 +16,14 @@ use rand::seq::IndexedRandom;
 
 use super::recorder::{Choice, TrainingGame};
 
-/// Of an officer's many claims, so many are judged besides the one that he may have made.
-const CLAIMS_JUDGED: usize = 5;
+/// How many of an officer's possible claims are sampled and valued, besides any that he sent.
+const CLAIMS_SAMPLED: usize = 5;
 
-/// One officer's turn, if he were called.
+/// What one officer would do on this turn if the general called on him.
 struct Outlook<B: Bitboard> {
     briefing: Briefing<B>,
     policy: Vec<f32>,
-    /// Of each move, to his side.
+    /// The value of each of his moves, to his side.
     values: Vec<f32>,
 }
 
@@ -32,40 +33,44 @@ impl<B: Bitboard> Outlook<B> {
     }
 }
 
-/// A report whose alternatives can be judged once it is delivered.
-struct Study {
-    /// Its place in the record.
+/// A report whose alternatives can only be valued once it is delivered.
+struct PendingReport {
+    /// The index of the report's turn in the game's record.
     index: usize,
     officer: usize,
+    /// The general's turn on which the report arrives.
     delivery: u32,
     /// Each alternative, with what it is worth so far.
     notes: Vec<(Option<Note>, f32)>,
 }
 
-struct Coach<'a, B: Bitboard> {
+/// Asks the seats for their actions, and values the alternatives on the true board as targets.
+struct Critic<'a, B: Bitboard> {
     seats: Learned<'a, B>,
     /// What each officer would do on this turn.
     outlooks: Vec<Outlook<B>>,
-    studies: BySide<VecDeque<Study>>,
-    /// The one officer whose report is studied on this turn.
-    studied: usize,
+    pending_reports: BySide<VecDeque<PendingReport>>,
+    /// The one officer whose report gets a target on this turn.
+    sampled_officer: usize,
     inputs: Vec<u32>,
-    /// The positions that have been judged for the present decision.
+    /// How many positions have been evaluated for the present decision.
     evaluations: u64,
 }
 
+/// Plays one game from `start`. Gives `None` if it was told to stop.
 pub fn play<B: Bitboard>(
     terms: TrainingGame<B>,
     start: Game<B>,
     rng: &mut Rng,
 ) -> Option<GameRecord> {
-    let (outlooks, studies, inputs) = Default::default();
+    let (outlooks, pending_reports, inputs) = Default::default();
     let seats = Learned::for_training(terms.net);
-    let mut coach = Coach { seats, outlooks, studies, studied: 0, inputs, evaluations: 0 };
-    terms.record(OfficersSession::new(start), |session, turns| coach.choose(session, turns, rng))
+    let mut critic =
+        Critic { seats, outlooks, pending_reports, sampled_officer: 0, inputs, evaluations: 0 };
+    terms.record(OfficersSession::new(start), |session, turns| critic.choose(session, turns, rng))
 }
 
-impl<B: Bitboard> Coach<'_, B> {
+impl<B: Bitboard> Critic<'_, B> {
     fn choose(
         &mut self,
         session: &OfficersSession<B>,
@@ -74,12 +79,12 @@ impl<B: Bitboard> Coach<'_, B> {
     ) -> Option<Choice> {
         let ((side, duty), last) = (session.duty()?, turns.last());
         if last.is_none_or(|last| last.side() != side) {
-            self.survey(session, side);
-            self.judge_delivery(session, side, turns);
-            self.studied = rng.random_range(0..session.game().rules().commands());
+            self.look_ahead(session, side);
+            self.value_delivery(session, side, turns);
+            self.sampled_officer = rng.random_range(0..session.game().rules().commands());
         } else if last.is_some_and(|last| last.action.as_move().is_some()) {
             // The move has been made, and the enemy has yet to open his mail.
-            self.judge_prizes(session);
+            self.value_prizes(session);
         }
         let (action, target) = match duty {
             Duty::Order => self.order(session, side, rng),
@@ -89,7 +94,8 @@ impl<B: Bitboard> Coach<'_, B> {
         Some(Choice { action, target, simulations: std::mem::take(&mut self.evaluations) })
     }
 
-    /// For the side to move. `commands` are the inputs for how the armies are shared out.
+    /// The value of `position` to the side to move. `commands` are the inputs that say which
+    /// officer commands which pieces.
     fn value(&mut self, position: &Position<B>, commands: &[u32]) -> f32 {
         let Learned { encoder, evaluator, threats, .. } = &mut self.seats;
         if let Some(outcome) = position.outcome(encoder.rules()) {
@@ -101,7 +107,8 @@ impl<B: Bitboard> Coach<'_, B> {
         evaluator.value_of(&self.inputs)
     }
 
-    /// What an officer's ambition is yet to bring him, if he had this command.
+    /// The pay-off that an officer can still expect from his ambition, if he commanded the pieces
+    /// on `command`.
     fn ambition(
         &mut self,
         session: &OfficersSession<B>,
@@ -121,7 +128,7 @@ impl<B: Bitboard> Coach<'_, B> {
     }
 
     /// Looks one ply ahead on the true board, for every move of every officer.
-    fn survey(&mut self, session: &OfficersSession<B>, side: Color) {
+    fn look_ahead(&mut self, session: &OfficersSession<B>, side: Color) {
         let (encoder, position) = (self.seats.encoder, *session.game().position());
         let commands = encoder.command_inputs(session, !side, None);
         self.outlooks.clear();
@@ -140,7 +147,8 @@ impl<B: Bitboard> Coach<'_, B> {
         }
     }
 
-    /// What the turn is worth to the side; with `instead`, had the general read that.
+    /// The side's expected value for this turn, under the general's policy. `instead` replaces one
+    /// officer's report with another.
     fn worth_of_turn(
         &mut self,
         session: &OfficersSession<B>,
@@ -189,7 +197,7 @@ impl<B: Bitboard> Coach<'_, B> {
                 position.after(rules, *mv),
                 command & !B::of(mv.from()) | B::of(rules.landing(*mv)),
             );
-            // When the game ends, his average share stays what it is, and the move changes nothing.
+            // A move that ends the game leaves his average share of the army as it is.
             if after.outcome(rules).is_none() {
                 *value += self.ambition(session, side, officer, moved, &after)
                     - self.ambition(session, side, officer, command, &position);
@@ -211,12 +219,12 @@ impl<B: Bitboard> Coach<'_, B> {
         let (encoder, quarters) = (self.seats.encoder, session.quarters(side));
         let view = &quarters.officers()[officer];
         let sent = self.seats.report(view, rng);
-        if officer == self.studied {
+        if officer == self.sampled_officer {
             let mut notes = view.reports(encoder.rules());
             let claims = notes.split_off(1 + view.notebook.len());
-            notes.extend(claims.sample(rng, CLAIMS_JUDGED));
+            notes.extend(claims.sample(rng, CLAIMS_SAMPLED));
             notes.extend(Some(sent).filter(|sent| !notes.contains(sent)));
-            self.studies[side].push_back(Study {
+            self.pending_reports[side].push_back(PendingReport {
                 index,
                 officer,
                 delivery: quarters.general().turn
@@ -228,23 +236,24 @@ impl<B: Bitboard> Coach<'_, B> {
         Action::Report(sent)
     }
 
-    /// Before the mail is opened: what the piece that each alternative would win is worth to its
-    /// sender, in ambition and in his side's chances.
-    fn judge_prizes(&mut self, session: &OfficersSession<B>) {
+    /// Values the alternatives to a report that is due, before the mail is opened: what the piece
+    /// that each would win for its sender is worth to him, in ambition and in his side's chances.
+    fn value_prizes(&mut self, session: &OfficersSession<B>) {
         let (encoder, position) = (self.seats.encoder, *session.game().position());
         let side = position.side_to_move();
         let turn = session.quarters(side).general().turn + 1;
-        let is_due =
-            |study: &Study| study.delivery == turn && encoder.rules().definition().advancement;
-        if !self.studies[side].front().is_some_and(is_due) {
+        let is_due = |report: &PendingReport| {
+            report.delivery == turn && encoder.rules().definition().advancement
+        };
+        if !self.pending_reports[side].front().is_some_and(is_due) {
             return;
         }
-        let Some(mut study) = self.studies[side].pop_front() else { return };
-        let command = session.quarters(side).officers()[study.officer].command;
+        let Some(mut report) = self.pending_reports[side].pop_front() else { return };
+        let command = session.quarters(side).officers()[report.officer].command;
         let mut known: Vec<(B, f32)> = Vec::new();
-        for (note, value) in &mut study.notes {
+        for (note, value) in &mut report.notes {
             let prize = note
-                .and_then(|note| session.quarters(side).prize(study.officer, note))
+                .and_then(|note| session.quarters(side).prize(report.officer, note))
                 .map_or(B::EMPTY, B::of);
             *value = known
                 .iter()
@@ -252,20 +261,22 @@ impl<B: Bitboard> Coach<'_, B> {
                 .map(|&(_, value)| value)
                 .unwrap_or_else(|| {
                     let commands =
-                        encoder.command_inputs(session, side, Some((study.officer, prize)));
+                        encoder.command_inputs(session, side, Some((report.officer, prize)));
                     self.value(&position, &commands)
-                        + self.ambition(session, side, study.officer, command | prize, &position)
+                        + self.ambition(session, side, report.officer, command | prize, &position)
                 });
             known.push((prize, *value));
         }
-        self.studies[side].push_front(study);
+        self.pending_reports[side].push_front(report);
     }
 
-    /// Once it is open: what the general would have done on reading each alternative.
-    fn judge_delivery(&mut self, session: &OfficersSession<B>, side: Color, turns: &mut [Turn]) {
+    /// Completes a report's target once the mail is open, by adding the value of what the general
+    /// would have done on reading each alternative.
+    fn value_delivery(&mut self, session: &OfficersSession<B>, side: Color, turns: &mut [Turn]) {
         let turn = session.quarters(side).general().turn;
-        if self.studies[side].front().is_some_and(|study| study.delivery == turn)
-            && let Some(Study { index, officer, notes, .. }) = self.studies[side].pop_front()
+        if self.pending_reports[side].front().is_some_and(|report| report.delivery == turn)
+            && let Some(PendingReport { index, officer, notes, .. }) =
+                self.pending_reports[side].pop_front()
         {
             let judged = |(note, value)| {
                 (

@@ -1,4 +1,4 @@
-//! A training game in the open: both sides share one tree search.
+//! A training game with nothing hidden: both sides share one search tree.
 
 use agoge_engine::random::Rng;
 use agoge_engine::{Bitboard, Game};
@@ -9,6 +9,7 @@ use rand::RngExt;
 
 use super::recorder::{Choice, TrainingGame};
 
+/// Plays one game from `start`. Gives `None` if it was told to stop.
 pub fn play<B: Bitboard>(
     terms: TrainingGame<B>,
     start: Game<B>,

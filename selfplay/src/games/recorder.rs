@@ -10,7 +10,7 @@ use agoge_store::record::{GameRecord, Target, Turn};
 use agoge_store::settings::Settings;
 use rand::seq::IndexedRandom;
 
-/// The terms of one training game.
+/// What one training game is played with.
 pub struct TrainingGame<'a, B: Bitboard> {
     pub net: &'a Net<'a, B>,
     pub settings: &'a Settings,
@@ -29,7 +29,7 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// An opening move that makes the games differ, and teaches nothing.
+    /// A random opening move, which varies the games and has no target.
     pub fn random<B: Bitboard>(game: &Game<B>, rng: &mut Rng) -> Option<Self> {
         Some(Self {
             action: Action::Move(*game.legal_moves().choose(rng)?),
