@@ -8,35 +8,15 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::file_kind::FileKind;
 use crate::source::Source;
 use crate::{FORMAT, RunError, migration};
 
 const HEADER_BYTES: usize = 32;
-/// No file of a run comes near this, packed or unpacked.
+/// The limit on a file's size, compressed or not. No sound file of a run comes near it.
 const MAX_BYTES: usize = 2 << 30;
+/// The start of the name of a file that is still being written.
 pub(crate) const TEMPORARY_PREFIX: &str = ".partial-";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum FileKind {
-    Net,
-    Shard,
-    Checkpoint,
-}
-
-impl FileKind {
-    fn magic(self) -> &'static [u8; 8] {
-        match self {
-            Self::Net => b"AGOGENET",
-            Self::Shard => b"AGOGEGAM",
-            Self::Checkpoint => b"AGOGECKP",
-        }
-    }
-
-    /// Floats do not shrink enough to be worth the time.
-    fn is_compressed(self) -> bool {
-        self != Self::Checkpoint
-    }
-}
 
 /// Makes `path` appear with all of `bytes` or not at all, even if the machine goes down.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), RunError> {
@@ -45,7 +25,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), RunError> {
     let write = || {
         let mut partial = tempfile::Builder::new()
             .prefix(TEMPORARY_PREFIX)
-            // Not tempfile's own files, which only their owner may read.
+            // tempfile's own way of creating a file would let only its owner read it.
             .make_in(folder, |path| File::create_new(path))?;
         partial.as_file_mut().write_all(bytes)?;
         partial.as_file().sync_all()?;
@@ -65,10 +45,12 @@ pub(crate) fn set_aside(path: &Path) -> Result<PathBuf, RunError> {
     Ok(aside)
 }
 
+/// Writes `value` atomically, behind a header with its kind, its format, the hash of its `rules_hash`
+/// and a checksum.
 pub(crate) fn write(
     path: &Path,
     kind: FileKind,
-    rules: u64,
+    rules_hash: u64,
     value: &impl Serialize,
 ) -> Result<(), RunError> {
     let encoded = bincode::serde::encode_to_vec(value, bincode::config::standard());
@@ -79,7 +61,7 @@ pub(crate) fn write(
     let mut bytes = Vec::with_capacity(HEADER_BYTES + payload.len());
     bytes.extend(kind.magic());
     bytes.extend(FORMAT.to_le_bytes());
-    bytes.extend(rules.to_le_bytes());
+    bytes.extend(rules_hash.to_le_bytes());
     bytes.extend((payload.len() as u64).to_le_bytes());
     bytes.extend(checksum(&bytes, &payload).to_le_bytes());
     bytes.extend(payload);
@@ -93,11 +75,13 @@ fn checksum(header: &[u8], payload: &[u8]) -> u32 {
     hasher.finalize()
 }
 
+/// Reads a file that [`write()`] made, checks it against `kind` and the hash of its `rules_hash`, and
+/// migrates it to the current format.
 pub(crate) fn read<T: DeserializeOwned>(
     source: Source,
     path: &Path,
     kind: FileKind,
-    rules: u64,
+    rules_hash: u64,
 ) -> Result<T, RunError> {
     let damaged = |cause: &str| RunError::damaged(path, cause);
     let (mut file, length) = source.open(path).map_err(RunError::io(path))?;
@@ -123,7 +107,7 @@ pub(crate) fn read<T: DeserializeOwned>(
         return Err(damaged("its checksum is wrong"));
     } else if number(8, 4) > u64::from(FORMAT) {
         return Err(RunError::newer(path, number(8, 4) as u32));
-    } else if number(12, 8) != rules {
+    } else if number(12, 8) != rules_hash {
         return Err(damaged("it was made under other rules"));
     }
     if kind.is_compressed() {

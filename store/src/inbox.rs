@@ -9,32 +9,36 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::RunError;
-use crate::file::{self, FileKind, TEMPORARY_PREFIX};
+use crate::file::{self, TEMPORARY_PREFIX};
+use crate::file_kind::FileKind;
 use crate::record::GameRecord;
 use crate::source::Source;
 
-/// No worker takes so long over writing a file.
-const STALE: Duration = Duration::from_secs(3600);
+/// The age at which a partial file counts as abandoned. No worker takes this long to write one.
+const STALE_AGE: Duration = Duration::from_secs(3600);
 
+/// A run's folder of shards that remote workers have played and the trainer has not yet taken.
 pub struct Inbox {
     folder: PathBuf,
-    /// Has an empty file for each worker that there has been.
-    roll: PathBuf,
-    rules: u64,
+    /// A folder with one empty file for each worker that the run has had.
+    workers: PathBuf,
+    /// The hash of the run's rules.
+    rules_hash: u64,
 }
 
-/// A shard that waits. Those that a worker made earlier sort first.
+/// The name of a shard that waits in the inbox. A worker's earlier shards sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Arrival {
+    /// The shard's number among those of its worker.
     pub number: u64,
     pub worker: u64,
-    /// What it took to play.
+    /// The CPU time that its games took to play.
     pub core_milliseconds: u64,
 }
 
 impl Inbox {
-    pub(crate) fn new(run: &Path, rules: u64) -> Self {
-        Self { folder: run.join("inbox"), roll: run.join("workers"), rules }
+    pub(crate) fn new(run: &Path, rules_hash: u64) -> Self {
+        Self { folder: run.join("inbox"), workers: run.join("workers"), rules_hash }
     }
 
     pub fn path(&self, arrival: Arrival) -> PathBuf {
@@ -42,29 +46,32 @@ impl Inbox {
         self.folder.join(format!("{worker}-{number}-{core_milliseconds}.shard"))
     }
 
-    /// A number from 1 that no other worker of this run has had. It sets this one's games apart.
+    /// Registers a worker. Gives a number, from 1, that no other worker of this run has had, which
+    /// keeps its games distinct.
     pub fn enlist(&self) -> Result<u64, RunError> {
-        for folder in [&self.folder, &self.roll] {
+        for folder in [&self.folder, &self.workers] {
             fs::create_dir_all(folder).map_err(RunError::io(folder))?;
         }
-        let mut worker = fs::read_dir(&self.roll).map_err(RunError::io(&self.roll))?.count() as u64;
+        let mut worker =
+            fs::read_dir(&self.workers).map_err(RunError::io(&self.workers))?.count() as u64;
         loop {
             worker += 1;
-            match File::create_new(self.roll.join(worker.to_string())) {
+            match File::create_new(self.workers.join(worker.to_string())) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-                made => return made.map(|_| worker).map_err(RunError::io(&self.roll)),
+                made => return made.map(|_| worker).map_err(RunError::io(&self.workers)),
             }
         }
     }
 
     pub fn has_had_workers(&self) -> bool {
-        self.roll.exists()
+        self.workers.exists()
     }
 
     pub fn deliver(&self, arrival: Arrival, games: &[GameRecord]) -> Result<(), RunError> {
-        file::write(&self.path(arrival), FileKind::Shard, self.rules, &games)
+        file::write(&self.path(arrival), FileKind::Shard, self.rules_hash, &games)
     }
 
+    /// The shards that are waiting, in sorted order.
     pub fn arrivals(&self) -> Vec<Arrival> {
         let named = |path: PathBuf| {
             let mut numbers =
@@ -81,7 +88,7 @@ impl Inbox {
     }
 
     pub fn read(&self, arrival: Arrival) -> Result<Vec<GameRecord>, RunError> {
-        file::read(Source::Disk, &self.path(arrival), FileKind::Shard, self.rules)
+        file::read(Source::Disk, &self.path(arrival), FileKind::Shard, self.rules_hash)
     }
 
     pub fn move_to(&self, arrival: Arrival, path: &Path) -> Result<(), RunError> {
@@ -94,7 +101,7 @@ impl Inbox {
         file::set_aside(&self.path(arrival))
     }
 
-    /// What killed workers were in the middle of writing.
+    /// Removes the partial files that killed workers left behind.
     pub(crate) fn remove_stale_files(&self) {
         for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
             let age = entry
@@ -103,7 +110,7 @@ impl Inbox {
                 .ok()
                 .and_then(|time| time.elapsed().ok());
             if entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX)
-                && age > Some(STALE)
+                && age > Some(STALE_AGE)
             {
                 let _ = fs::remove_file(entry.path());
             }

@@ -27,7 +27,8 @@ impl Run {
         Ok(stored.map_or_else(|| Ladder::new(&nets, game_type), |stored| stored.ladder))
     }
 
-    /// A ladder can be measured again, so it is no failure if the run cannot be written to.
+    /// Saves the levels if it can. They can be measured again, so a run that cannot be written to
+    /// is no failure.
     pub fn keep_ladder(&self, ladder: &Ladder) {
         if let Ok(json) =
             serde_json::to_vec_pretty(&LevelsFile { format: FORMAT, ladder: ladder.clone() })
@@ -36,7 +37,7 @@ impl Run {
         }
     }
 
-    /// The level `max`.
+    /// The strength of the level `max`.
     pub fn greatest_strength(&self) -> Result<Strength, RunError> {
         Ok(Strength::greatest(self.newest_net_number()?, self.variant().definition().game_type()))
     }

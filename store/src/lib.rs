@@ -2,6 +2,7 @@
 
 mod error;
 mod file;
+mod file_kind;
 mod inbox;
 mod levels;
 mod migration;

@@ -3,7 +3,7 @@
 //! Files are never rewritten: a payload is upgraded each time that it is read. To change a format,
 //! add a step to [`MIGRATIONS`], which raises [`FORMAT`]. `tests/stored` has runs that must still open.
 
-use crate::file::FileKind;
+use crate::file_kind::FileKind;
 
 /// Turns the unpacked payload of one format into that of the next, or says what is wrong with it.
 type Migration = fn(FileKind, Vec<u8>) -> Result<Vec<u8>, String>;
@@ -14,7 +14,7 @@ const MIGRATIONS: &[Migration] = &[];
 /// The version in which every file of a run is written.
 pub const FORMAT: u32 = 1 + MIGRATIONS.len() as u32;
 
-/// A payload of the given format, in today's. The format must not be newer than [`FORMAT`].
+/// Converts a payload from `format`, which must not be newer than [`FORMAT`], to the current one.
 pub(crate) fn upgrade(kind: FileKind, format: u32, payload: Vec<u8>) -> Result<Vec<u8>, String> {
     apply(MIGRATIONS, kind, format, payload)
 }

@@ -8,17 +8,18 @@ use serde::{Deserialize, Serialize};
 use agoge_net::Evaluation;
 use agoge_search::SearchResult;
 
-/// What the search concluded, in fixed point.
+/// The value and policy targets of one decision, in fixed point.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Target {
     value: i16,
     draw: u8,
-    /// A search's weights out of 255, less the actions that round to 0; or else
-    /// [advantages](Target::advantages).
+    /// Each action's probability out of 255, leaving out those that round to 0. For a seat that
+    /// does not search, the bytes are [advantages](Target::advantages).
     pub policy: Vec<(Action, u8)>,
 }
 
-const MOST_ADVANTAGE: f32 = 2.0;
+/// The largest advantage that can be stored: the gap between a win and a loss.
+const MAX_ADVANTAGE: f32 = 2.0;
 
 fn weight(share: f32) -> u8 {
     (share * 255.0 + 0.5) as u8
@@ -42,11 +43,12 @@ impl Target {
         }
     }
 
-    /// For a seat that does not search: what some of its actions were worth to it.
+    /// The target of a seat that does not search, from what some of its actions were worth to it.
     pub fn of_values(evaluation: Evaluation, values: &[(Action, f32)]) -> Self {
         let mean = values.iter().map(|(_, value)| value).sum::<f32>() / values.len() as f32;
-        let byte = |lead: f32| {
-            (128.0 + 127.0 * (lead / MOST_ADVANTAGE).abs().sqrt().copysign(lead)).round() as u8
+        let byte = |advantage: f32| {
+            (128.0 + 127.0 * (advantage / MAX_ADVANTAGE).abs().sqrt().copysign(advantage)).round()
+                as u8
         };
         Self::with(
             evaluation,
@@ -54,34 +56,41 @@ impl Target {
         )
     }
 
-    /// Each action's value less their mean. Its root is stored, which keeps small ones apart.
+    /// Each action's value less the mean of them all. The signed square root is what is stored,
+    /// which keeps small advantages apart.
     pub fn advantages(&self) -> impl Iterator<Item = f32> {
         let root = |&(_, byte): &(Action, u8)| (f32::from(byte) - 128.0) / 127.0;
-        self.policy.iter().map(root).map(|root| MOST_ADVANTAGE * root * root.abs())
+        self.policy.iter().map(root).map(|root| MAX_ADVANTAGE * root * root.abs())
     }
 
+    /// The value target, from the side of the seat that acted.
     pub fn evaluation(&self) -> Evaluation {
         let value = f32::from(self.value) / f32::from(i16::MAX);
         Evaluation { value, draw: (f32::from(self.draw) / 255.0).min(1.0 - value.abs()) }
     }
 }
 
+/// One action of one seat in a stored game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turn {
-    /// Even for White and odd for Black; past 1 are the officers.
+    /// The seat that acted: even for White and odd for Black. Seats above 1 are officers.
     pub seat: u8,
     pub action: Action,
-    /// Absent for a random opening move.
+    /// What to learn from the turn. A random opening move has no target, nor do most reports and
+    /// forced orders.
     pub target: Option<Target>,
 }
 
+/// One self-play game, as a shard stores it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameRecord {
-    /// A FEN, unless the game began from the usual position.
+    /// The starting position's FEN, or `None` for the variant's usual start.
     pub start: Option<String>,
     pub turns: Vec<Turn>,
-    /// For each seat: 1 for a win, -1 for a loss, else 0; and for an officer, what his ambition adds.
+    /// Each seat's pay-off: 1 for a win, -1 for a loss, else 0, plus what an officer's ambition
+    /// adds.
     pub payoffs: Vec<f32>,
+    /// Why the game ended.
     pub reason: Reason,
 }
 
@@ -102,7 +111,7 @@ impl GameRecord {
         self.turns.iter().filter_map(|turn| Some((turn, turn.action.as_move()?)))
     }
 
-    /// All that the seats did.
+    /// Every seat's actions, in order, as steps of a session.
     pub fn steps(&self) -> impl Iterator<Item = Step> {
         self.turns.iter().map(|turn| Step::Act(turn.action))
     }
@@ -116,7 +125,7 @@ impl GameRecord {
         self.plies().map(|(_, mv)| mv)
     }
 
-    /// For each ply, how its maker found that White stood.
+    /// The mover's evaluation at each ply, from White's side, where one was recorded.
     pub fn values(&self) -> Vec<Option<f32>> {
         let value = |turn: &Turn| {
             Some(turn.target.as_ref()?.evaluation().value * turn.side().pick(1.0, -1.0))

@@ -13,13 +13,14 @@ use crate::{Experience, Run, RunError};
 
 type TrainedNet<'r, B> = (Arc<Net<'r, B>>, Experience);
 
-/// The nets of some runs that all have the same rules.
+/// Builds players from their descriptions, and caches the nets of some runs that all have the same
+/// rules.
 pub struct Roster<'r, B: Bitboard> {
     rules: &'r Rules<B>,
     /// The variant's name, for messages.
     name: &'r str,
     runs: Vec<&'r Run>,
-    /// Runs the residual nets that are loaded.
+    /// What runs the residual nets that are loaded, if they are batched.
     pub accelerator: Option<Accelerator>,
     nets: Mutex<HashMap<NetId, TrainedNet<'r, B>>>,
 }
@@ -51,18 +52,19 @@ impl<'r, B: Bitboard> Roster<'r, B> {
         let (net, experience) = match *id {
             NetId::Untrained { seed } => (Net::untrained(self.rules, seed), Experience::default()),
             NetId::Trained { ref run, games } => {
-                let stranger = || {
+                let unknown_run = || {
                     RunError::Refused(format!("{} is not one of the runs in use", run.display()))
                 };
                 let run =
-                    self.runs.iter().find(|known| known.path() == run).ok_or_else(stranger)?;
+                    self.runs.iter().find(|known| known.path() == run).ok_or_else(unknown_run)?;
                 run.load_net(games, self.rules, self.accelerator.as_ref())?
             }
         };
         Ok((Arc::new(net), experience))
     }
 
-    /// `stop` ends the wait for an outside engine to start.
+    /// Prepares the player that `spec` describes. `stop` ends the wait for an outside engine to
+    /// start.
     pub fn entrant(&self, spec: &PlayerSpec, stop: &Stop) -> Result<Entrant<'r, B>, RunError> {
         Entrant::new(spec, (self.rules, self.name), stop, |id| Ok(self.net(id)?.0))
     }

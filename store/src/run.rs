@@ -11,7 +11,8 @@ use agoge_net::residual::Accelerator;
 use agoge_net::{Net, StoredNet};
 use serde::{Deserialize, Serialize};
 
-use crate::file::{FileKind, TEMPORARY_PREFIX, write_atomically};
+use crate::file::{TEMPORARY_PREFIX, write_atomically};
+use crate::file_kind::FileKind;
 use crate::record::GameRecord;
 use crate::settings::Settings;
 use crate::source::{Embedded, Source};
@@ -20,14 +21,19 @@ use crate::{FORMAT, Inbox, RunError, Shelf};
 const RULES_FILE: &str = "rules.ini";
 const SETTINGS_FILE: &str = "settings.toml";
 const LOCK_FILE: &str = "lock";
+/// The start of the first line of a run's text files, which goes on to give the format and the
+/// rules' hash.
 const STAMP: &str = "# Agoge run, format ";
 
-/// How much training there has been.
+/// The totals of a run's training.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Experience {
     pub games: u64,
+    /// The plies that have a target to learn from.
     pub positions: u64,
+    /// The steps of the optimiser.
     pub steps: u64,
+    /// The CPU time of training and self-play, over all threads and workers.
     pub core_seconds: f64,
 }
 
@@ -46,7 +52,7 @@ pub struct Run {
     hash: u64,
 }
 
-/// The sole right to write to a run. The system takes it back when the process ends, however.
+/// The sole right to train a run. The system releases it when the process ends, even by a crash.
 pub struct RunLock {
     _file: File,
 }
@@ -69,7 +75,7 @@ impl Run {
         path.join(RULES_FILE).exists()
     }
 
-    /// The runs among files that the program holds. They can only be read.
+    /// The runs among the files embedded in the program. They are read-only.
     pub fn shipped(files: Embedded) -> Result<Vec<Self>, RunError> {
         let paths = files.iter().map(|(path, _)| Path::new(path));
         let folders = paths.filter(|path| path.ends_with(RULES_FILE)).filter_map(Path::parent);
@@ -158,6 +164,7 @@ impl Run {
         Ok((run, lock))
     }
 
+    /// Takes the run's lock without waiting, and clears away partial files.
     pub fn lock(&self) -> Result<RunLock, RunError> {
         let path = self.path.join(LOCK_FILE);
         let file =
@@ -176,7 +183,7 @@ impl Run {
         Ok(RunLock { _file: file })
     }
 
-    /// What a killed process was in the middle of writing.
+    /// Removes the files that a killed process was in the middle of writing.
     fn remove_partial_files(&self) {
         let shelves =
             ["", "nets", "games", "checkpoints"].map(|folder| fs::read_dir(self.path.join(folder)));
@@ -204,7 +211,7 @@ impl Run {
         matches!(self.source, Source::Program(_))
     }
 
-    /// One that lies beside the rules, such as the verdict.
+    /// Opens a file at the top of the run's directory, such as the verdict.
     pub fn open_file(&self, name: &str) -> io::Result<Box<dyn Read>> {
         Ok(self.source.open(&self.path.join(name))?.0)
     }
@@ -237,12 +244,12 @@ impl Run {
         self.write_stamped(SETTINGS_FILE, &format!("\n{}", settings.to_toml()))
     }
 
-    /// Numbered by the games that they had learned from.
+    /// The run's nets, each numbered by the games that it had learned from.
     pub fn nets(&self) -> Shelf<NetFile> {
         Shelf::new(self.source, self.path.join("nets"), "net", FileKind::Net, self.hash)
     }
 
-    /// Numbered in the order in which they were played.
+    /// The run's shards of games, numbered in the order in which they were added.
     pub fn shards(&self) -> Shelf<Vec<GameRecord>> {
         Shelf::new(self.source, self.path.join("games"), "shard", FileKind::Shard, self.hash)
     }
@@ -252,7 +259,7 @@ impl Run {
         Inbox::new(&self.path, self.hash)
     }
 
-    /// The trainer decides what a checkpoint holds.
+    /// The run's checkpoints. The trainer decides what a checkpoint holds.
     pub fn checkpoints<T>(&self) -> Shelf<T> {
         Shelf::new(
             self.source,
@@ -275,7 +282,7 @@ impl Run {
         Ok((file.net.unpack(rules, accelerator).map_err(damaged)?, file.experience))
     }
 
-    /// Those that the newest net has learned from.
+    /// The number of games that the newest net has learned from, or 0 if there is no net.
     pub fn games_learned(&self) -> Result<u64, RunError> {
         Ok(self.nets().numbers()?.pop().unwrap_or(0))
     }
@@ -302,12 +309,14 @@ pub fn folder_name(name: &str, hash: u32) -> String {
     format!("{}-{hash:08x}", name.chars().take(40).map(safe).collect::<String>())
 }
 
+/// The format and the rules' hash in a text file's first line.
 fn read_stamp(text: &str) -> Option<(u32, u64)> {
     let (format, hash) = text.lines().next()?.strip_prefix(STAMP)?.split_once(", rules ")?;
     Some((format.parse().ok()?, u64::from_str_radix(hash.trim(), 16).ok()?))
 }
 
-/// Absent, empty, or left by a process that was killed before it had written anything.
+/// Whether a directory is absent, empty, or left by a process that was killed before it had written
+/// anything.
 fn is_vacant(path: &Path) -> bool {
     let is_debris = |name: &str| name == LOCK_FILE || name.starts_with(TEMPORARY_PREFIX);
     match fs::read_dir(path) {

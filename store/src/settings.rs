@@ -9,7 +9,8 @@ use agoge_search::{Effort, FogOptions, PuctParams, SearchOptions};
 use toml::de::{DeTable, DeValue};
 
 const MAX_WIDTH: u32 = 1024;
-const LEAST_LAMBDA: f32 = 0.8;
+/// The floor to which lambda falls as a run ages, unless it was set lower from the start.
+const MIN_LAMBDA: f32 = 0.8;
 
 const RESNET_PRESET: &str = include_str!("../../configs/resnet.toml");
 
@@ -28,7 +29,9 @@ pub const PRESETS: [(&str, &str); 6] = [
 #[error("{0}")]
 pub struct SettingsError(String);
 
+/// A type that a setting can have.
 trait Setting: Sized {
+    /// The type's name in error messages.
     const KIND: &str;
     fn read(value: &DeValue) -> Option<Self>;
 }
@@ -54,6 +57,7 @@ impl Setting for f32 {
 
 macro_rules! settings {
     ($($(#[doc = $meaning:literal])+ $name:ident: $type:ty = $default:literal in $low:literal..=$high:literal,)*) => {
+        /// The settings of training and self-play, as a run's `settings.toml` holds them.
         #[derive(Clone, Debug, PartialEq)]
         pub struct Settings {
             $($(#[doc = $meaning])+ pub $name: $type,)*
@@ -78,7 +82,7 @@ macro_rules! settings {
                 Ok(())
             }
 
-            /// Every setting, under its meaning and range.
+            /// The settings as TOML, each under a comment with its meaning and range.
             pub fn to_toml(&self) -> String {
                 let mut text = String::new();
                 $(
@@ -175,7 +179,7 @@ fn unknown_key(key: &str, known: &[&str]) -> String {
 }
 
 impl Settings {
-    /// What a new run of these rules starts from.
+    /// The settings that a new run of these rules starts from: the preset of its kind of game.
     pub fn for_new_run(rules: &Definition) -> Result<Self, SettingsError> {
         let preset = PRESETS.iter().find(|(name, _)| *name == rules.game_type().preset);
         Self::default().with_toml("the preset", preset.expect("every kind of game has a preset").1)
@@ -186,7 +190,7 @@ impl Settings {
         self.with_toml("resnet", RESNET_PRESET)
     }
 
-    /// `None` for the sparse net.
+    /// The residual net's shape, or `None` if the net is the sparse one.
     pub fn resnet(&self) -> Option<Shape> {
         (self.resnet_blocks > 0)
             .then_some(Shape { blocks: self.resnet_blocks, channels: self.resnet_channels })
@@ -222,6 +226,7 @@ impl Settings {
         if lines.is_empty() { Ok(settings) } else { Err(SettingsError(lines.join("\n"))) }
     }
 
+    /// The search options of a training game with this many simulations per move.
     pub fn search_options(&self, simulations: u32) -> SearchOptions {
         SearchOptions {
             halving_below: u32::MAX,
@@ -238,7 +243,7 @@ impl Settings {
         }
     }
 
-    /// What the settings come to once so many positions have been played.
+    /// The values of the scheduled settings once the run has played `positions` positions.
     pub fn stage(&self, positions: u64) -> Stage {
         let age = (positions as f64 / f64::from(self.youth)).max(1.0);
         let grown = |start: u32, power: f32, limit: u32| {
@@ -253,7 +258,7 @@ impl Settings {
             batch: grown(self.batch, self.batch_growth, 16_384),
             learning_rate: f64::from(self.learning_rate) / age.powf(self.learning_rate_fall.into()),
             lambda: (1.0 - (1.0 - self.lambda) * age.powf(self.lambda_fall.into()) as f32)
-                .max(self.lambda.min(LEAST_LAMBDA)),
+                .max(self.lambda.min(MIN_LAMBDA)),
             averaging_steps: grown(self.averaging_steps, self.batch_growth, 100_000),
             window: (window as u64).min(self.window_limit.into()),
         }

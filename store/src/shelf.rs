@@ -9,15 +9,18 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::RunError;
-use crate::file::{self, FileKind};
+use crate::file;
+use crate::file_kind::FileKind;
 use crate::source::Source;
 
+/// A folder of numbered, immutable files that each hold a `T`: a run's nets, shards or checkpoints.
 pub struct Shelf<T> {
     source: Source,
     folder: PathBuf,
     extension: &'static str,
     kind: FileKind,
-    rules: u64,
+    /// The hash of the run's rules, which every file must carry.
+    rules_hash: u64,
     contents: PhantomData<fn() -> T>,
 }
 
@@ -27,16 +30,16 @@ impl<T> Shelf<T> {
         folder: PathBuf,
         extension: &'static str,
         kind: FileKind,
-        rules: u64,
+        rules_hash: u64,
     ) -> Self {
-        Self { source, folder, extension, kind, rules, contents: PhantomData }
+        Self { source, folder, extension, kind, rules_hash, contents: PhantomData }
     }
 
     pub fn path(&self, number: u64) -> PathBuf {
         self.folder.join(format!("{number:09}.{}", self.extension))
     }
 
-    /// In rising order.
+    /// The numbers of the files, in rising order.
     pub fn numbers(&self) -> Result<Vec<u64>, RunError> {
         let entries = match self.source.list(&self.folder) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
@@ -54,6 +57,7 @@ impl<T> Shelf<T> {
         fs::remove_file(self.path(number)).map_err(RunError::io(&self.path(number)))
     }
 
+    /// Renames a damaged file so that it is kept but no longer read, and gives its new path.
     pub fn set_aside(&self, number: u64) -> Result<PathBuf, RunError> {
         file::set_aside(&self.path(number))
     }
@@ -61,11 +65,11 @@ impl<T> Shelf<T> {
 
 impl<T: Serialize + DeserializeOwned> Shelf<T> {
     pub fn read(&self, number: u64) -> Result<T, RunError> {
-        file::read(self.source, &self.path(number), self.kind, self.rules)
+        file::read(self.source, &self.path(number), self.kind, self.rules_hash)
     }
 
     pub fn write(&self, number: u64, contents: &T) -> Result<(), RunError> {
         fs::create_dir_all(&self.folder).map_err(RunError::io(&self.folder))?;
-        file::write(&self.path(number), self.kind, self.rules, contents)
+        file::write(&self.path(number), self.kind, self.rules_hash, contents)
     }
 }

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-/// Files inside the program: the path and the bytes of each.
+/// Files embedded in the program: the path and the bytes of each.
 pub type Embedded = &'static [(&'static str, &'static [u8])];
 
+/// Where a run's files are: on disk, or embedded in the program.
 #[derive(Clone, Copy)]
 pub(crate) enum Source {
     Disk,
@@ -14,7 +15,7 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    /// The file, and its length.
+    /// Opens a file, and gives its length in bytes too.
     pub(crate) fn open(self, path: &Path) -> io::Result<(Box<dyn Read>, u64)> {
         match self {
             Self::Disk => {
