@@ -1,6 +1,6 @@
 //! Attacks and checks.
 
-use crate::language::Slot;
+use crate::definition::Slot;
 use crate::rules::{Path, PieceClass};
 use crate::{Bitboard, Color, Piece, Position, Rules, Square};
 

@@ -1,6 +1,6 @@
 //! The counting rules of makruk and ASEAN chess: once the pawns are gone, mate must come in time.
 
-use crate::language::{CountingRule, Slot};
+use crate::definition::{CountingRule, Slot};
 use crate::{Bitboard, Color, Piece, Position, Rules};
 
 /// A count under way. The game is drawn when `plies` exceeds `limit`, which is in plies too.

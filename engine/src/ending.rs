@@ -1,6 +1,6 @@
 //! The ways in which a position, taken alone, ends the game. Repetition is in `game`.
 
-use crate::language::{MaterialCounting, Slot};
+use crate::definition::{MaterialCounting, Slot};
 use crate::{Bitboard, Color, KindSet, Move, MoveKind, Outcome, Payoff, Position, Reason, Rules};
 
 impl<B: Bitboard> Position<B> {

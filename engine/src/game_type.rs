@@ -1,6 +1,6 @@
 //! The kinds of game, and the properties by which other code adapts to them.
 
-use crate::language::Definition;
+use crate::definition::Definition;
 use crate::{Bitboard, Rules};
 
 /// A way in which a game hides information. Each has its own session, players and training.
@@ -9,6 +9,7 @@ use crate::{Bitboard, Rules};
 /// kind needs. Other code reads a property of the [`GameType`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameKind {
+    /// Two players who see everything.
     Open,
     /// Two players, each of whom sees only what its pieces do.
     Fog,
@@ -16,7 +17,8 @@ pub enum GameKind {
     Officers,
 }
 
-/// What code that serves every kind of game may know of one, after OpenSpiel's type of this name.
+/// The properties of a kind of game, for code that serves every kind. It is modelled on OpenSpiel's
+/// type of the same name.
 #[derive(Clone, Copy, Debug)]
 pub struct GameType {
     pub kind: GameKind,
@@ -65,7 +67,7 @@ impl GameType {
         self.search_factor.is_some()
     }
 
-    /// The simulations that serve here where `in_the_open` would in an open game.
+    /// The simulations that do the same work in this game as `in_the_open` do in an open one.
     pub fn simulations(self, in_the_open: u32) -> u32 {
         self.search_factor.map_or(1, |factor| factor * in_the_open)
     }

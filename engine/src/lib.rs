@@ -15,14 +15,15 @@
 mod attacks;
 mod bitboard;
 mod board;
-
 mod counting;
+mod definition;
 pub mod describe;
 mod ending;
 pub mod fog;
 mod game;
 mod game_type;
 pub mod language;
+mod load;
 mod make;
 mod movegen;
 mod moves;

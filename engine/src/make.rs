@@ -1,6 +1,6 @@
 //! Making a move.
 
-use crate::language::Slot;
+use crate::definition::Slot;
 use crate::{Bitboard, Color, Move, MoveKind, Piece, Position, Rules, Square};
 
 impl<B: Bitboard> Position<B> {

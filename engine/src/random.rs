@@ -5,10 +5,11 @@ use rand::SeedableRng;
 /// The generator behind every random choice. Its output is the same on every platform.
 pub type Rng = rand::rngs::Xoshiro256PlusPlus;
 
-/// A generator for one numbered job, so that a seed gives the same games on any number of threads.
-pub fn seeded(seed: u64, job: u64) -> Rng {
+/// A generator for one numbered stream of a seed, such as one game. With a stream each, the games
+/// are the same on any number of threads.
+pub fn seeded(seed: u64, stream: u64) -> Rng {
     let scrambled = rand::Rng::next_u64(&mut Rng::seed_from_u64(seed));
-    Rng::seed_from_u64(scrambled.wrapping_add(job.wrapping_mul(0xd134_2543_de82_ef95)))
+    Rng::seed_from_u64(scrambled.wrapping_add(stream.wrapping_mul(0xd134_2543_de82_ef95)))
 }
 
 /// Gumbel noise. Added to logits, it makes taking the highest the same as drawing from their softmax.

@@ -1,7 +1,7 @@
 //! A named game, whatever the size of its board.
 
 use crate::Rules;
-use crate::language::Definition;
+use crate::definition::Definition;
 
 /// [`Rules`] for the narrowest bitboard type that holds the board. [`with_rules!`] runs generic
 /// code on them.

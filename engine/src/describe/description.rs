@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use crate::notation::{diagram, fen};
-use crate::{Bitboard, Color, Rules};
 use serde::Serialize;
 
 use super::{LEGEND, PieceDescription, endings, pieces, special_rules};
+use crate::notation::{diagram, fen};
+use crate::{Bitboard, Color, Rules};
 
-/// Plain text throughout; the diagrams need a fixed-width font.
+/// A variant's rules in plain text. The diagrams need a fixed-width font.
 #[derive(Clone, Debug, Serialize)]
 pub struct Description {
     pub files: u8,

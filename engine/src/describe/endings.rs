@@ -1,20 +1,20 @@
-//! In plain words, how a game is won and drawn.
-
-use crate::language::{CountingRule, MaterialCounting, Slot};
-use crate::{Bitboard, Color, Payoff, Rules};
+//! How a game is won and drawn, in plain words.
 
 use super::words::{self, Sentences};
+use crate::definition::{CountingRule, MaterialCounting, Slot};
 use crate::text::counted;
+use crate::{Bitboard, Color, Payoff, Rules};
 
+/// The sentences about each way in which a game can end.
 #[derive(Default)]
 pub struct Endings {
-    /// Empty only if no rule can give either side a win.
+    /// The endings that have a winner. Empty only if no rule can give either side a win.
     pub decisive: Sentences,
     pub drawn: Sentences,
 }
 
 impl Endings {
-    /// `subject` names the side that gets the pay-off.
+    /// Adds the sentence that `subject`, which names a side, gets this pay-off.
     fn add(&mut self, subject: &str, payoff: Payoff) {
         match payoff {
             Payoff::Win => self.decisive.add(format!("{subject} wins.")),

@@ -1,12 +1,14 @@
 //! A piece's moves, drawn around it with forward up the page.
 
-use crate::language::betza::{Gait, Leg};
+use crate::definition::betza::{Gait, Leg};
 
+/// The key to the marks in a diagram of moves.
 pub const LEGEND: &str = "Forward is up, for either side.  * moves or captures  o only moves  \
 x only captures\ni initial move  H moves or captures over a piece (O only moves, X only captures)";
 
-/// Enough to show that a move repeats.
+/// The steps drawn of a move that repeats: enough to show that it does.
 const SHOWN_STEPS: i8 = 3;
+/// The most squares from the piece to the edge of its diagram.
 const MOST_RADIUS: i8 = 4;
 
 fn length(leg: &Leg) -> i8 {
@@ -79,7 +81,7 @@ pub fn notes(legs: &[Leg]) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::language::betza;
+    use crate::definition::betza;
 
     use super::*;
 

@@ -1,26 +1,29 @@
 //! Each piece of the game: its moves, and the rules that are its own.
 
-use crate::language::Slot;
-use crate::language::betza::Leg;
-use crate::{Bitboard, Color, Kind, Piece, Rules};
 use serde::Serialize;
 
 use super::move_diagram;
 use super::words::{self, Sentences};
+use crate::definition::Slot;
+use crate::definition::betza::Leg;
+use crate::{Bitboard, Color, Kind, Piece, Rules};
 
+/// One kind of piece in plain text: how it moves, and the rules that are its own.
 #[derive(Clone, Debug, Serialize)]
 pub struct PieceDescription {
-    /// Such as `shogi pawn` or `custom piece`.
+    /// The piece's name, such as `shogi pawn` or `custom piece`.
     pub name: String,
-    /// As FEN writes it: `N/n` if both sides can own one, else `N` or `n`.
+    /// The piece's FEN symbols: `N/n` if both sides can own one, else `N` or `n`.
     pub symbol: String,
     pub betza: String,
-    /// `@` is the piece, and [`LEGEND`](super::LEGEND) explains the rest.
+    /// A drawing of the moves, in which `@` is the piece and [`LEGEND`](super::LEGEND) explains the
+    /// rest.
     pub diagram: String,
     pub notes: Vec<String>,
 }
 
-/// Every kind that can appear in a game, but for copies that only remember having been a pawn.
+/// Describes every kind that can appear in a game. A promoted pawn is described with the piece that
+/// it has become.
 pub fn describe_all<B: Bitboard>(rules: &Rules<B>) -> Vec<PieceDescription> {
     let kinds = (0..rules.kinds().len()).map(Kind::new);
     kinds

@@ -1,36 +1,35 @@
-//! In plain words, the rules that add moves or forbid them.
-
-use crate::language::{Officer, Sight, Slot};
-use crate::notation::fen;
-use crate::{Bitboard, Board, Color, Rules};
+//! The rules that add moves or forbid them, in plain words.
 
 use super::words::{self, Sentences};
+use crate::definition::{Officer, Sight, Slot};
+use crate::notation::fen;
 use crate::text::counted;
+use crate::{Bitboard, Board, Color, Rules};
 
 pub fn describe<B: Bitboard>(rules: &Rules<B>) -> Vec<String> {
-    let mut said = Sentences::default();
-    said.add(format!("{} moves first.", rules.start().side_to_move()));
-    check(rules, &mut said);
-    command(rules, &mut said);
-    castling(rules, &mut said);
-    en_passant(rules, &mut said);
-    captures(rules, &mut said);
-    drops(rules, &mut said);
+    let mut sentences = Sentences::default();
+    sentences.add(format!("{} moves first.", rules.start().side_to_move()));
+    check(rules, &mut sentences);
+    command(rules, &mut sentences);
+    castling(rules, &mut sentences);
+    en_passant(rules, &mut sentences);
+    captures(rules, &mut sentences);
+    drops(rules, &mut sentences);
     let def = rules.definition();
-    said.add_if(def.immobility_illegal, "A piece may not go where it could never move again.");
+    sentences.add_if(def.immobility_illegal, "A piece may not go where it could never move again.");
     for side in Color::BOTH {
         if def.pass_on_stalemate[side] {
-            said.add(format!("{side} passes when it has no move."));
+            sentences.add(format!("{side} passes when it has no move."));
         } else if def.pass[side] {
-            said.add(format!("{side} may pass."));
+            sentences.add(format!("{side} may pass."));
         }
     }
-    said.0
+    sentences.0
 }
 
-fn command<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
+fn command<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
     let def = rules.definition();
-    said.add_if(
+    sentences.add_if(
         def.contacts,
         "An enemy shows only as a contact. One that has just moved has a bearing and a speed.",
     );
@@ -41,12 +40,12 @@ fn command<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
     let posts = def.officers.iter().map(|Officer { name, files }| {
         format!("{name} ({}-{})", letter(files.start()), letter(files.end()))
     });
-    said.add(format!(
+    sentences.add(format!(
         "Each piece belongs to the officer on whose files it starts: {}.",
         words::list(posts, "and")
     ));
-    said.add("An officer sees by his own pieces alone. The general sees nothing: each turn he names the officer who moves.");
-    said.add(format!(
+    sentences.add("An officer sees by his own pieces alone. The general sees nothing: each turn he names the officer who moves.");
+    sentences.add(format!(
         "After the move, each officer may send one of the last {} items in his notebook. The general reads it {}.",
         def.notebook,
         match def.report_delay {
@@ -54,9 +53,9 @@ fn command<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
             turns => format!("{} after his next", counted(turns, "turn")),
         },
     ));
-    said.add_if(def.claims, "Instead, an officer may claim to have taken any piece but a king, on any square that he holds. Nobody checks it.");
-    said.add_if(def.advancement, "A reported capture wins its sender another officer's best piece that is worth no more than the one named.");
-    said.add_if(
+    sentences.add_if(def.claims, "Instead, an officer may claim to have taken any piece but a king, on any square that he holds. Nobody checks it.");
+    sentences.add_if(def.advancement, "A reported capture wins its sender another officer's best piece that is worth no more than the one named.");
+    sentences.add_if(
         def.ambition_hundredths > 0,
         format!(
             "An officer is paid the result, plus {} times his average share of the army.",
@@ -65,46 +64,47 @@ fn command<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
     );
 }
 
-fn check<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
+fn check<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
     let def = rules.definition();
     let has = |slots: &[Slot]| {
         Color::BOTH.into_iter().any(|side| !words::owned(rules, side, slots).is_empty())
     };
     if let Some(sight) = def.sight {
-        said.add(match sight {
+        sentences.add(match sight {
             Sight::Fog => {
                 "A side sees only what is next to its pieces, or where they attack or could step."
             }
             Sight::Dark => "A side sees only its own pieces and the squares that they can move to.",
         });
-        said.add("There is no check: a king may be left attacked, and taken.");
-        said.add_if(
+        sentences.add("There is no check: a king may be left attacked, and taken.");
+        sentences.add_if(
             def.check_counting,
             "The referee counts attacks on a king as checks, in secret.",
         );
         return;
     }
     let has_king = has(&[Slot::KING]);
-    let has_pretenders = def.extinction_pseudo_royal && has(&def.extinction_piece_types);
-    said.add_if(has_king, "A king may not be left in check.");
-    said.add_if(!has_king && !has_pretenders, "No piece is royal, so there is no check.");
-    if has_pretenders {
+    let has_pseudo_royals = def.extinction_pseudo_royal && has(&def.extinction_piece_types);
+    sentences.add_if(has_king, "A king may not be left in check.");
+    sentences.add_if(!has_king && !has_pseudo_royals, "No piece is royal, so there is no check.");
+    if has_pseudo_royals {
         let royal = words::any_of(rules, &def.extinction_piece_types);
-        said.add(match def.extinction_piece_count {
+        sentences.add(match def.extinction_piece_count {
             0 => format!("A side's last {royal} may not be left in check."),
             spare => format!("A {royal} is royal while its side has at most {}.", spare + 1),
         });
-        said.add_if(def.duple_check, "With several, it is check when all of them are attacked.");
+        sentences
+            .add_if(def.duple_check, "With several, it is check when all of them are attacked.");
     }
-    said.add_if(has_king && !def.checking, "Giving check is illegal.");
-    said.add_if(def.flying_general, "The kings may not face each other along an open line.");
+    sentences.add_if(has_king && !def.checking, "Giving check is illegal.");
+    sentences.add_if(def.flying_general, "The kings may not face each other along an open line.");
 }
 
-fn castling<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
+fn castling<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
     let (start, def) = (rules.start(), rules.definition());
     let text = fen::write(rules, start);
     let rights = text.split(' ').nth(2).unwrap_or_default();
-    said.add_if(start.castling_squares().is_empty(), "There is no castling.");
+    sentences.add_if(start.castling_squares().is_empty(), "There is no castling.");
     for side in Color::BOTH {
         let pieces = start.castling_squares() & start.own(side);
         let wings = [('k', def.castling_kingside_file), ('q', def.castling_queenside_file)];
@@ -112,7 +112,7 @@ fn castling<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
             .into_iter()
             .filter(|&(wing, _)| rights.contains(side.pick(wing.to_ascii_uppercase(), wing)))
             .map(|(_, file)| crate::Board::file_letter(file).to_string());
-        said.add_if(
+        sentences.add_if(
             pieces.any(),
             format!(
                 "{side} may castle with the pieces on {}; the king lands on file {}.",
@@ -121,13 +121,13 @@ fn castling<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
             ),
         );
     }
-    said.add_if(
+    sentences.add_if(
         def.opposite_castling && start.castling_squares().any(),
         "The sides may not castle on the same wing.",
     );
 }
 
-fn en_passant<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
+fn en_passant<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
     let def = rules.definition();
     let steps_far = |side: Color| {
         rules.army(side).iter().map(|kind| rules.kind(kind)).any(|kind| {
@@ -136,13 +136,13 @@ fn en_passant<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
                 || is_pawn && def.triple_step_region[side].on::<B>(rules.board()).any()
         })
     };
-    let before = said.0.len();
+    let before = sentences.0.len();
     for side in Color::BOTH {
         let takers = [&def.en_passant_types[side][..], &[Slot::PAWN]].concat();
         let takers: Vec<Slot> =
             words::owned(rules, side, &takers).iter().map(|&kind| rules.kind(kind).slot).collect();
         let region = def.en_passant_region[side];
-        said.add_if(
+        sentences.add_if(
             steps_far(!side) && !takers.is_empty() && region.on::<B>(rules.board()).any(),
             format!(
                 "{side}'s {} captures en passant on {}.",
@@ -151,24 +151,25 @@ fn en_passant<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
             ),
         );
     }
-    let is_worth_saying = said.0.len() == before && Color::BOTH.into_iter().any(steps_far);
-    said.add_if(is_worth_saying, "There is no capture en passant.");
+    let is_worth_saying = sentences.0.len() == before && Color::BOTH.into_iter().any(steps_far);
+    sentences.add_if(is_worth_saying, "There is no capture en passant.");
 }
 
-fn captures<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
+fn captures<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
     let def = rules.definition();
-    said.add_if(def.must_capture, "A side that can capture must.");
+    sentences.add_if(def.must_capture, "A side that can capture must.");
     if def.blast_on_capture {
-        said.add("A capture blows up the capturer and every neighbour that is not a pawn.");
+        sentences.add("A capture blows up the capturer and every neighbour that is not a pawn.");
         let immune = words::any_of(rules, &def.blast_immune_types);
-        said.add_if(!def.blast_immune_types.is_empty(), format!("A blast spares any {immune}."));
+        sentences
+            .add_if(!def.blast_immune_types.is_empty(), format!("A blast spares any {immune}."));
     }
     let immune = words::any_of(rules, &def.mutually_immune_types);
-    said.add_if(
+    sentences.add_if(
         !def.mutually_immune_types.is_empty(),
         format!("A {immune} cannot capture its like."),
     );
-    said.add_if(
+    sentences.add_if(
         def.captures_to_hand,
         match def.drop_loop {
             true => "A captured piece goes to the captor's hand as it is.",
@@ -177,24 +178,26 @@ fn captures<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
     );
 }
 
-fn drops<B: Bitboard>(rules: &Rules<B>, said: &mut Sentences) {
+fn drops<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
     let def = rules.definition();
     if !def.piece_drops {
         return;
     }
     let region = words::by_side(&Color::BOTH, |side| words::squares(rules, def.drop_region[side]));
-    said.add(format!("A piece in hand may be dropped on {region}, if it is empty."));
+    sentences.add(format!("A piece in hand may be dropped on {region}, if it is empty."));
     if def.pieces.contains_key(&Slot::PAWN) {
-        said.add_if(!def.first_rank_pawn_drops, "A pawn may not be dropped on its first rank.");
-        said.add_if(!def.promotion_zone_pawn_drops, "A pawn may not be dropped where it promotes.");
+        sentences
+            .add_if(!def.first_rank_pawn_drops, "A pawn may not be dropped on its first rank.");
+        sentences
+            .add_if(!def.promotion_zone_pawn_drops, "A pawn may not be dropped where it promotes.");
     }
-    said.add_if(def.drop_promoted, "A piece may be dropped in its promoted form.");
-    said.add_if(!def.drop_checks, "A drop may not give check.");
-    said.add_if(
+    sentences.add_if(def.drop_promoted, "A piece may be dropped in its promoted form.");
+    sentences.add_if(!def.drop_checks, "A drop may not give check.");
+    sentences.add_if(
         def.must_drop,
         format!("A side that can drop a {} must.", words::any_of(rules, &def.must_drop_type)),
     );
-    said.add_if(
+    sentences.add_if(
         !def.drop_no_doubled.is_empty(),
         format!(
             "A {} may not be dropped on a file where its side has {} already.",

@@ -1,9 +1,9 @@
 //! Phrases for pieces, squares and sides.
 
-use crate::language::{Region, Slot};
+use crate::definition::{Region, Slot};
 use crate::{Bitboard, Color, Kind, Piece, Rules};
 
-/// `a`, `a or b`, `a, b or c`.
+/// Joins items as a sentence does: `a`, `a or b`, `a, b or c`.
 pub fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
     match &items.into_iter().collect::<Vec<_>>()[..] {
         [] => "nothing".to_owned(),
@@ -12,7 +12,7 @@ pub fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> Strin
     }
 }
 
-/// `knight (N)`.
+/// A piece's name and symbol: `knight (N)`.
 pub fn piece<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
     format!("{} ({})", rules.kind(piece.kind()).slot.name(), rules.symbol(piece))
 }
@@ -63,7 +63,7 @@ pub fn by_side(sides: &[Color], phrase: impl Fn(Color) -> String) -> String {
     }
 }
 
-/// Sentences for the rules that are switched on.
+/// A list of sentences, to which one can be added on a condition.
 #[derive(Default)]
 pub struct Sentences(pub Vec<String>);
 

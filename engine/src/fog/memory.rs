@@ -3,6 +3,7 @@
 use super::{FogView, Snapshot};
 use crate::{Bitboard, Board, Kind, Square};
 
+/// An enemy piece where it was last seen.
 #[derive(Clone, Copy)]
 struct Ghost {
     square: Square,
@@ -11,18 +12,20 @@ struct Ghost {
     seen: usize,
 }
 
+/// What one player can remember and infer about the enemy's pieces, from its [`FogView`] alone.
 pub struct Memory<B: Bitboard> {
     board: Board,
     latest: Snapshot<B>,
+    /// The plies that have been taken in.
     plies: usize,
-    /// One for each enemy piece that is thought to be alive, in sight or not.
+    /// Every enemy piece that is thought to be alive, in sight or not.
     enemies: Vec<Ghost>,
     taken: [u8; Kind::LIMIT],
     losses: B,
 }
 
 impl<B: Bitboard> Memory<B> {
-    /// At the start of the view's game, when every enemy piece is known.
+    /// The memory at the start of the view's game, when every enemy piece is known.
     pub fn new(board: Board, view: &FogView<B>) -> Self {
         let ghost = |square| Ghost { square, kind: view.start().piece(square).kind(), seen: 0 };
         let enemies = view.start().own(!view.side()).squares().map(ghost).collect();
@@ -41,7 +44,7 @@ impl<B: Bitboard> Memory<B> {
         self.follow_until(view, view.plies().len());
     }
 
-    /// The same, but for none after so many plies.
+    /// Takes in the new plies among the game's first `plies`.
     pub fn follow_until(&mut self, view: &FogView<B>, plies: usize) {
         for observation in &view.plies()[self.plies..plies] {
             let (us, before, after) =
@@ -83,6 +86,7 @@ impl<B: Bitboard> Memory<B> {
         }
     }
 
+    /// The index of the eligible enemy of this kind that is likeliest to have come to `near`.
     fn likeliest(
         &self,
         kind: Kind,
@@ -94,7 +98,7 @@ impl<B: Bitboard> Memory<B> {
             .iter()
             .enumerate()
             .filter(|(_, ghost)| ghost.kind == kind && eligible(ghost));
-        // One whose old square is in sight has certainly moved.
+        // A piece whose old square is in sight has certainly moved, so it is preferred.
         let doubt = |ghost: &Ghost| {
             (!self.latest.sight().has(ghost.square), self.board.distance(ghost.square, near))
         };

@@ -1,6 +1,6 @@
 //! The squares that a side sees.
 
-use crate::language::Sight;
+use crate::definition::Sight;
 use crate::{Bitboard, Color, Position, Rules, Square};
 
 impl<B: Bitboard> Position<B> {

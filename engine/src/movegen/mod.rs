@@ -1,15 +1,15 @@
 //! Legal moves.
 //!
-//! Under plain rules of check, masks of pins and evasions (`guard`) make every move legal as it is
-//! generated (`walk`). Under the others, each move is tried on a copy of the board (`trial`).
+//! Under plain rules of check, masks of pins and evasions (`masks`) make every move legal as it is
+//! generated (`generator`). Under the others, each move is tried on a copy of the board (`legality`).
 
-mod guard;
+mod generator;
+mod legality;
+mod masks;
 mod risk;
-mod trial;
-mod walk;
 
 use crate::{Bitboard, Move, Position, Rules};
-use walk::MoveGenerator;
+use generator::MoveGenerator;
 
 /// Receives generated moves in batches: a template move, and a set of target squares for it.
 trait MoveSink<B> {

@@ -1,6 +1,6 @@
 //! Finds the moves that leave a side's last king open to capture, which the fog allows.
 
-use super::guard::KingMasks;
+use super::masks::KingMasks;
 use crate::rules::PieceClass;
 use crate::{Bitboard, Move, MoveKind, Position, Rules};
 

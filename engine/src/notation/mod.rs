@@ -2,7 +2,6 @@
 
 pub mod diagram;
 pub mod fen;
-
 pub mod pgn;
 pub mod san;
 pub mod uci;

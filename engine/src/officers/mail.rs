@@ -1,17 +1,7 @@
 //! Reports on their way to the general, their truth, and the advancement that they bring.
 
-use super::{Headquarters, Letter, News, Note};
+use super::{Headquarters, Letter, News, Note, Truth};
 use crate::{Bitboard, Piece, Square};
-
-/// Whether a report is true, which the referee knows and the general does not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Truth {
-    True,
-    /// The officer did capture on that square, but a piece of another kind.
-    Misnamed,
-    /// The officer has no unclaimed capture on that square.
-    Invented,
-}
 
 impl<B: Bitboard> Headquarters<'_, B> {
     /// Begins the side's turn: delivers the letters that are due, and hands over the pieces that

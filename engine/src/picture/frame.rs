@@ -1,12 +1,13 @@
 //! One board, and the moves that can be made on it.
 
+use serde::{Serialize, Serializer};
+
 use crate::fog::Snapshot;
 use crate::notation::{fen, san, uci};
 use crate::officers::Action;
 use crate::{Bitboard, Board, Move, MoveKind, Piece, Position, Rules, Square};
-use serde::{Serialize, Serializer};
 
-/// One board. Squares are numbered rank x files + file.
+/// One board as it is drawn. A square's number is `rank * files + file`.
 #[derive(Clone, Default, Serialize)]
 pub struct Frame {
     /// Each square's FEN symbol, or nothing. JSON has them in one text, with commas between.
@@ -34,7 +35,7 @@ fn with_commas<S: Serializer>(symbols: &[String], serializer: S) -> Result<S::Ok
     serializer.serialize_str(&symbols.join(","))
 }
 
-/// How a contact that has just moved came to its square.
+/// How a contact that has just moved came to its square: its compass bearing and its speed.
 #[derive(Clone, Serialize)]
 pub struct Wake {
     pub square: usize,
@@ -42,14 +43,14 @@ pub struct Wake {
     pub speed: u8,
 }
 
-/// A piece as it was last known.
+/// A piece out of sight, where it was last known to be.
 #[derive(Clone, Serialize)]
 pub struct Ghost {
     pub square: usize,
     pub symbol: String,
-    /// In moves.
+    /// The full moves since the piece was seen there.
     pub age: usize,
-    /// After the game: a piece that was only claimed.
+    /// Whether the piece was only claimed. This is revealed after the game.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_false: bool,
 }
@@ -62,7 +63,6 @@ impl Frame {
     pub fn of<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> Self {
         let symbol =
             |square| position.at(square).map_or(String::new(), |piece| rules.symbol(piece));
-
         let mover = position.side_to_move();
         let checked =
             if position.is_in_check(rules, mover) { position.royals(mover) } else { B::EMPTY };
@@ -113,11 +113,11 @@ impl Frame {
 pub struct LegalMove {
     pub uci: String,
     san: String,
-    /// A pass has neither this nor `to`.
+    /// Where the piece comes from. A pass has neither this nor `to`.
     from: Option<Origin>,
-    /// Castling can be aimed at either of two squares.
+    /// The squares that a person may aim the move at. Castling has two.
     to: Vec<usize>,
-    /// The piece that will stand there.
+    /// The symbol of the piece after the move.
     becomes: String,
 }
 

@@ -1,11 +1,11 @@
 //! What a general or an officer is shown. Until the game is over, it is made from his view alone.
 
-use crate::officers::{Chart, GeneralView, Letter, Note, OfficerView, Truth};
-use crate::{Bitboard, Color, Piece, Rules, Square};
 use serde::Serialize;
 
 use super::frame::Wake;
 use super::{Frame, Ghost, indices};
+use crate::officers::{Chart, GeneralView, Letter, Note, OfficerView, Truth};
+use crate::{Bitboard, Color, Piece, Rules, Square};
 
 /// What lies beside a seat's board: a general's officers and mail, or an officer's notebook.
 #[derive(Default, Serialize)]
@@ -29,7 +29,7 @@ struct Delivery {
     is_false: bool,
 }
 
-/// An officer may claim any of the pieces on any of the squares.
+/// The captures that an officer may claim: any of the pieces, on any of the squares.
 #[derive(Serialize)]
 struct Claims {
     squares: Vec<String>,
@@ -40,7 +40,8 @@ fn contact(color: Color) -> String {
     color.pick("?X", "?x").to_owned()
 }
 
-/// An officer's guesses at what a contact is are the net's business: a person sees only a contact.
+/// The symbol of the mark on a square of the map. An officer's guess at what a contact is serves
+/// only the net: a person sees only a contact.
 fn symbol<B: Bitboard>(rules: &Rules<B>, chart: &Chart, side: Color, square: Square) -> String {
     chart.at(square).map_or(String::new(), |mark| {
         let is_guess = rules.definition().contacts && mark.color != side && mark.ply > 0;
@@ -49,7 +50,7 @@ fn symbol<B: Bitboard>(rules: &Rules<B>, chart: &Chart, side: Color, square: Squ
     })
 }
 
-/// The marks outside `sight` are ghosts, and as old as they are after so many plies.
+/// Draws a map when `plies` have been played. The marks outside `sight` become ghosts.
 fn charted<B: Bitboard>(
     rules: &Rules<B>,
     chart: &Chart,
@@ -76,7 +77,8 @@ fn charted<B: Bitboard>(
     }
 }
 
-/// `truths` are known only after the game, and mark this turn's false claims.
+/// Draws a general's map. `truths` is empty until the game is over, and then marks this turn's
+/// false claims.
 pub fn map<B: Bitboard>(rules: &Rules<B>, view: &GeneralView, truths: &[Truth]) -> Frame {
     let plies = 2 * view.turn.saturating_sub(1) as usize
         + usize::from(rules.start().side_to_move() != view.side && view.turn > 0);
@@ -99,6 +101,7 @@ pub fn map<B: Bitboard>(rules: &Rules<B>, view: &GeneralView, truths: &[Truth]) 
     frame
 }
 
+/// Draws what an officer sees, with what he remembers of the rest.
 pub fn board<B: Bitboard>(rules: &Rules<B>, view: &OfficerView<B>) -> Frame {
     let track = |&(square, track): &(Square, crate::officers::Track)| Wake {
         square: square.index(),
@@ -126,7 +129,7 @@ pub fn letter_words<B: Bitboard>(rules: &Rules<B>, side: Color, letter: &Letter)
 
 impl Paperwork {
     pub fn of_general<B: Bitboard>(rules: &Rules<B>, view: &GeneralView, truths: &[Truth]) -> Self {
-        let officer = |(nth, post): (usize, &crate::language::Officer)| {
+        let officer = |(nth, post): (usize, &crate::definition::Officer)| {
             let has_no_move = view.unanswered.contains(&nth);
             let name = format!("{}{}", post.name, if has_no_move { ": no answer" } else { "" });
             Subordinate { name, may_be_called: !has_no_move }

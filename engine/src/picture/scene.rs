@@ -89,10 +89,9 @@ pub enum Input {
     Order(u8),
     /// The number of the notebook's item to send, from 0.
     Report(usize),
-    Claim {
-        square: String,
-        piece: String,
-    },
+    /// A claim to have captured the piece with this symbol on the square with this name.
+    Claim { square: String, piece: String },
+    /// The choice to report nothing.
     Silence,
 }
 

@@ -1,7 +1,7 @@
 //! Keys that are sound one by one, but make no game together.
 
 use crate::Color;
-use crate::language::{Definition, Slot};
+use crate::definition::{Definition, Slot};
 
 /// An error or a warning that arises from several keys together, found when the rules are compiled.
 #[derive(Debug)]

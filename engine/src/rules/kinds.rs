@@ -1,8 +1,8 @@
 //! The kinds of piece in a variant. Game files store their numbers, so the order is fixed.
 
 use super::Conflict;
-use crate::language::betza::{self, Leg};
-use crate::language::{Definition, Slot};
+use crate::definition::betza::{self, Leg};
+use crate::definition::{Definition, Slot};
 use crate::{BySide, Color, Kind, KindSet};
 
 /// What the rules say about one [`Kind`], for both colours: its name, its moves and its other

@@ -1,12 +1,13 @@
 //! Rules compiled into tables, so that no hot loop parses or allocates.
 
 mod army;
-mod conflicts;
+pub(crate) mod conflicts;
 mod dead;
-mod journeys;
+mod distances;
 mod kinds;
 mod lines;
 mod piece_info;
+mod points;
 mod reach;
 mod royalty;
 mod symmetry;
@@ -18,13 +19,12 @@ pub(crate) use piece_info::{PieceClass, PieceInfo};
 pub(crate) use reach::Path;
 pub use symmetry::Orientation;
 
-use crate::language::{Definition, Slot};
-use crate::notation::fen;
+use crate::definition::{Definition, Slot};
 use crate::{
     Bitboard, Board, BySide, Color, Kind, KindSet, Move, MoveKind, Piece, Position, Square,
 };
 use dead::DeadMaterial;
-use journeys::MoveDistances;
+use distances::MoveDistances;
 use lines::Lines;
 use reach::ReachTables;
 use royalty::{RoyalMinimum, Royalty};
@@ -60,40 +60,27 @@ pub struct Rules<B: Bitboard> {
     zobrist: Vec<u64>,
     armies: BySide<KindSet>,
     move_distances: MoveDistances,
-    start: Position<B>,
+    pub(crate) start: Position<B>,
 }
 
 impl<B: Bitboard> Rules<B> {
-    /// Builds the tables, and gives them with warnings: what loads, but may surprise the author.
-    /// Fails with every conflict found.
-    pub(crate) fn compile(def: Definition) -> Result<(Box<Self>, Vec<Conflict>), Vec<Conflict>> {
-        let mut conflicts = conflicts::among_keys(&def);
-        let kinds = match kinds::list(&def) {
-            Ok(kinds) => kinds,
-            Err(conflict) => return Err(conflicts.into_iter().chain([conflict]).collect()),
-        };
-        let mut rules = Box::new(Self::tables(def, kinds));
-        let mut warnings = Vec::new();
-        match fen::parse_start(&rules, &mut warnings) {
-            Ok(start) if conflicts.is_empty() => rules.start = start,
-            Ok(_) => return Err(conflicts),
-            Err(error) => {
-                conflicts.push(Conflict::new("startFen", error.to_string()));
-                return Err(conflicts);
-            }
-        }
-        rules.def.start_fen = fen::write(&rules, &rules.start);
-        rules.armies = army::armies(&rules);
-        if rules.def.has_fog() {
-            rules.min_royals = BySide::new(|side| rules.royalty.min_royals(&rules.start, side));
-            rules.move_distances = MoveDistances::new(&rules);
-            rules.points = rules.count_points();
+    /// Builds the tables that need no start position. The rules are incomplete until `start` has
+    /// been set and [`Self::build_start_tables`] has run.
+    pub(crate) fn without_start(def: Definition) -> Result<Box<Self>, Conflict> {
+        let kinds = kinds::list(&def)?;
+        Ok(Box::new(Self::tables(def, kinds)))
+    }
+
+    /// Builds the tables that depend on the start position.
+    pub(crate) fn build_start_tables(&mut self) {
+        self.armies = army::armies(self);
+        if self.def.has_fog() {
+            self.min_royals = BySide::new(|side| self.royalty.min_royals(&self.start, side));
+            self.move_distances = MoveDistances::new(self);
+            self.points = self.count_points();
         } else {
-            rules.dead = DeadMaterial::find(&rules);
+            self.dead = DeadMaterial::find(self);
         }
-        let warnings = warnings.into_iter().map(|warning| Conflict::new("startFen", warning));
-        let warnings = warnings.chain(conflicts::ignored_in_fog(&rules.def)).collect();
-        Ok((rules, warnings))
     }
 
     fn tables(def: Definition, kinds: Vec<KindInfo>) -> Self {

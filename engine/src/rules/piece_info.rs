@@ -2,7 +2,7 @@
 
 use super::reach::ReachTables;
 use super::{KindInfo, Royalty};
-use crate::language::{Definition, Region, Slot};
+use crate::definition::{Definition, Region, Slot};
 use crate::{Bitboard, Color, Kind, Piece};
 
 /// A class of pieces for which a position keeps a bitboard. The value is that bitboard's index,

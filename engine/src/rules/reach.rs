@@ -1,8 +1,8 @@
 //! Where each piece can go from each square.
 
 use super::KindInfo;
-use crate::language::betza::{Gait, Leg};
-use crate::language::{Definition, Region, Slot};
+use crate::definition::betza::{Gait, Leg};
+use crate::definition::{Definition, Region, Slot};
 use crate::{Bitboard, Board, BySide, Color, Kind, Piece, Square};
 
 /// The targets of one piece's leaps and slides from one square. A slide also needs a clear straight

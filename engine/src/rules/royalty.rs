@@ -1,7 +1,7 @@
 //! Which pieces must be kept out of check.
 
 use super::{KindInfo, kinds};
-use crate::language::{Definition, Slot};
+use crate::definition::{Definition, Slot};
 use crate::{Bitboard, Color, KindSet, Position};
 
 /// The kinds that are royal, and the rule of check that applies to them.

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::language::betza::Leg;
-use crate::language::{MaterialCounting, Region, Slot};
+use crate::definition::betza::Leg;
+use crate::definition::{MaterialCounting, Region, Slot};
 use crate::{Bitboard, Board, BySide, Color, Piece, Rules, Square};
 
 /// How Black's view of the board maps onto White's.

@@ -22,6 +22,7 @@ impl<'r, B: Bitboard> FogSession<'r, B> {
         Self { game, referees }
     }
 
+    /// All that the side to move has seen.
     pub fn movers_view(&self) -> &FogView<B> {
         self.referees[self.game.position().side_to_move()].view()
     }

@@ -18,7 +18,8 @@ pub use traits::{Presentation, Session, SideView, Step, View};
 pub use crate::officers::Action;
 use crate::{Bitboard, Game, GameKind};
 
-/// A session for the rules' kind of game. The moves of the `opening` count as imposed.
+/// Starts a session of the rules' kind of game. The moves of the `opening` count as imposed: see
+/// [`Step::Impose`].
 pub fn start<'r, B: Bitboard>(opening: Game<'r, B>) -> Box<dyn Session<'r, B> + 'r> {
     match opening.rules().game_type().kind {
         GameKind::Open => Box::new(opening),

@@ -28,6 +28,7 @@ impl<'r, B: Bitboard> OfficersSession<'r, B> {
         session
     }
 
+    /// A side's headquarters. It holds the truth, so no player may be given it.
     pub fn quarters(&self, side: Color) -> &Headquarters<'r, B> {
         &self.quarters[side]
     }

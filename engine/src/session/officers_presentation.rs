@@ -25,7 +25,8 @@ impl<B: Bitboard> OfficersSession<'_, B> {
         self.game().rules().definition().officers[officer].name.clone()
     }
 
-    /// Plays the game again, and keeps what `draw` makes of the last moment before each next move.
+    /// Replays the game, and gives what `draw` makes of the session just before each move and at
+    /// the end. `before_step` sees every step.
     fn by_ply<T>(
         &self,
         draw: impl Fn(&Self) -> T,
@@ -206,7 +207,8 @@ impl<B: Bitboard> Presentation<B> for OfficersSession<'_, B> {
         }
     }
 
-    // A parser would consult the true board, so the text is matched against the seat's own list.
+    // A move parser would consult the true board, and its errors could reveal it. So
+    // the text is matched against the seat's own list.
     fn parse(&self, text: &str) -> Result<Action, String> {
         let (choice, actions) = (self.move_choice(), self.legal_actions());
         let names = |action: Action| {

@@ -1,7 +1,7 @@
 //! The places at a game that a person or a program can take.
 
 use crate::Color;
-use crate::language::Definition;
+use crate::definition::Definition;
 
 /// A seat's number: even for White and odd for Black. Seats 0 and 1 are the two players, or the two
 /// generals, and the officers come after them.
@@ -14,6 +14,7 @@ impl Seat {
         Self(side.index())
     }
 
+    /// Every seat of a variant, in the order of their numbers.
     pub fn all(rules: &Definition) -> impl ExactSizeIterator<Item = Self> + use<> {
         (0..2 * (1 + rules.officers.len())).map(Self)
     }

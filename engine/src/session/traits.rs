@@ -16,16 +16,19 @@ pub enum View<'a, B: Bitboard> {
 const OTHER_KIND: &str = "a player is built for the kind of game that it plays";
 
 impl<'a, B: Bitboard> View<'a, B> {
+    /// The view of an open game. Panics in any other kind.
     pub fn open(self) -> &'a Game<'a, B> {
         let Self::Open(game) = self else { panic!("{OTHER_KIND}") };
         game
     }
 
+    /// The view of a game in the fog. Panics in any other kind.
     pub fn fog(self) -> &'a FogView<B> {
         let Self::Fog(view) = self else { panic!("{OTHER_KIND}") };
         view
     }
 
+    /// The view of a game with officers. Panics in any other kind.
     pub fn officers(self) -> Request<'a, B> {
         let Self::Officers(request) = self else { panic!("{OTHER_KIND}") };
         request

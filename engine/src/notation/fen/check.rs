@@ -1,6 +1,6 @@
 //! Refuses well-formed positions that no game could reach.
 
-use crate::language::{Region, Slot};
+use crate::definition::{Region, Slot};
 use crate::notation::{NotationError, refuse};
 use crate::{Bitboard, Color, KindSet, Piece, Position, Rules};
 

@@ -9,7 +9,7 @@ pub(crate) use read::parse_start;
 pub use write::write;
 pub(crate) use write::{placement, ranks};
 
-use crate::language::{Region, Slot};
+use crate::definition::{Region, Slot};
 use crate::{Bitboard, Color, Position, Rules, Square};
 
 /// A side's pieces of these types that stand on its castling rank.

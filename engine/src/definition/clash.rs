@@ -3,7 +3,7 @@
 //! In Fairy-Stockfish, only the later of two like terms with the same step counts. And the
 //! slides, hops and lame leaps of one piece along one line share their directions and ranges.
 
-use super::betza::{Gait, Leg};
+use super::leg::{Gait, Leg};
 
 /// The most steps along a line of the largest board.
 const FARTHEST: i8 = 11;
@@ -79,25 +79,5 @@ fn is_akin(leg: &Leg, (x, y): (i8, i8)) -> bool {
         Gait::Lame => target == step || target == (step.1, step.0),
         _ if step.0 + step.1 == 3 => target.0 == 2 * target.1 || target.1 == 2 * target.0,
         _ => target.0 * step.1 == target.1 * step.0,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::language::betza::parse;
-
-    #[test]
-    fn terms_that_would_be_mixed_are_refused() {
-        for text in ["NnN", "RmR2", "pRgR", "fRbpR", "R2pR", "fnDpR", "fNNnN", "BfgB"] {
-            assert!(parse(text).is_err(), "{text}");
-        }
-    }
-
-    #[test]
-    fn terms_that_keep_apart_are_read() {
-        for text in ["nNfN", "R2fR", "RpR", "mRcpR", "RcpRnN", "vRspR", "BpR", "WpR", "fRnD", "QgQ"]
-        {
-            assert!(parse(text).is_ok(), "{text}");
-        }
     }
 }

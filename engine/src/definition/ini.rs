@@ -1,15 +1,7 @@
 //! Cuts `variants.ini` text into sections and keys, remembering where each stands.
 
-use std::ops::Range;
-
 use super::fault::Fault;
-
-/// A piece of the source text and its place there.
-#[derive(Clone, Debug)]
-pub struct Token {
-    pub text: String,
-    pub span: Range<usize>,
-}
+use super::token::Token;
 
 /// A `key = value` line.
 #[derive(Debug)]

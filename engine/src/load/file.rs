@@ -2,12 +2,14 @@
 
 use annotate_snippets::Level;
 
-use super::fault::{Fault, nearest};
-use super::ini::{self, Ini, Section, Token};
-use super::values::UNKNOWN_LETTER;
-use super::{Definition, RulesError, apply::apply, catalogue, decode};
+use super::catalogue::{self, built_in_names, why_unsupported};
+use super::compile::compile;
+use crate::definition::ini::{self, Ini, Section};
+use crate::definition::{
+    Definition, Fault, RulesError, Token, UNKNOWN_LETTER, apply, decode, nearest,
+};
 use crate::rules::Conflict;
-use crate::{AnyRules, Bitboard, Rules, Variant};
+use crate::{AnyRules, Bitboard, Variant};
 
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_ANCESTORS: usize = 64;
@@ -65,7 +67,7 @@ impl RulesFile {
         Ok(Self::from_text(path, text))
     }
 
-    pub(super) fn from_text(path: &str, text: String) -> Self {
+    fn from_text(path: &str, text: String) -> Self {
         Self { path: path.to_owned(), ini: ini::parse(&text), text }
     }
 
@@ -88,9 +90,9 @@ impl RulesFile {
         };
         let sound = report.errors.is_empty();
         let compiled = if definition.board().area() <= u64::CAPACITY {
-            Rules::compile(definition).map(|(rules, warnings)| (AnyRules::Narrow(rules), warnings))
+            compile(definition).map(|(rules, warnings)| (AnyRules::Narrow(rules), warnings))
         } else {
-            Rules::compile(definition).map(|(rules, warnings)| (AnyRules::Wide(rules), warnings))
+            compile(definition).map(|(rules, warnings)| (AnyRules::Wide(rules), warnings))
         };
         match compiled {
             Ok((rules, warnings)) if sound => {
@@ -185,7 +187,7 @@ impl RulesFile {
         let name = parent.text.as_str();
         let section = self.names().position(|other| other == name);
         if section.is_none_or(|index| index >= child)
-            && let Some(file) = catalogue::file(name)
+            && let Some(file) = built_in_file(name)
         {
             return file.define(0, &mut Vec::new(), report);
         }
@@ -197,11 +199,11 @@ impl RulesFile {
                 Fault::new(parent, format!("a variant has at most {MAX_ANCESTORS} ancestors"))
             }
             Some(index) => return self.define(index, lineage, report),
-            None => match catalogue::why_unsupported(name) {
+            None => match why_unsupported(name) {
                 Some(cause) => Fault::new(parent, format!("the parent {cause}")),
                 None => {
                     let own = self.ini.sections[child].name.text.as_str();
-                    let built_in = catalogue::built_in_names().map(|name| name as &str);
+                    let built_in = built_in_names().map(|name| name as &str);
                     let known = built_in.chain(self.names().filter(|&other| other != own));
                     Fault::new(parent, format!("unknown parent `{name}`"))
                         .suggest(nearest(name, known))
@@ -211,4 +213,27 @@ impl RulesFile {
         report.error(self, &fault);
         None
     }
+}
+
+fn built_in_file(name: &str) -> Option<RulesFile> {
+    let text = catalogue::text(name)?;
+    Some(RulesFile::from_text(&format!("configs/{name}.ini"), text.to_owned()))
+}
+
+/// Loads a built-in variant.
+pub fn built_in(name: &str) -> Result<Variant, RulesError> {
+    // On a command line, `Pawn-One-Square` will do for `pawnonesquare`.
+    let plain = |name: &str| name.replace('-', "").to_ascii_lowercase();
+    if let Some(file) =
+        built_in_names().find(|known| plain(known) == plain(name)).and_then(built_in_file)
+    {
+        return file.variant(None);
+    }
+    let cause = why_unsupported(name).unwrap_or_else(|| {
+        let hint = nearest(name, built_in_names()).map(|near| format!(" Did you mean `{near}`?"));
+        format!("unknown variant `{}`.{}", name.escape_debug(), hint.unwrap_or_default())
+    });
+    Err(RulesError(format!(
+        "error: {cause}\n`agoge variants` lists the built-in ones; a rules file is given as FILE.ini"
+    )))
 }

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::ini::Token;
+use super::token::Token;
 
 /// Why rules could not be loaded: every fault, rendered with its file and line.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct RulesError(pub(super) String);
+pub struct RulesError(pub(crate) String);
 
 /// An error or a warning about a rules file.
 #[derive(Clone, Debug)]

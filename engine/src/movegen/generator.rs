@@ -1,8 +1,8 @@
 //! Goes through a side's pieces and hands their legal moves to a sink.
 
 use super::MoveSink;
-use super::guard::LegalityMasks;
-use crate::language::Slot;
+use super::masks::LegalityMasks;
+use crate::definition::Slot;
 use crate::rules::PromotionChoice;
 use crate::{Bitboard, Kind, Move, MoveKind, Piece, Position, Rules, Square};
 

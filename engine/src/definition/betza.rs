@@ -1,47 +1,6 @@
 //! Betza notation: a piece's moves as a short string, such as `fmWfcF` or `mRcpR`.
 
-/// How a piece travels along a step, and what the pieces in its way do to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gait {
-    /// One step, over any pieces in the way.
-    Leap,
-    /// One step that a piece in the way blocks.
-    Lame,
-    /// The step repeated over empty squares.
-    Ride,
-    /// A ride over exactly one piece, as the cannon's.
-    Hop,
-    /// A ride that ends just behind the first piece met.
-    Grasshop,
-}
-
-/// One direction of one move, as White makes it. Black's is turned through 180 degrees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Leg {
-    /// Files to the right and ranks forward.
-    pub step: (i8, i8),
-    pub gait: Gait,
-    /// The most steps in one move.
-    pub range: u8,
-    pub moves: bool,
-    pub captures: bool,
-    /// Allowed only from the double step region.
-    pub initial: bool,
-}
-
-impl Leg {
-    /// The `pawn`'s double or triple step, which keys give it and its Betza string does not.
-    pub fn pawn_push(ranks: i8) -> Self {
-        Self {
-            step: (0, ranks),
-            gait: Gait::Lame,
-            range: 1,
-            moves: true,
-            captures: false,
-            initial: true,
-        }
-    }
-}
+pub use super::leg::{Gait, Leg};
 
 const MAX_LENGTH: usize = 200;
 const UNLIMITED: u8 = u8::MAX;
@@ -268,6 +227,21 @@ mod tests {
     fn what_cannot_be_honoured_is_refused() {
         for text in ["aW", "X", "fm", "R10", "DD", "nC", "pN", "icF", "sfN", "N ", "gR2", "3"] {
             assert!(parse(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn terms_that_would_be_mixed_are_refused() {
+        for text in ["NnN", "RmR2", "pRgR", "fRbpR", "R2pR", "fnDpR", "fNNnN", "BfgB"] {
+            assert!(parse(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn terms_that_keep_apart_are_read() {
+        for text in ["nNfN", "R2fR", "RpR", "mRcpR", "RcpRnN", "vRspR", "BpR", "WpR", "fRnD", "QgQ"]
+        {
+            assert!(parse(text).is_ok(), "{text}");
         }
     }
 }

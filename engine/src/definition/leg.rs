@@ -1,0 +1,44 @@
+//! The single directions of movement into which a Betza string is expanded.
+
+/// How a piece travels along a step, and what the pieces in its way do to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gait {
+    /// One step, over any pieces in the way.
+    Leap,
+    /// One step that a piece in the way blocks.
+    Lame,
+    /// The step repeated over empty squares.
+    Ride,
+    /// A ride over exactly one piece, as the cannon's.
+    Hop,
+    /// A ride that ends just behind the first piece met.
+    Grasshop,
+}
+
+/// One direction of one move, as White makes it. Black's is turned through 180 degrees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Leg {
+    /// Files to the right and ranks forward.
+    pub step: (i8, i8),
+    pub gait: Gait,
+    /// The most steps in one move.
+    pub range: u8,
+    pub moves: bool,
+    pub captures: bool,
+    /// Allowed only from the double step region.
+    pub initial: bool,
+}
+
+impl Leg {
+    /// The `pawn`'s double or triple step, which keys give it and its Betza string does not.
+    pub fn pawn_push(ranks: i8) -> Self {
+        Self {
+            step: (0, ranks),
+            gait: Gait::Lame,
+            range: 1,
+            moves: true,
+            captures: false,
+            initial: true,
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The rule language: Fairy-Stockfish's `variants.ini`, with the meaning that it has there.
+//!
+//! This module gathers two layers for other crates. `definition/` reads text into a [`Definition`],
+//! and knows nothing of compiled rules. `load/` makes a [`Variant`](crate::Variant) of a file.
+
+pub use crate::definition::{
+    CountingRule, Definition, MaterialCounting, Officer, PieceDefinition, Region, RulesError,
+    Sight, Slot, betza, decode, known_keys, nearest,
+};
+pub use crate::load::{MAX_FILE_BYTES, RulesFile, built_in, built_in_names, built_in_summary};
