@@ -19,7 +19,7 @@ use crate::statistics::PairedGame;
 /// Who plays one game, and from where.
 pub struct Fixture<'a, B: Bitboard> {
     pub players: BySide<&'a Entrant<'a, B>>,
-    /// The game as the players find it.
+    /// The game so far, from which the players go on.
     pub opening: Game<'a, B>,
 }
 
@@ -68,9 +68,8 @@ pub struct Played<'r, B: Bitboard> {
     pub session: Box<dyn Session<'r, B> + 'r>,
     pub outcome: Outcome,
     pub spent: BySide<Spent>,
-    /// For each ply, how its maker thought that White stood, if it had an opinion.
+    /// The mover's evaluation at each ply, from White's side, where it gave one.
     pub values: Vec<Option<f32>>,
-
     /// What the loser did, if the game was forfeited.
     pub fault: Option<String>,
 }
@@ -80,7 +79,8 @@ impl<'r, B: Bitboard> Played<'r, B> {
         self.session.game()
     }
 
-    /// This game as one of a match's, which must have come from [`Fixture::alternating`].
+    /// This game's entry in a match's score. Its fixture must have come from
+    /// [`Fixture::alternating`].
     pub fn paired(&self) -> PairedGame {
         let (pair, side) = (self.number / 2, first_players_side(self.number));
         PairedGame { pair, side, outcome: self.outcome, fingerprint: self.game().fingerprint() }
@@ -89,9 +89,9 @@ impl<'r, B: Bitboard> Played<'r, B> {
 
 /// Plays numbered games, so that a seed gives the same ones on any number of threads.
 pub struct Arena {
-    /// With a game's number, this fixes all its random choices.
+    /// The seed that, with a game's number, fixes all that game's random choices.
     pub seed: u64,
-    /// Games still under way when it falls due are dropped.
+    /// Ends play early. Games still under way when it falls due are dropped.
     pub stop: Stop,
 }
 
@@ -102,7 +102,8 @@ impl Arena {
         fixture: Fixture<'a, B>,
         stop: &Stop,
     ) -> Option<Played<'a, B>> {
-        // A generator each: in the fog, how much of a shared one the enemy used would be news.
+        // Each side has its own generator. In the fog, how much of a shared one the enemy had used
+        // would leak information.
         let rng = |side: Color| seeded(self.seed, 2 * number + side.index() as u64);
         let mut players = BySide::new(|side| fixture.players[side].contestant(rng(side)));
         let (mut values, mut spent) =
@@ -149,8 +150,8 @@ impl Arena {
         self.play(number, fixture, &self.stop)
     }
 
-    /// Plays a game for each number. What `keep` makes of each is handed to `take` in the numbers'
-    /// order, until that breaks off.
+    /// Plays a game for each number, in parallel. `keep` reduces each game to a result, and `take`
+    /// receives the results in the order of the numbers until it breaks.
     pub fn play_each<'a, B: Bitboard, T: Send>(
         &self,
         numbers: impl Iterator<Item = u64> + Send,
@@ -177,7 +178,7 @@ impl Arena {
         );
     }
 
-    /// As [`Arena::play_each`], but gathers the results.
+    /// Plays games as [`Arena::play_each`] does, and collects all the results.
     pub fn play_all<'a, B: Bitboard, T: Send>(
         &self,
         numbers: impl Iterator<Item = u64> + Send,

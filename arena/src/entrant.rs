@@ -1,4 +1,4 @@
-//! From the description of a player to one that sits at a game.
+//! Turns the description of a player into one that can play a game.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::player::{Decision, Player, Withdrawal};
 use crate::script::{Script, ScriptRun};
 use crate::spec::{Baseline, NetId, NetPlay, PlayerSpec};
 
-/// Why a player cannot take part, in a sentence.
+/// The error when a player cannot take part. It holds the reason as a sentence.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct CannotPlay(String);
@@ -70,10 +70,11 @@ impl<'r, B: Bitboard> Entrant<'r, B> {
     }
 }
 
-/// A player at one game. This is where a game meets its players, who are handed views and no more.
+/// A player in one game, with its own random generator. It stands between the session and the
+/// player, and passes on only views.
 pub struct Contestant<'a, B: Bitboard> {
     player: Box<dyn Player<B> + 'a>,
-    /// A script speaks for the whole side, before any of its seats is asked.
+    /// The script being followed, if any. It chooses for the whole side, before any seat is asked.
     script: Option<ScriptRun<'a>>,
     rng: Rng,
 }
@@ -84,7 +85,7 @@ impl<B: Bitboard> Contestant<'_, B> {
         self.player.prepare(game.rules().game_type().perfect_information.then_some(game), stop)
     }
 
-    /// The step of the seat that is asked.
+    /// Chooses the step of the seat that the session is asking.
     pub fn decide(&mut self, session: &dyn Session<'_, B>) -> Result<Decision, Withdrawal> {
         let Some(script) = &mut self.script else {
             return self.player.decide(session.view(), &mut self.rng);

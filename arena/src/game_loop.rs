@@ -3,7 +3,8 @@
 use agoge_engine::session::{Session, Step};
 use agoge_engine::{Bitboard, Game, Outcome, Payoff, Reason};
 
-/// A game that counts is unfinished if it is still going after this many plies.
+/// The length cap of every game but a training game. One still going after this many plies is
+/// unfinished.
 pub const MAX_PLIES: usize = 1000;
 
 /// Why the asked seat takes no step.

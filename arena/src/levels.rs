@@ -1,7 +1,8 @@
 //! Levels of play: a ladder of players, each measured to beat the one below.
 //!
 //! Candidates are tried in a fixed order, the weakest first, and with a fixed seed. So a level
-//! depends only on those below it, and nobody waits for the costly ones who does not use them.
+//! depends only on those below it, and the costly top levels are measured only when they are
+//! wanted.
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -16,36 +17,45 @@ use crate::spec::{NetId, PlayerSpec};
 use crate::statistics::{Estimate, MatchScore};
 
 /// A candidate becomes a level if the whole interval of its score lies above this.
-const LEAST_SCORE: f64 = 0.65;
-/// A trial takes about so many simulations for each ply, within these numbers of games.
+const MIN_SCORE: f64 = 0.65;
+/// The simulations that a candidate spends on each ply, summed over the games of its trial. This
+/// sets the number of games, within [`TRIAL_GAMES`].
 const TRIAL_SIMULATIONS: u32 = 8000;
 const TRIAL_GAMES: RangeInclusive<u32> = 32..=300;
-/// The weakest candidates play a young net's policy, whose mistakes look like a learner's. These
-/// are the nets' ages, as fractions of the run.
-const YOUNG_NETS: [u64; 5] = [64, 32, 16, 8, 4];
-/// The first is no older than this, so that a long run too has a level for a beginner.
+/// The weakest candidates play a young net's policy, whose mistakes look like a learner's. Each is
+/// the first net to have learned from the run's games divided by one of these.
+const YOUNG_NET_DIVISORS: [u64; 5] = [64, 32, 16, 8, 4];
+/// The first candidate is the first net with at least this many games, if that is younger still, so
+/// that a long run too has a level for a beginner.
 const BEGINNERS_GAMES: u64 = 1000;
-/// Then the newest net: its simulations, and its temperature.
-const SEARCHES: [(u32, f32); 12] = [
-    (1, 1.0),
-    (1, 0.4),
-    (4, 1.0),
-    (8, 1.0),
-    (16, 1.0),
-    (32, 0.5),
-    (64, 0.0),
-    (128, 0.0),
-    (256, 0.0),
-    (1000, 0.0),
-    (4000, 0.0),
-    (MOST_SIMULATIONS, 0.0),
+/// The searches with which the newest net is a candidate, the weakest first.
+const SEARCHES: [Search; 12] = [
+    Search { simulations: 1, temperature: 1.0 },
+    Search { simulations: 1, temperature: 0.4 },
+    Search { simulations: 4, temperature: 1.0 },
+    Search { simulations: 8, temperature: 1.0 },
+    Search { simulations: 16, temperature: 1.0 },
+    Search { simulations: 32, temperature: 0.5 },
+    Search { simulations: 64, temperature: 0.0 },
+    Search { simulations: 128, temperature: 0.0 },
+    Search { simulations: 256, temperature: 0.0 },
+    Search { simulations: 1000, temperature: 0.0 },
+    Search { simulations: 4000, temperature: 0.0 },
+    Search { simulations: MAX_SIMULATIONS, temperature: 0.0 },
 ];
-const MOST_SIMULATIONS: u32 = 20_000;
+/// The simulations per move of the level `max`.
+const MAX_SIMULATIONS: u32 = 20_000;
 
-/// A way for a run to play.
+/// A [`Strength`] without its net.
+struct Search {
+    simulations: u32,
+    temperature: f32,
+}
+
+/// How strongly a run plays: which of its nets, and with what search.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Strength {
-    /// The net, by its training games.
+    /// The net's number: how many games it had learned from.
     pub net: u64,
     pub simulations: u32,
     /// How freely every move is drawn. At 0 only the opening varies, among near-best moves.
@@ -57,12 +67,12 @@ impl Strength {
     pub fn greatest(net: u64, game_type: GameType) -> Self {
         Self {
             net,
-            simulations: if game_type.searches() { MOST_SIMULATIONS } else { 1 },
+            simulations: if game_type.searches() { MAX_SIMULATIONS } else { 1 },
             temperature: 0.0,
         }
     }
 
-    /// The player that this is in the run at a path.
+    /// The player of this strength in the run at the path `run`.
     pub fn player(self, run: &Path) -> PlayerSpec {
         PlayerSpec::net(NetId::Trained { run: run.to_owned(), games: self.net }, self.options())
     }
@@ -86,10 +96,11 @@ impl Strength {
 pub struct Level {
     #[serde(flatten)]
     pub strength: Strength,
-    /// Above the first level.
+    /// The Elo rating above the first level.
     pub elo: Estimate,
-    /// Against the level below, in so many games.
+    /// The score against the level below. The first level has none.
     pub score: Option<Estimate>,
+    /// The number of games behind `score`.
     pub games: u64,
 }
 
@@ -99,22 +110,25 @@ pub struct Ladder {
     /// The run's newest net, when this was measured.
     net: u64,
     pub levels: Vec<Level>,
-    /// The strongest first.
+    /// The candidates still to be tried, the strongest first.
     untried: Vec<Strength>,
 }
 
 impl Ladder {
-    pub const MOST_LEVELS: usize = 1 + YOUNG_NETS.len() + SEARCHES.len();
+    pub const MOST_LEVELS: usize = 1 + YOUNG_NET_DIVISORS.len() + SEARCHES.len();
 
-    /// The unmeasured ladder of a run with these nets, which are given by their rising training games.
+    /// The unmeasured ladder of a run. `nets` has its nets' numbers, in rising order.
     pub fn new(nets: &[u64], game_type: GameType) -> Self {
         let net = nets.last().copied().unwrap_or(0);
-        let ages = YOUNG_NETS.map(|share| net.div_ceil(share));
+        let ages = YOUNG_NET_DIVISORS.map(|share| net.div_ceil(share));
         let ages = [ages[0].min(BEGINNERS_GAMES)].into_iter().chain(ages);
         let young = ages.filter_map(|age| nets.iter().find(|&&games| games >= age));
         let young = young.map(|&net| Strength { net, simulations: 1, temperature: 1.0 });
-        let grown =
-            SEARCHES.map(|(simulations, temperature)| Strength { net, simulations, temperature });
+        let grown = SEARCHES.map(|Search { simulations, temperature }| Strength {
+            net,
+            simulations,
+            temperature,
+        });
         let mut untried: Vec<Strength> = young.chain(grown).collect();
         untried.retain(|strength| strength.simulations == 1 || game_type.searches());
         untried.dedup();
@@ -137,12 +151,12 @@ impl Ladder {
         self.untried.is_empty()
     }
 
-    /// Whether it is the same ladder, measured higher.
+    /// Whether this ladder is for the same net as `other`, and has tried more of its candidates.
     pub fn is_further_than(&self, other: &Self) -> bool {
         self.net == other.net && self.untried.len() < other.untried.len()
     }
 
-    /// Levels count from 1.
+    /// The strength of a level, counting from 1, if it has been measured.
     pub fn strength(&self, level: usize) -> Option<Strength> {
         Some(self.levels.get(level.checked_sub(1)?)?.strength)
     }
@@ -184,7 +198,7 @@ impl Ladder {
         }
         let trial = MatchScore::of(results);
         if let Some((score, lead)) = trial.score().zip(trial.finite_elo())
-            && score.low >= LEAST_SCORE
+            && score.low >= MIN_SCORE
         {
             let (elo, games) = (top.elo.plus(lead), trial.tally.games());
             self.levels.push(Level { strength: candidate, elo, score: Some(score), games });

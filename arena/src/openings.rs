@@ -5,18 +5,20 @@ use agoge_engine::random::{Rng, seeded};
 use agoge_engine::{Bitboard, Game, Rules};
 use rand::seq::IndexedRandom;
 
-/// After so many failures, a random opening is made a ply shorter.
+/// The failed attempts after which a random opening is made a ply shorter.
 const TRIES: usize = 50;
 
+/// The source of a match's openings.
 pub enum Openings<'r, B: Bitboard> {
-    /// So many random plies from the start.
+    /// Openings of this many random plies from the start.
     Random(&'r Rules<B>, usize),
-    /// In order, and round again if need be.
+    /// A list of openings, used in order and repeated as needed.
     Book(Vec<Game<'r, B>>),
 }
 
 impl<'r, B: Bitboard> Openings<'r, B> {
-    /// Reads games in PGN, or a position on each line as FEN or EPD. An error begins with its place.
+    /// Reads games in PGN, or a position on each line as FEN or EPD. An error names the game or
+    /// line at fault.
     pub fn read(rules: &'r Rules<B>, text: &str, is_pgn: bool) -> Result<Self, String> {
         let mut book = Vec::new();
         let mut add = |place: String, game: Result<Game<'r, B>, _>| match game {
@@ -53,6 +55,7 @@ impl<'r, B: Bitboard> Openings<'r, B> {
         if let Self::Book(games) = self { games } else { &[] }
     }
 
+    /// The opening of the pair of games with this number.
     pub fn for_pair(&self, pair: u64, seed: u64) -> Game<'r, B> {
         match *self {
             Self::Book(ref games) => games[(pair % games.len() as u64) as usize].clone(),
@@ -67,7 +70,8 @@ impl<'r, B: Bitboard> Openings<'r, B> {
     }
 }
 
-/// `None` if the game is over, or can be ended at once.
+/// Plays random plies from the start. Gives `None` if the game is then over, or can be ended in one
+/// move.
 fn random<'r, B: Bitboard>(
     rules: &'r Rules<B>,
     plies: usize,

@@ -5,12 +5,12 @@ use agoge_engine::session::{Action, Step, View};
 use agoge_engine::{Bitboard, Game, Move, Reason};
 use agoge_search::{SearchResult, Stop};
 
-/// What a player chose, and what it took.
+/// What a player chose, and the simulations that the choice took.
 #[derive(Clone, Copy, Debug)]
 pub struct Decision {
     pub step: Step,
     pub simulations: u64,
-    /// How its maker thinks that it stands, from -1 to 1.
+    /// The player's evaluation from its own side, from -1 to 1, if it has one.
     pub value: Option<f32>,
 }
 

@@ -6,7 +6,7 @@ use agoge_engine::{Bitboard, Move, MoveKind, Orientation, Rules};
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
-/// A mindless rule for a whole side's moves.
+/// A fixed, mindless rule for a whole side's moves.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Script {

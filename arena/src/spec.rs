@@ -48,7 +48,8 @@ pub enum NetId {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NetPlay {
     pub search: SearchOptions,
-    /// Whether a general reads his officers' reports. Their worth is measured against one who does not.
+    /// Whether a general reads his officers' reports. Their worth is measured against a general who
+    /// does not.
     pub reads_mail: bool,
 }
 
@@ -57,7 +58,7 @@ impl PlayerSpec {
         Self::Net(net, NetPlay { search, reads_mail: true })
     }
 
-    /// A net with the usual search for games that count.
+    /// A net with the usual search for matches, at this many simulations per move.
     pub fn searching(net: NetId, simulations: u32) -> Self {
         Self::net(net, SearchOptions::for_play(Effort::Simulations(simulations)))
     }

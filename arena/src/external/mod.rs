@@ -18,10 +18,11 @@ use agoge_engine::session::View;
 use agoge_search::{Effort, Stop};
 use serde::{Deserialize, Serialize};
 
-/// An engine has hung if it overruns by so much, or takes so long over anything but a move.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// An engine counts as hung if it overruns a move by this long, or takes this long over anything
+/// else.
+const HANG_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// The language that an engine speaks.
+/// The protocol that an outside engine speaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Protocol {
     Uci,
@@ -34,8 +35,9 @@ pub struct Setup {
     pub protocol: Protocol,
     /// The program and its arguments.
     pub command: Vec<String>,
-    /// Names and values, set before anything else.
+    /// The engine's options as names and values, set before anything else.
     pub options: Vec<(String, String)>,
+    /// The name of the variant to ask the engine for.
     pub variant: String,
     pub effort: Effort,
     /// Whether some games begin from another position than the start.
@@ -43,36 +45,38 @@ pub struct Setup {
 }
 
 /// What an engine is told of a game.
-struct Situation {
-    /// Absent for the usual start.
+struct GameState {
+    /// The starting position, or `None` for the variant's usual start.
     fen: Option<String>,
-    /// In UCI's coordinates.
+    /// The moves so far, in UCI's coordinates.
     moves: Vec<String>,
     ranks: u8,
     effort: Effort,
 }
 
+/// An engine's move, and the nodes that it says it searched.
 struct Reply {
-    /// As the engine wrote it, but for XBoard's way of counting ranks.
+    /// The move as the engine wrote it, except that XBoard's ranks are counted from 1.
     mv: String,
     nodes: u64,
 }
 
 /// One running engine, spoken to in its protocol.
-trait Dialogue: Send {
-    /// Whether what it says about one game can be told from what it says about the next.
+trait Connection: Send {
+    /// Whether the process can be reused, which needs a way to tell one game's output from the
+    /// next's.
     fn can_play_again(&self) -> bool {
         true
     }
 
-    fn begin_game(&mut self, situation: &Situation, stop: &Stop) -> Result<(), Withdrawal>;
-    fn think(&mut self, situation: &Situation, stop: &Stop) -> Result<Reply, Withdrawal>;
+    fn begin_game(&mut self, state: &GameState, stop: &Stop) -> Result<(), Withdrawal>;
+    fn think(&mut self, state: &GameState, stop: &Stop) -> Result<Reply, Withdrawal>;
 }
 
 /// An engine, with a process for each game that is played at the same time.
 pub struct Engine {
     setup: Setup,
-    idle: Mutex<Vec<Box<dyn Dialogue>>>,
+    idle: Mutex<Vec<Box<dyn Connection>>>,
 }
 
 impl Engine {
@@ -82,20 +86,25 @@ impl Engine {
         Ok(Self { setup, idle: Mutex::new(vec![first]) })
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Box<dyn Dialogue>>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<Box<dyn Connection>>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn player(&self) -> Seated<'_> {
-        Seated { engine: self, dialogue: None, effort: self.setup.effort, stop: Stop::default() }
+    pub(crate) fn player(&self) -> EnginePlayer<'_> {
+        EnginePlayer {
+            engine: self,
+            connection: None,
+            effort: self.setup.effort,
+            stop: Stop::default(),
+        }
     }
 }
 
-fn start(setup: &Setup, stop: &Stop) -> Result<Box<dyn Dialogue>, Withdrawal> {
+fn start(setup: &Setup, stop: &Stop) -> Result<Box<dyn Connection>, Withdrawal> {
     let process = Process::start(&setup.command)?;
     Ok(match setup.protocol {
-        Protocol::Uci => Box::new(uci::Uci::greet(process, setup, stop)?),
-        Protocol::XBoard => Box::new(xboard::XBoard::greet(process, setup, stop)?),
+        Protocol::Uci => Box::new(uci::Uci::handshake(process, setup, stop)?),
+        Protocol::XBoard => Box::new(xboard::XBoard::handshake(process, setup, stop)?),
     })
 }
 
@@ -106,23 +115,24 @@ fn hang_deadline(effort: Effort) -> Instant {
         Effort::Time(time) => 10 * time,
         Effort::Clock(clock) => clock.left,
     };
-    Instant::now() + allowed + PATIENCE
+    Instant::now() + allowed + HANG_TIMEOUT
 }
 
 /// An engine in one game.
-pub(crate) struct Seated<'a> {
+pub(crate) struct EnginePlayer<'a> {
     engine: &'a Engine,
-    /// Dropped after a fault, so that the next game gets a fresh process.
-    dialogue: Option<Box<dyn Dialogue>>,
+    /// The connection to the process. It is dropped after a fault, so that the next game gets a
+    /// fresh one.
+    connection: Option<Box<dyn Connection>>,
     effort: Effort,
     stop: Stop,
 }
 
-impl Seated<'_> {
-    fn situation<B: Bitboard>(&self, game: &Game<B>) -> Situation {
+impl EnginePlayer<'_> {
+    fn state<B: Bitboard>(&self, game: &Game<B>) -> GameState {
         let rules = game.rules();
         let spell = |(position, mv)| notation::uci::write(rules, &position, mv);
-        Situation {
+        GameState {
             fen: (game.start() != rules.start()).then(|| notation::fen::write(rules, game.start())),
             moves: game.replay().map(spell).collect(),
             ranks: rules.board().ranks,
@@ -130,37 +140,37 @@ impl Seated<'_> {
         }
     }
 
-    fn begin(&self, situation: &Situation) -> Result<Box<dyn Dialogue>, Withdrawal> {
+    fn begin(&self, state: &GameState) -> Result<Box<dyn Connection>, Withdrawal> {
         let waiting = self.engine.idle().pop();
-        // One that died between games has forfeited nothing.
-        if let Some(mut dialogue) = waiting
-            && dialogue.begin_game(situation, &self.stop).is_ok()
+        // An idle process that died between games is replaced, and forfeits nothing.
+        if let Some(mut connection) = waiting
+            && connection.begin_game(state, &self.stop).is_ok()
         {
-            return Ok(dialogue);
+            return Ok(connection);
         }
-        let mut dialogue = start(&self.engine.setup, &self.stop)?;
-        dialogue.begin_game(situation, &self.stop)?;
-        Ok(dialogue)
+        let mut connection = start(&self.engine.setup, &self.stop)?;
+        connection.begin_game(state, &self.stop)?;
+        Ok(connection)
     }
 }
 
-impl<B: Bitboard> Player<B> for Seated<'_> {
+impl<B: Bitboard> Player<B> for EnginePlayer<'_> {
     fn prepare(&mut self, opening: Option<&Game<B>>, stop: &Stop) -> Result<(), Withdrawal> {
         self.stop = stop.clone();
-        self.dialogue = opening.map(|game| self.begin(&self.situation(game))).transpose()?;
+        self.connection = opening.map(|game| self.begin(&self.state(game))).transpose()?;
         Ok(())
     }
 
     fn decide(&mut self, view: View<B>, _: &mut Rng) -> Result<Decision, Withdrawal> {
         let game = view.open();
-        let (situation, began) = (self.situation(game), Instant::now());
-        let mut dialogue = self.dialogue.take().map_or_else(|| self.begin(&situation), Ok)?;
-        let reply = dialogue.think(&situation, &self.stop)?;
+        let (state, began) = (self.state(game), Instant::now());
+        let mut connection = self.connection.take().map_or_else(|| self.begin(&state), Ok)?;
+        let reply = connection.think(&state, &self.stop)?;
         let mv = notation::parse_move(game.rules(), game.position(), &reply.mv).map_err(|_| {
             let fen = notation::fen::write(game.rules(), game.position());
             Withdrawal::Forfeits(format!("played the illegal move {} in {fen}", quoted(&reply.mv)))
         })?;
-        self.dialogue = Some(dialogue);
+        self.connection = Some(connection);
         if !self.effort.charge(began.elapsed()) {
             return Err(Withdrawal::out_of_time());
         }
@@ -168,9 +178,9 @@ impl<B: Bitboard> Player<B> for Seated<'_> {
     }
 }
 
-impl Drop for Seated<'_> {
+impl Drop for EnginePlayer<'_> {
     fn drop(&mut self) {
-        let reusable = self.dialogue.take().filter(|dialogue| dialogue.can_play_again());
+        let reusable = self.connection.take().filter(|connection| connection.can_play_again());
         self.engine.idle().extend(reusable);
     }
 }

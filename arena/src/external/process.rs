@@ -13,14 +13,18 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use crate::player::Withdrawal;
 use agoge_search::Stop;
 
-/// A longer line is read as several.
+/// The longest line that is read whole. A longer one is read as several.
 const MAX_LINE_BYTES: u64 = 1 << 16;
+/// The most lines of output that are buffered before the engine has to wait.
 const LINES_IN_TRANSIT: usize = 256;
+/// How often a read checks for a stop.
 const STOP_INTERVAL: Duration = Duration::from_millis(100);
+/// How long an engine has to obey `quit` before it is killed.
 const TIME_TO_QUIT: Duration = Duration::from_millis(200);
 /// Where Debian puts chess engines. It is often left off the PATH.
 const GAMES_FOLDER: &str = "/usr/games";
 
+/// A running engine. Threads do its reading and writing, and it is killed when this is dropped.
 pub struct Process {
     child: Child,
     to: Sender<String>,
@@ -30,7 +34,8 @@ pub struct Process {
 fn spawn(program: &Path, arguments: &[String]) -> io::Result<Child> {
     let mut command = Command::new(program);
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-    // In our group it would die of our Ctrl-C, and seem to have crashed.
+    // The engine gets its own process group. In ours it would die of our Ctrl-C, and seem to have
+    // crashed.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command.spawn()
@@ -70,7 +75,7 @@ impl Process {
         Ok(Self { child, to, from })
     }
 
-    /// If the process has gone, the next read says so.
+    /// Sends a line without waiting. If the process has gone, the next read reports it.
     pub fn send(&self, line: impl AsRef<str>) {
         let _ = self.to.send(format!("{}\n", line.as_ref()));
     }
@@ -91,7 +96,8 @@ impl Process {
         Ok(None)
     }
 
-    /// Reads until `wanted` makes something of a line. `awaited` says in words what that is.
+    /// Reads lines until `wanted` gives a value for one. `awaited` names that line for the error
+    /// message.
     pub fn wait_for<T>(
         &self,
         awaited: &str,
@@ -113,7 +119,7 @@ impl Drop for Process {
         self.send("quit");
         let deadline = Instant::now() + TIME_TO_QUIT;
         while let Ok(Some(_)) = self.read(deadline, &Stop::default()) {}
-        // The whole group, since the engine may be the child of a script.
+        // Kill the whole group, since the engine may be the child of a script.
         #[cfg(unix)]
         let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         let _ = self.child.kill();

@@ -3,18 +3,20 @@
 use std::time::Instant;
 
 use super::process::Process;
-use super::{Dialogue, PATIENCE, Reply, Setup, Situation, hang_deadline};
+use super::{Connection, GameState, HANG_TIMEOUT, Reply, Setup, hang_deadline};
 use crate::player::Withdrawal;
 use agoge_search::Effort;
 use agoge_search::Stop;
 
+/// A connection to a UCI engine.
 pub struct Uci(Process);
 
 impl Uci {
-    pub fn greet(process: Process, setup: &Setup, stop: &Stop) -> Result<Self, Withdrawal> {
+    /// Makes the handshake, and sets the options and the variant.
+    pub fn handshake(process: Process, setup: &Setup, stop: &Stop) -> Result<Self, Withdrawal> {
         process.send("uci");
         let mut offered: Vec<(String, String)> = Vec::new();
-        process.wait_for("`uciok`", Instant::now() + PATIENCE, stop, |line| {
+        process.wait_for("`uciok`", Instant::now() + HANG_TIMEOUT, stop, |line| {
             let option =
                 line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "));
             offered.extend(option.map(|(name, values)| (name.to_owned(), values.to_owned())));
@@ -52,25 +54,24 @@ impl Uci {
 
     fn wait_until_ready(&self, stop: &Stop) -> Result<(), Withdrawal> {
         self.0.send("isready");
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + HANG_TIMEOUT;
         self.0.wait_for("`readyok`", deadline, stop, |line| Ok((line == "readyok").then_some(())))
     }
 }
 
-impl Dialogue for Uci {
-    fn begin_game(&mut self, _: &Situation, stop: &Stop) -> Result<(), Withdrawal> {
+impl Connection for Uci {
+    fn begin_game(&mut self, _: &GameState, stop: &Stop) -> Result<(), Withdrawal> {
         self.0.send("ucinewgame");
         self.wait_until_ready(stop)
     }
 
-    fn think(&mut self, situation: &Situation, stop: &Stop) -> Result<Reply, Withdrawal> {
-        let start =
-            situation.fen.as_ref().map_or("startpos".to_owned(), |fen| format!("fen {fen}"));
-        self.0.send(match situation.moves.join(" ") {
+    fn think(&mut self, state: &GameState, stop: &Stop) -> Result<Reply, Withdrawal> {
+        let start = state.fen.as_ref().map_or("startpos".to_owned(), |fen| format!("fen {fen}"));
+        self.0.send(match state.moves.join(" ") {
             moves if moves.is_empty() => format!("position {start}"),
             moves => format!("position {start} moves {moves}"),
         });
-        self.0.send(match situation.effort {
+        self.0.send(match state.effort {
             Effort::Simulations(nodes) => format!("go nodes {nodes}"),
             Effort::Time(time) => format!("go movetime {}", time.as_millis()),
             Effort::Clock(clock) => {
@@ -79,7 +80,7 @@ impl Dialogue for Uci {
             }
         });
         let mut nodes = 0;
-        self.0.wait_for("its move", hang_deadline(situation.effort), stop, |line| {
+        self.0.wait_for("its move", hang_deadline(state.effort), stop, |line| {
             let mut words = line.split_whitespace();
             if words.next() == Some("bestmove") {
                 return Ok(Some(Reply { mv: words.next().unwrap_or_default().to_owned(), nodes }));

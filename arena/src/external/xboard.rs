@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::process::Process;
-use super::{Dialogue, PATIENCE, Reply, Setup, Situation, hang_deadline, quoted};
+use super::{Connection, GameState, HANG_TIMEOUT, Reply, Setup, hang_deadline, quoted};
 use crate::player::Withdrawal;
 use agoge_search::Effort;
 use agoge_search::Stop;
@@ -12,6 +12,7 @@ use agoge_search::Stop;
 /// An engine that announces no features in this time speaks version 1.
 const TIME_FOR_FEATURES: Duration = Duration::from_secs(2);
 
+/// A connection to an XBoard engine.
 pub struct XBoard {
     process: Process,
     features: HashMap<String, String>,
@@ -22,18 +23,20 @@ pub struct XBoard {
     pace: Pace,
 }
 
-/// Makes an engine take the same time a move as its opponent, on average.
+/// Makes an engine take the same time per move as its opponent, on average.
 ///
 /// `st` will not do: some engines read it in whole seconds, and most use only a part of it. So the
 /// engine is shown a clock that grows while it is under its allowance and shrinks while it is over.
 #[derive(Default)]
 struct Pace {
-    /// In moves' worth of time.
+    /// The time that the engine has left unused so far, in units of one move's allowance.
     saved: f64,
 }
 
 impl Pace {
+    /// The clock shown to an engine that is on pace, in units of one move's allowance.
     const USUAL_CLOCK: f64 = 40.0;
+    /// How much the clock grows for each unit of time saved.
     const GAIN: f64 = 4.0;
 
     fn clock(&self, each_move: Duration) -> Duration {
@@ -59,7 +62,8 @@ fn read_features(mut rest: &str) -> Vec<(String, String)> {
     features
 }
 
-/// On a board of ten ranks, and on no other, XBoard counts them from 0.
+/// Adds `by` to each rank number in a move, on a board of ten ranks only: there XBoard counts ranks
+/// from 0.
 pub fn shift_ranks(mv: &str, ranks: u8, by: i32) -> String {
     let mut shifted = String::new();
     let mut rest = mv;
@@ -75,7 +79,7 @@ pub fn shift_ranks(mv: &str, ranks: u8, by: i32) -> String {
     shifted + rest
 }
 
-/// A line that gives the game up, or that refuses the last move.
+/// Fails on a line in which the engine resigns or refuses the last move.
 fn check(line: &str) -> Result<(), Withdrawal> {
     let lower = line.to_ascii_lowercase();
     if lower.starts_with("resign") || is_claim(line) && lower.contains("resign") {
@@ -92,7 +96,8 @@ fn is_claim(line: &str) -> bool {
 }
 
 impl XBoard {
-    pub fn greet(process: Process, setup: &Setup, stop: &Stop) -> Result<Self, Withdrawal> {
+    /// Makes the handshake, checks the engine's features and sets its options.
+    pub fn handshake(process: Process, setup: &Setup, stop: &Stop) -> Result<Self, Withdrawal> {
         process.send("xboard\nprotover 2");
         let (mut features, mut options) = (HashMap::new(), Vec::new());
         let mut deadline = Instant::now() + TIME_FOR_FEATURES;
@@ -105,7 +110,7 @@ impl XBoard {
                     if name == "san" { "rejected" } else { "accepted" }
                 ));
                 match (name.as_str(), value.as_str()) {
-                    ("done", "0") if !features.contains_key("done") => deadline += PATIENCE,
+                    ("done", "0") if !features.contains_key("done") => deadline += HANG_TIMEOUT,
                     ("option", _) => options.extend(value.split(" -").next().map(str::to_owned)),
                     _ => {}
                 }
@@ -141,11 +146,12 @@ impl XBoard {
         self.features.get(feature).is_some_and(|value| value == "1")
     }
 
-    /// Shows `heed` everything that the engine has to say so far.
+    /// Pings the engine, and passes each line up to its `pong` to `on_line`. Does nothing if it has
+    /// no `ping`.
     fn catch_up(
         &mut self,
         stop: &Stop,
-        heed: fn(&str) -> Result<(), Withdrawal>,
+        on_line: fn(&str) -> Result<(), Withdrawal>,
     ) -> Result<(), Withdrawal> {
         if !self.has("ping") {
             return Ok(());
@@ -153,8 +159,8 @@ impl XBoard {
         self.pings += 1;
         self.process.send(format!("ping {}", self.pings));
         let pong = format!("pong {}", self.pings);
-        let is_pong = |line: &str| heed(line).map(|()| (line == pong).then_some(()));
-        self.process.wait_for("`pong`", Instant::now() + PATIENCE, stop, is_pong)
+        let is_pong = |line: &str| on_line(line).map(|()| (line == pong).then_some(()));
+        self.process.wait_for("`pong`", Instant::now() + HANG_TIMEOUT, stop, is_pong)
     }
 
     fn clock(&self, effort: Effort) -> Option<Duration> {
@@ -166,24 +172,24 @@ impl XBoard {
     }
 }
 
-impl Dialogue for XBoard {
+impl Connection for XBoard {
     fn can_play_again(&self) -> bool {
         self.has("ping")
     }
 
-    fn begin_game(&mut self, situation: &Situation, stop: &Stop) -> Result<(), Withdrawal> {
+    fn begin_game(&mut self, state: &GameState, stop: &Stop) -> Result<(), Withdrawal> {
         self.process.send("new");
         if self.variant != "normal" {
             self.process.send(format!("variant {}", self.variant));
         }
         self.process.send("force\neasy\npost");
-        if let Some(fen) = &situation.fen {
+        if let Some(fen) = &state.fen {
             self.process.send(format!("setboard {fen}"));
         }
-        let seconds = self.clock(situation.effort).map_or(0, |clock| clock.as_secs().max(1));
+        let seconds = self.clock(state.effort).map_or(0, |clock| clock.as_secs().max(1));
         let level =
             |increment: f64| format!("level 0 {}:{:02} {increment}", seconds / 60, seconds % 60);
-        self.process.send(match situation.effort {
+        self.process.send(match state.effort {
             Effort::Simulations(nodes) => format!("nps {nodes}\nst 1"),
             Effort::Time(_) => level(0.0),
             Effort::Clock(clock) => level(clock.increment.as_secs_f64()),
@@ -192,47 +198,46 @@ impl Dialogue for XBoard {
         self.catch_up(stop, |_| Ok(()))
     }
 
-    fn think(&mut self, situation: &Situation, stop: &Stop) -> Result<Reply, Withdrawal> {
+    fn think(&mut self, state: &GameState, stop: &Stop) -> Result<Reply, Withdrawal> {
         let prefix = if self.has("usermove") { "usermove " } else { "" };
-        for mv in &situation.moves[self.plies..] {
-            self.process.send(format!("{prefix}{}", shift_ranks(mv, situation.ranks, -1)));
+        for mv in &state.moves[self.plies..] {
+            self.process.send(format!("{prefix}{}", shift_ranks(mv, state.ranks, -1)));
         }
         // A claim made with an earlier move is passed over here: only the rules end a game.
         self.catch_up(stop, check)?;
-        if let Some(clock) = self.clock(situation.effort) {
+        if let Some(clock) = self.clock(state.effort) {
             let centiseconds = clock.as_millis().div_ceil(10);
             self.process.send(format!("time {centiseconds}\notim {centiseconds}"));
         }
         let (began, mut nodes) = (Instant::now(), 0);
         self.process.send("go");
-        let mv =
-            self.process.wait_for("its move", hang_deadline(situation.effort), stop, |line| {
-                check(line)?;
-                let words: Vec<&str> = line.split_whitespace().take(5).collect();
-                match words[..] {
-                    ["move", mv, ..] | ["My", "move", "is:", mv, ..] => {
-                        return Ok(Some(mv.to_owned()));
-                    }
-                    _ if is_claim(line) => {
-                        return Err(Withdrawal::Forfeits(format!(
-                            "made the false claim {}",
-                            quoted(line)
-                        )));
-                    }
-                    // A line of thinking is: depth, score, time, nodes, moves.
-                    [depth, _, _, count, ..] if depth.parse::<u32>().is_ok() => {
-                        nodes = count.parse().unwrap_or(nodes)
-                    }
-                    _ => {}
+        let mv = self.process.wait_for("its move", hang_deadline(state.effort), stop, |line| {
+            check(line)?;
+            let words: Vec<&str> = line.split_whitespace().take(5).collect();
+            match words[..] {
+                ["move", mv, ..] | ["My", "move", "is:", mv, ..] => {
+                    return Ok(Some(mv.to_owned()));
                 }
-                Ok(None)
-            })?;
-        if let Effort::Time(each_move) = situation.effort {
+                _ if is_claim(line) => {
+                    return Err(Withdrawal::Forfeits(format!(
+                        "made the false claim {}",
+                        quoted(line)
+                    )));
+                }
+                // A line of thinking is: depth, score, time, nodes, moves.
+                [depth, _, _, count, ..] if depth.parse::<u32>().is_ok() => {
+                    nodes = count.parse().unwrap_or(nodes)
+                }
+                _ => {}
+            }
+            Ok(None)
+        })?;
+        if let Effort::Time(each_move) = state.effort {
             self.pace.charge(each_move, began.elapsed());
         }
         self.process.send("force");
-        self.plies = situation.moves.len() + 1;
-        Ok(Reply { mv: shift_ranks(&mv, situation.ranks, 1), nodes })
+        self.plies = state.moves.len() + 1;
+        Ok(Reply { mv: shift_ranks(&mv, state.ranks, 1), nodes })
     }
 }
 

@@ -9,7 +9,7 @@ use agoge_search::fog::{Belief, FogSearcher, Particle, Uniform};
 use agoge_search::{SearchOptions, Stop};
 use rand::seq::SliceRandom;
 
-use super::material::{Worth, king_capture_or_any};
+use super::material::{PieceValues, king_capture_or_any};
 use crate::player::{Decision, HAS_A_MOVE, Player, Withdrawal};
 use crate::spec::Baseline;
 
@@ -20,7 +20,8 @@ pub fn baseline<'r, B: Bitboard>(
     rules: &'r Rules<B>,
     baseline: Baseline,
 ) -> Box<dyn Player<B> + 'r> {
-    let counter = |belief| Box::new(Counter { rules, worth: Worth::new(rules), belief });
+    let counter =
+        |belief| Box::new(MaterialCounter { rules, piece_values: PieceValues::new(rules), belief });
     match baseline {
         Baseline::Random => Box::new(Random(rules)),
         Baseline::Greedy => counter(None),
@@ -57,15 +58,16 @@ impl<B: Bitboard> Player<B> for Random<'_, B> {
     }
 }
 
-/// Plays the move that gains the most material, the king being worth more than all the rest.
-struct Counter<'r, B: Bitboard> {
+/// Plays the move with the best expected gain of material, the king being worth more than all the
+/// rest.
+struct MaterialCounter<'r, B: Bitboard> {
     rules: &'r Rules<B>,
-    worth: Worth,
+    piece_values: PieceValues,
     /// The positions to average over. With none, it plays as if only the pieces in sight existed.
     belief: Option<Belief<'r, B>>,
 }
 
-impl<B: Bitboard> Player<B> for Counter<'_, B> {
+impl<B: Bitboard> Player<B> for MaterialCounter<'_, B> {
     fn decide(&mut self, view: View<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
         let view = view.fog();
         let in_sight = [Particle { position: *view.now().visible(), weight: 1.0 }];
@@ -77,7 +79,7 @@ impl<B: Bitboard> Player<B> for Counter<'_, B> {
             let possible =
                 particles.iter().filter(|particle| particle.position.admits(self.rules, mv));
             let gains = possible
-                .map(|p| p.weight * self.worth.net_gain(self.rules, &p.position, mv) as f32);
+                .map(|p| p.weight * self.piece_values.net_gain(self.rules, &p.position, mv) as f32);
             gains.sum::<f32>().round() as i32
         };
         let mut moves = view.moves().to_vec();

@@ -6,23 +6,24 @@ use rand::seq::IndexedRandom;
 
 use crate::player::HAS_A_MOVE;
 
-/// Hundredths of an attacked square: a chess pawn is about 150.
-pub struct Worth([i32; Piece::LIMIT]);
+/// Each piece's material value, in hundredths of a square that it typically attacks: a chess pawn
+/// is about 150.
+pub struct PieceValues([i32; Piece::LIMIT]);
 
-/// More than any army.
+/// The value of a king that can be captured, which is more than any army's.
 const KING: i32 = 20_000;
 
-impl Worth {
+impl PieceValues {
     pub fn new<B: Bitboard>(rules: &Rules<B>) -> Self {
-        let mut worth = [0; Piece::LIMIT];
+        let mut piece_values = [0; Piece::LIMIT];
         for piece in rules.all_pieces() {
-            worth[piece.index()] =
+            piece_values[piece.index()] =
                 match rules.game_type().captures_kings && rules.is_royal(piece.kind()) {
                     true => KING,
                     false => 1 + (100.0 * rules.typical_reach(piece)) as i32,
                 };
         }
-        Self(worth)
+        Self(piece_values)
     }
 
     pub fn of(&self, piece: Piece) -> i32 {
@@ -53,7 +54,8 @@ impl Worth {
     }
 }
 
-/// Random play in the fog, where `board` is what the mover sees.
+/// Captures a royal piece if it can, and otherwise picks a random move. `board` is what the mover
+/// sees.
 pub fn king_capture_or_any<B: Bitboard>(
     rules: &Rules<B>,
     board: &Position<B>,

@@ -11,7 +11,7 @@ use agoge_net::Net;
 use crate::player::Player;
 use crate::spec::{Baseline, NetPlay, PlayerSpec};
 
-/// Why a player cannot play these rules, which are called `name`.
+/// The reason why a player cannot play these rules, if there is one. `name` is the variant's.
 pub fn objection<B: Bitboard>(spec: &PlayerSpec, rules: &Rules<B>, name: &str) -> Option<String> {
     let game_type = rules.game_type();
     Some(match (spec, game_type.kind) {

@@ -9,7 +9,7 @@ use agoge_net::{Net, NetEvaluator};
 use agoge_search::{SearchOptions, Searcher, Stop};
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::material::Worth;
+use super::material::PieceValues;
 use crate::player::{Decision, HAS_A_MOVE, Player, Withdrawal};
 use crate::spec::Baseline;
 
@@ -17,7 +17,9 @@ pub fn baseline<B: Bitboard>(rules: &Rules<B>, baseline: Baseline) -> Box<dyn Pl
     match baseline {
         Baseline::Random => Box::new(Random),
         // With nothing hidden, a belief is the position itself.
-        Baseline::Greedy | Baseline::Belief => Box::new(Greedy { worth: Worth::new(rules) }),
+        Baseline::Greedy | Baseline::Belief => {
+            Box::new(Greedy { piece_values: PieceValues::new(rules) })
+        }
     }
 }
 
@@ -32,12 +34,13 @@ impl<B: Bitboard> Player<B> for Random {
 
 /// Wins at once if it can, else takes the most valuable piece, else moves at random.
 struct Greedy {
-    worth: Worth,
+    piece_values: PieceValues,
 }
 
 impl Greedy {
-    /// Of equal victims, the one taken by the cheaper piece comes first.
-    fn appeal<B: Bitboard>(
+    /// A move's rank: a win first, then the most valuable victim, then the least valuable attacker
+    /// (MVV-LVA).
+    fn rank<B: Bitboard>(
         &self,
         rules: &Rules<B>,
         position: &Position<B>,
@@ -46,7 +49,9 @@ impl Greedy {
         let outcome = position.after(rules, mv).outcome(rules);
         let wins = outcome.is_some_and(|outcome| outcome.winner == Some(position.side_to_move()));
         match position.victim(mv) {
-            Some(victim) => (wins, self.worth.of(victim), -self.worth.of(position.mover(mv))),
+            Some(victim) => {
+                (wins, self.piece_values.of(victim), -self.piece_values.of(position.mover(mv)))
+            }
             None => (wins, 0, 0),
         }
     }
@@ -57,8 +62,7 @@ impl<B: Bitboard> Player<B> for Greedy {
         let game = view.open();
         let mut moves = game.legal_moves();
         moves.shuffle(rng);
-        let best =
-            moves.into_iter().max_by_key(|&mv| self.appeal(game.rules(), game.position(), mv));
+        let best = moves.into_iter().max_by_key(|&mv| self.rank(game.rules(), game.position(), mv));
         Ok(Decision::from(best.expect(HAS_A_MOVE)))
     }
 }

@@ -4,6 +4,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::Estimate;
 
+/// The Elo points in one unit of log-odds.
 pub const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// The games between two players, who are given by their numbers.
@@ -11,18 +12,18 @@ pub struct Pairing {
     pub first: usize,
     pub second: usize,
     pub games: f64,
-    /// The first player's.
+    /// The points that the first player scored.
     pub points: f64,
 }
 
-/// The fitted strength of each player, and how sure that is.
+/// Each player's fitted strength in logits, and the covariance of those estimates.
 pub struct Ratings {
     logits: DVector<f64>,
     covariance: DMatrix<f64>,
 }
 
 impl Ratings {
-    /// The pairings must link all the players.
+    /// Fits the ratings by Newton's method. The pairings must link all the players.
     ///
     /// Each pairing gets one extra drawn game, which keeps a clean sweep finite. Draws are taken to
     /// vary as much as a win and a loss do, so the intervals err on the wide side.
@@ -30,14 +31,14 @@ impl Ratings {
         let (mut logits, mut covariance) =
             (DVector::<f64>::zeros(players), DMatrix::zeros(players, players));
         for _ in 0..100 {
-            let (mut slope, mut curvature) =
+            let (mut gradient, mut curvature) =
                 (DVector::zeros(players), DMatrix::zeros(players, players));
             // Only differences are known. This ties the scale to player 0, and changes none of them.
-            (slope[0], curvature[(0, 0)]) = (-logits[0], 1.0);
+            (gradient[0], curvature[(0, 0)]) = (-logits[0], 1.0);
             for &Pairing { first, second, games, points } in pairings {
                 let contrast = contrast(players, first, second);
                 let expected = 1.0 / (1.0 + (-contrast.dot(&logits)).exp());
-                slope.axpy(points + 0.5 - (games + 1.0) * expected, &contrast, 1.0);
+                gradient.axpy(points + 0.5 - (games + 1.0) * expected, &contrast, 1.0);
                 curvature.ger(
                     (games + 1.0) * expected * (1.0 - expected),
                     &contrast,
@@ -46,7 +47,7 @@ impl Ratings {
                 );
             }
             covariance = curvature.try_inverse().expect("the pairings link all the players");
-            let newton_step = &covariance * slope;
+            let newton_step = &covariance * gradient;
             logits += &newton_step / newton_step.amax().max(1.0);
         }
         Self { logits, covariance }

@@ -7,6 +7,7 @@ use super::Tally;
 /// The 97.5th percentile of the normal distribution.
 pub const Z: f64 = 1.959_964;
 
+/// An estimated value, with the ends of its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     pub value: f64,
@@ -19,12 +20,13 @@ impl Estimate {
         Self { value, low: value, high: value }
     }
 
+    /// The interval of a normally distributed estimate with this variance.
     pub fn normal(value: f64, variance: f64) -> Self {
         let margin = Z * variance.max(0.0).sqrt();
         Self { value, low: value - margin, high: value + margin }
     }
 
-    /// The mean of some counts, worth `independent` of them.
+    /// The mean of some counts, whose effective sample size is `independent`.
     pub fn mean(counts: impl ExactSizeIterator<Item = f64> + Clone, independent: f64) -> Self {
         let number = counts.len().max(1) as f64;
         let mean = counts.clone().sum::<f64>() / number;
@@ -41,8 +43,9 @@ impl Estimate {
         Self::around(value, centre, margin)
     }
 
-    /// The mean score, worth `independent` games. As in Agresti and Coull's interval, about two
-    /// wins and two losses are added, so that a run of equal results does not look like certainty.
+    /// The mean score, whose effective sample size is `independent` games. As in Agresti and
+    /// Coull's interval, about two wins and two losses are added, so that a run of equal results
+    /// does not look like certainty.
     pub fn score(tally: &Tally, independent: f64) -> Self {
         let games = tally.games().max(1) as f64;
         let value = tally.points() / games;

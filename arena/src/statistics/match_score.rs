@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::elo::{ELO_PER_LOGIT, Pairing, Ratings};
 use super::{Estimate, Tally};
 
-/// Pairing is taken to make no difference until about so many games say otherwise.
+/// The weight, in games, of the prior belief that a pair's two results are uncorrelated.
 const PRIOR_GAMES: f64 = 8.0;
 /// The chance of each kind of error in a sequential test.
 const ERROR_RATE: f64 = 0.05;
@@ -21,7 +21,7 @@ pub struct PairedGame {
     /// The side that the first player had.
     pub side: Color,
     pub outcome: Outcome,
-    /// Equal for games with the same moves.
+    /// A hash that is equal for games with the same moves.
     pub fingerprint: u64,
 }
 
@@ -32,9 +32,11 @@ pub struct MatchScore {
     seen: HashSet<(Color, u64)>,
     /// The last game's pair and points.
     last: Option<(u64, f64)>,
-    /// Whole pairs: their number, their points, and the products of their two games' points.
+    /// The number of complete pairs.
     pairs: f64,
+    /// The points of the games in complete pairs.
     paired_points: f64,
+    /// The sum over complete pairs of the product of their two games' points.
     products: f64,
 }
 
@@ -57,6 +59,7 @@ impl MatchScore {
         }
     }
 
+    /// The number of games that differ in their moves or in the first player's side.
     pub fn distinct(&self) -> u64 {
         self.seen.len() as u64
     }
@@ -71,21 +74,22 @@ impl MatchScore {
         )
     }
 
-    /// How many independent games these are worth. A repeated game counts once. Where an opening or
-    /// a colour decides games, a pair's results cancel, and it is worth more than two.
-    fn worth(&self) -> f64 {
+    /// The effective sample size, in independent games. A repeated game counts once. Where an
+    /// opening or a colour decides games, a pair's results cancel, and it is worth more than two.
+    fn effective_games(&self) -> f64 {
         let ((mean, variance), games) = (self.moments(), self.tally.games() as f64);
         let covariances = self.products - mean * self.paired_points + self.pairs * mean * mean;
         let inflation = 1.0 + 2.0 * covariances / ((games + PRIOR_GAMES) * variance);
         self.distinct() as f64 / inflation.clamp(0.1, 2.0)
     }
 
-    /// `None` until there is a game.
+    /// The first player's mean score, or `None` until there is a game.
     pub fn score(&self) -> Option<Estimate> {
-        (self.tally.games() > 0).then(|| Estimate::score(&self.tally, self.worth()))
+        (self.tally.games() > 0).then(|| Estimate::score(&self.tally, self.effective_games()))
     }
 
-    /// After a clean sweep the value and one end are infinite.
+    /// The first player's lead in Elo. After a clean sweep, the value and one end of the interval
+    /// are infinite.
     pub fn elo(&self) -> Option<Estimate> {
         let elo = |score: f64| ELO_PER_LOGIT * (score / (1.0 - score)).ln();
         self.score().map(|Estimate { value, low, high }| Estimate {
@@ -95,7 +99,8 @@ impl MatchScore {
         })
     }
 
-    /// The same, unless that has no end. Then it is as the depth's ladder has it, with a draw added.
+    /// The lead as [`Self::elo`] gives it or, if that is unbounded, as [`Ratings::fit`] does with
+    /// one draw added.
     pub fn finite_elo(&self) -> Option<Estimate> {
         let elo = self.elo()?;
         let (games, points) = (self.tally.games() as f64, self.tally.points());
@@ -104,18 +109,20 @@ impl MatchScore {
         Some(if elo.margin().is_finite() { elo } else { fitted() })
     }
 
-    /// Wald's sequential test of two differences in Elo, with the score taken to be normal.
+    /// Wald's sequential probability ratio test (SPRT) of two differences in Elo, with the score
+    /// taken to be normal.
     pub fn test(&self, elo0: f64, elo1: f64) -> Sprt {
         let [score0, score1] = [elo0, elo1].map(|elo| 1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp()));
         let (mean, variance) = self.moments();
-        let llr =
-            self.worth() * (score1 - score0) * (2.0 * mean - score0 - score1) / (2.0 * variance);
+        let llr = self.effective_games() * (score1 - score0) * (2.0 * mean - score0 - score1)
+            / (2.0 * variance);
         let bound = ((1.0 - ERROR_RATE) / ERROR_RATE).ln();
         let accepted = (llr.abs() >= bound).then_some(if llr > 0.0 { "H1" } else { "H0" });
         Sprt { elo0, elo1, llr, bound, accepted }
     }
 }
 
+/// The state of a sequential probability ratio test between two differences in Elo.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Sprt {
     pub elo0: f64,
@@ -124,7 +131,8 @@ pub struct Sprt {
     pub llr: f64,
     /// The test ends when `llr` passes this or its negative.
     pub bound: f64,
-    /// `H0`, `H1`, or nothing yet.
+    /// The hypothesis accepted, `H0` for `elo0` or `H1` for `elo1`, or `None` while the test goes
+    /// on.
     pub accepted: Option<&'static str>,
 }
 

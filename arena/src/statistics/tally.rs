@@ -32,7 +32,7 @@ impl Tally {
         self.wins + self.draws + self.losses + self.unfinished
     }
 
-    /// A draw and an unfinished game count half.
+    /// The points scored: 1 for a win, and a half for a draw or an unfinished game.
     pub fn points(&self) -> f64 {
         self.wins as f64 + (self.draws + self.unfinished) as f64 / 2.0
     }

@@ -6,8 +6,8 @@ use agoge_engine::session::{Action, View};
 use agoge_engine::{Bitboard, Color, Move, Piece, Rules};
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 
-use super::seats_own;
-use crate::games::material::{Worth, king_capture_or_any};
+use super::decision_rng;
+use crate::games::material::{PieceValues, king_capture_or_any};
 use crate::player::{Decision, HAS_A_MOVE, Player, Withdrawal};
 use crate::spec::Baseline;
 
@@ -17,7 +17,9 @@ pub fn baseline<'r, B: Bitboard>(
 ) -> Box<dyn Player<B> + 'r> {
     match baseline {
         Baseline::Random => Box::new(Random(rules)),
-        Baseline::Greedy | Baseline::Belief => Box::new(Greedy { rules, worth: Worth::new(rules) }),
+        Baseline::Greedy | Baseline::Belief => {
+            Box::new(Greedy { rules, piece_values: PieceValues::new(rules) })
+        }
     }
 }
 
@@ -34,7 +36,7 @@ struct Random<'r, B: Bitboard>(pub &'r Rules<B>);
 
 impl<B: Bitboard> Player<B> for Random<'_, B> {
     fn decide(&mut self, view: View<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
-        let rng = &mut seats_own(rng);
+        let rng = &mut decision_rng(rng);
         Ok(Decision::from(match view.officers() {
             Request::Order(view) => {
                 Action::Order(in_turn(self.0, view).choose(rng).expect(HAS_A_MOVE) as u8)
@@ -51,12 +53,12 @@ impl<B: Bitboard> Player<B> for Random<'_, B> {
 /// Its general calls the sender of the most urgent report, and else each officer in turn.
 struct Greedy<'r, B: Bitboard> {
     rules: &'r Rules<B>,
-    worth: Worth,
+    piece_values: PieceValues,
 }
 
 impl<B: Bitboard> Player<B> for Greedy<'_, B> {
     fn decide(&mut self, view: View<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
-        let rng = &mut seats_own(rng);
+        let rng = &mut decision_rng(rng);
         Ok(Decision::from(match view.officers() {
             Request::Order(view) => Action::Order(self.order(view) as u8),
             Request::Move(_, briefing) => Action::Move(self.choose_move(briefing, rng)),
@@ -66,12 +68,13 @@ impl<B: Bitboard> Player<B> for Greedy<'_, B> {
 }
 
 impl<B: Bitboard> Greedy<'_, B> {
-    /// `None` for news that is neither a sighting nor a loss. A contact counts as the least piece.
+    /// The material at stake in a note, or `None` if it is neither a sighting nor a loss. A contact
+    /// counts as 0.
     fn urgency(&self, side: Color, note: Note) -> Option<i32> {
         match note.news {
-            News::Lost { kind, .. } => Some(self.worth.of(Piece::new(side, kind))),
+            News::Lost { kind, .. } => Some(self.piece_values.of(Piece::new(side, kind))),
             News::Seen { kind, .. } => {
-                Some(kind.map_or(0, |kind| self.worth.of(Piece::new(!side, kind))))
+                Some(kind.map_or(0, |kind| self.piece_values.of(Piece::new(!side, kind))))
             }
             News::Moved { .. } | News::Took { .. } => None,
         }
@@ -93,7 +96,7 @@ impl<B: Bitboard> Greedy<'_, B> {
         moves.shuffle(rng);
         moves
             .into_iter()
-            .max_by_key(|&mv| self.worth.net_gain(self.rules, &board, mv))
+            .max_by_key(|&mv| self.piece_values.net_gain(self.rules, &board, mv))
             .expect(HAS_A_MOVE)
     }
 

@@ -1,4 +1,5 @@
-//! The net in every seat. Its logits are the actions' advantages, each kind on a scale of its own.
+//! The net as the player of every seat. Its logits are the actions' advantages, with a separate
+//! scale for moves, orders and reports.
 
 use agoge_engine::Bitboard;
 use agoge_engine::officers::{Briefing, GeneralView, Note, OfficerView, Request};
@@ -8,15 +9,17 @@ use agoge_net::features::{Encoder, Question, Threats};
 use agoge_net::sparse::SparseEvaluator;
 use agoge_net::{Net, softmax};
 
-use super::seats_own;
+use super::decision_rng;
 use crate::player::{Decision, Player, Withdrawal};
 use crate::spec::NetPlay;
 
-/// The factor on the logits in training games, which explore, and in games that count.
+/// The inverse temperature in training games, which explore.
 const TRAINING_SHARPNESS: f32 = 4.0;
+/// The inverse temperature in all other games.
 const PLAYING_SHARPNESS: f32 = 8.0;
 
-/// Logits for each unit of pay-off. A report can do far less than a move.
+/// The logits per unit of pay-off for this kind of action. Reports are scaled most, since they
+/// change the pay-off least.
 pub fn logit_scale(action: Action) -> f32 {
     match action {
         Action::Move(_) => 12.0,
@@ -54,7 +57,7 @@ impl<'a, B: Bitboard> Learned<'a, B> {
         }
     }
 
-    /// `prior` gives each action's weight before anything is learned.
+    /// The probability of each action. `prior` gives an action's weight when all logits are equal.
     fn policy(&mut self, question: &Question, prior: impl Fn(usize) -> f32) -> Vec<f32> {
         let unread = if self.reads_mail { 0 } else { question.from_mail };
         let mut policy = self
@@ -67,7 +70,8 @@ impl<'a, B: Bitboard> Learned<'a, B> {
         policy
     }
 
-    /// Over those who `may_answer`. With `instead`, as if that officer had sent that.
+    /// The general's probability of calling each officer who `may_answer`. `instead` replaces one
+    /// officer's report with another.
     pub fn order_policy(
         &mut self,
         view: &GeneralView,
@@ -91,7 +95,8 @@ impl<'a, B: Bitboard> Learned<'a, B> {
     pub fn report(&mut self, view: &OfficerView<B>, rng: &mut Rng) -> Option<Note> {
         let (notes, first_claim) = (view.reports(self.encoder.rules()), 1 + view.notebook.len());
         let question = self.encoder.report_question(view, &notes, &mut self.threats);
-        // Together the claims weigh as one item, or their mere number would make him a liar.
+        // All claims together have the prior of one report, or their sheer number would make him a
+        // liar.
         let prior =
             |nth| if nth < first_claim { 1.0 } else { 1.0 / (notes.len() - first_claim) as f32 };
         notes[draw(&self.policy(&question, prior), rng)]
@@ -100,7 +105,7 @@ impl<'a, B: Bitboard> Learned<'a, B> {
 
 impl<B: Bitboard> Player<B> for Learned<'_, B> {
     fn decide(&mut self, view: View<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
-        let rng = &mut seats_own(rng);
+        let rng = &mut decision_rng(rng);
         Ok(Decision::from(match view.officers() {
             Request::Order(view) => Action::Order(self.order(view, rng) as u8),
             Request::Move(view, briefing) => {

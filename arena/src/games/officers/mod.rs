@@ -12,6 +12,6 @@ pub use learned::{Learned, logit_scale};
 use rand::{RngExt, SeedableRng};
 
 /// A generator for one decision, so that how many numbers one seat draws cannot shift another's.
-fn seats_own(rng: &mut Rng) -> Rng {
+fn decision_rng(rng: &mut Rng) -> Rng {
     Rng::seed_from_u64(rng.random())
 }
