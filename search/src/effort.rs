@@ -4,15 +4,18 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// The time left is spread as if so many moves remained.
+/// Time management spreads the time left as if this many moves remained.
 const MOVES_AHEAD: u32 = 24;
-/// Kept back for what happens between one clock's stop and the other's start.
-const RESERVE: Duration = Duration::from_millis(20);
+/// The move overhead: time kept back for what happens between one clock's stop and the other's
+/// start.
+const MOVE_OVERHEAD: Duration = Duration::from_millis(20);
 
+/// The limit on a player's search: simulations per move, time per move, or a game clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Effort {
+    /// A fixed number of simulations for each move.
     Simulations(u32),
-    /// For each move.
+    /// A fixed time for each move.
     Time(Duration),
     Clock(Clock),
 }
@@ -25,7 +28,8 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// For a clock that is topped up after so many moves.
+    /// Adapts a clock that is topped up after `moves` more moves, by raising its increment so that
+    /// the time left is spent by then.
     pub fn with_moves_to_go(self, moves: u32) -> Self {
         let share = (self.left / moves.saturating_add(2)).saturating_sub(self.left / MOVES_AHEAD);
         Self { increment: self.increment + share, ..self }
@@ -33,7 +37,7 @@ impl Clock {
 
     /// The most that one move may take.
     pub fn limit(self) -> Duration {
-        self.left.saturating_sub(RESERVE) / 3
+        self.left.saturating_sub(MOVE_OVERHEAD) / 3
     }
 
     /// What an ordinary move should take.
@@ -52,7 +56,8 @@ impl Effort {
         }
     }
 
-    /// Good enough to size a estimates by.
+    /// A rough count of simulations per move, at one per microsecond if timed. It is only for
+    /// sizing caches.
     pub fn rough_simulations(self) -> usize {
         match self {
             Self::Simulations(count) => count as usize,
@@ -60,7 +65,7 @@ impl Effort {
         }
     }
 
-    /// Takes a move's time off the clock, if there is one. Says no if the flag has fallen.
+    /// Takes a move's time off the clock, if there is one. Returns `false` if the time ran out.
     pub fn charge(&mut self, spent: Duration) -> bool {
         let Self::Clock(clock) = self else { return true };
         let in_time = spent <= clock.left;

@@ -10,48 +10,54 @@ use crate::Effort;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SearchOptions {
     pub effort: Effort,
-    /// Threads that share the tree. A count of simulations is always run on one, so that it repeats.
+    /// The threads that share the tree. A fixed count of simulations always runs on one, so that it
+    /// is reproducible.
     pub threads: usize,
-    /// For so many plies a player picks among its near-best moves, so that no two games need be alike.
+    /// The opening plies in which a player picks among its near-best moves, so that its games vary.
     pub varied_plies: usize,
-    /// Scales the noise by which halving varies its moves.
+    /// The scale of the Gumbel noise by which sequential halving and the fog search vary their
+    /// moves.
     pub temperature: f32,
-    /// Fewer simulations than this are shared out by halving, and more by PUCT.
+    /// A budget of fewer simulations than this is spent by sequential halving, and any other by
+    /// PUCT.
     pub halving_below: u32,
     /// The most root moves that halving searches.
     pub candidates: usize,
     /// How much a difference in value counts against the policy's logits.
     pub value_scale: f32,
     pub puct: PuctParams,
-    /// In the fog, these take the place of the four above.
+    /// The options that replace the four above in the fog.
     pub fog: FogOptions,
 }
 
-/// How widely PUCT looks.
+/// The parameters of PUCT, which decide how widely the search looks.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PuctParams {
-    /// The weight on the policy.
+    /// The exploration constant: the weight of a move's prior against its value.
     pub cpuct: f32,
-    /// Scales the policy's logits.
+    /// The factor on the policy's logits: the inverse of lc0's policy temperature.
     pub sharpness: f32,
-    /// An untried move is taken to be this much worse than its parent's average.
+    /// First-play urgency: an unvisited move is taken to be this much worse than its parent's
+    /// average.
     pub fpu_reduction: f32,
-    /// Exploration follows, by this share, the spread of the values seen at a node. So a won game,
-    /// in which all values are close, is still searched deeply.
+    /// How far, from 0 to 1, exploration follows the standard deviation of a node's values. With it
+    /// a won game, in which all values are close, is still searched deeply.
     pub spread_weight: f32,
 }
 
 impl PuctParams {
-    /// The net learns which move a short search will choose. A long one needs a broader hint.
+    /// The parameters for matches and analysis. The net learns which move a short search will
+    /// choose, so a long search needs its policy softened.
     pub const FOR_PLAY: Self =
         Self { cpuct: 1.0, sharpness: 0.55, fpu_reduction: 0.05, spread_weight: 0.45 };
-    /// A few simulations say more when they are spent on one line.
+    /// The parameters for self-play, where a few simulations say more when they are spent on one
+    /// line.
     pub const FOR_TRAINING: Self =
         Self { cpuct: 1.0, sharpness: 1.0, fpu_reduction: 0.1, spread_weight: 0.0 };
 }
 
 impl SearchOptions {
-    /// For games that count, as opposed to games to learn from.
+    /// The default options for matches and analysis, as opposed to training games.
     pub fn for_play(effort: Effort) -> Self {
         Self {
             effort,
@@ -76,7 +82,7 @@ pub struct FogOptions {
     pub mixing: f32,
     /// Plies played after the candidate move, before the position is judged.
     pub replies: u32,
-    /// The most plies of an exchange that are played out after that.
+    /// The most plies of the quiescence search that follows the replies.
     pub captures: u32,
 }
 

@@ -35,19 +35,20 @@ impl Stop {
         self.inherited.iter().chain([&self.requested]).any(|flag| flag.load(Ordering::Relaxed))
     }
 
-    /// The same request, which also falls due at `deadline`.
+    /// A stop that shares this one's request, and also falls due at `deadline`.
     pub fn at(&self, deadline: Option<Instant>) -> Self {
         let deadline = deadline.into_iter().chain(self.deadline).min();
         Self { deadline, ..self.clone() }
     }
 
-    /// Falls due when this one does, and can also be requested by itself.
+    /// A stop that falls due when this one does, but whose own request does not stop this one.
     pub fn branch(&self) -> Self {
         let mut branch = self.clone();
         branch.inherited.push(std::mem::take(&mut branch.requested));
         branch
     }
 
+    /// Whether a stop has been requested or the deadline has passed.
     pub fn is_due(&self) -> bool {
         self.was_requested() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }

@@ -7,6 +7,7 @@ use rand::RngExt;
 use super::repair::repair;
 use agoge_engine::random::Rng;
 
+/// One position that the true one may be, with its probability.
 #[derive(Clone, Copy)]
 pub struct Particle<B: Bitboard> {
     pub position: Position<B>,
@@ -15,11 +16,11 @@ pub struct Particle<B: Bitboard> {
 
 /// How the enemy is thought to choose its moves.
 pub trait EnemyModel<B: Bitboard> {
-    /// Replaces `chances` with one for each move. None may be zero.
+    /// Replaces `chances` with the probability of each move. None may be zero.
     fn chances(&mut self, position: &Position<B>, moves: &[Move], chances: &mut Vec<f32>);
 }
 
-/// Every legal move is as likely as any other.
+/// An enemy model in which every legal move is equally likely.
 pub struct Uniform;
 
 impl<B: Bitboard> EnemyModel<B> for Uniform {
@@ -37,19 +38,24 @@ struct Branch {
     weight: f32,
 }
 
+/// A particle filter over the true position, updated from one player's view.
 pub struct Belief<'r, B: Bitboard> {
     rules: &'r Rules<B>,
     capacity: usize,
-    /// Their weights sum to 1.
+    /// The particles, whose weights sum to 1.
     particles: Vec<Particle<B>>,
+    /// The particles of the ply before, from which these were made.
     previous: Vec<Particle<B>>,
+    /// How many plies of the view have been taken in.
     plies: usize,
-    /// Until the first time that it overflows, the belief holds every position that fits.
+    /// Whether every position that fits is still held, as it is until the first resampling or
+    /// repair.
     is_complete: bool,
 }
 
 impl<'r, B: Bitboard> Belief<'r, B> {
-    /// Time and memory for each ply are bounded by `capacity` times the number of legal moves.
+    /// A belief of at most `capacity` particles. Each ply's time and memory are bounded by
+    /// `capacity` times the number of legal moves.
     pub fn new(rules: &'r Rules<B>, capacity: usize) -> Self {
         Self {
             rules,
@@ -61,7 +67,7 @@ impl<'r, B: Bitboard> Belief<'r, B> {
         }
     }
 
-    /// Never empty, once it has followed a view.
+    /// The particles. There is at least one once a view has been followed.
     pub fn particles(&self) -> &[Particle<B>] {
         &self.particles
     }
@@ -87,7 +93,7 @@ impl<'r, B: Bitboard> Belief<'r, B> {
                 self.merge();
             }
             self.is_complete &= self.particles.len() <= self.capacity;
-            thin(&mut self.particles, self.capacity, |particle| &mut particle.weight, rng);
+            resample(&mut self.particles, self.capacity, |particle| &mut particle.weight, rng);
         }
         self.plies = view.plies().len();
     }
@@ -119,7 +125,8 @@ impl<'r, B: Bitboard> Belief<'r, B> {
         let (mut branches, mut moves, mut chances) = (Vec::new(), Vec::new(), Vec::new());
         let blasts = self.rules.definition().blast_on_capture;
         for (parent, Particle { position, weight }) in (0..).zip(&self.previous) {
-            // An ordinary move must change just the seen squares that need changing.
+            // An ordinary move fits only if the watched squares that it changes are exactly those
+            // that contradict the snapshot.
             let wrong = snapshot.contradictions(position);
             let watched = snapshot.sight() | position.own(snapshot.side());
             let may_fit = |mv: &Move| {
@@ -140,7 +147,7 @@ impl<'r, B: Bitboard> Belief<'r, B> {
         }
         let most = self.capacity.saturating_mul(2);
         self.is_complete &= branches.len() <= most;
-        thin(&mut branches, most, |branch| &mut branch.weight, rng);
+        resample(&mut branches, most, |branch| &mut branch.weight, rng);
         for Branch { parent, mv, weight } in branches {
             let position = self.previous[parent as usize].position.after(self.rules, mv);
             self.keep_if_it_fits(Particle { position, weight }, snapshot);
@@ -161,7 +168,8 @@ impl<'r, B: Bitboard> Belief<'r, B> {
         self.particles.retain(|particle| particle.weight > 0.0);
     }
 
-    /// Adds repaired copies of the last ply's particles. The fewer survived, the more these count.
+    /// Reinvigorates the filter with repaired copies of the last ply's particles. The fewer
+    /// survived, the more weight these get.
     fn replenish(&mut self, snapshot: &Snapshot<B>, rng: &mut Rng) {
         self.is_complete = false;
         let wanted = (self.capacity / 2).clamp(1, MAX_REPAIRS);
@@ -177,6 +185,7 @@ impl<'r, B: Bitboard> Belief<'r, B> {
 
 /// Keeps the weight of a very unlikely position from rounding to nothing.
 const MIN_WEIGHT: f32 = 1e-20;
+/// The most particles that are repaired on one ply.
 const MAX_REPAIRS: usize = 4096;
 
 /// Draws particles in proportion to their weights.
@@ -197,9 +206,15 @@ impl Sampler {
     }
 }
 
-/// Cuts a list down to `most` items without changing any expected weight (Fearnhead and Clifford,
-/// 2003): heavy items all stay, and light ones stay in proportion to their weight, made heavier.
-fn thin<T>(items: &mut Vec<T>, most: usize, weight: impl Fn(&mut T) -> &mut f32, rng: &mut Rng) {
+/// Resamples a list down to `most` items without changing any expected weight (Fearnhead and
+/// Clifford, 2003): heavy items all stay, and light ones stay in proportion to their weight, made
+/// heavier.
+fn resample<T>(
+    items: &mut Vec<T>,
+    most: usize,
+    weight: impl Fn(&mut T) -> &mut f32,
+    rng: &mut Rng,
+) {
     if items.len() <= most {
         return;
     }

@@ -1,4 +1,4 @@
-//! Bends a guess that no longer fits what is seen into one that does, changing little.
+//! Repairs a particle that no longer fits what is seen, changing as little as it can.
 
 use agoge_engine::fog::Snapshot;
 use agoge_engine::{Bitboard, Piece, Position, Rules, Square};
@@ -14,11 +14,12 @@ struct Repair<'a, B: Bitboard> {
     rng: &'a mut Rng,
     /// The enemy pieces of the old guess that no sighting accounts for.
     hidden: Vec<(Square, Piece)>,
-    /// Where an enemy piece would not be seen.
+    /// The squares on which an enemy piece would not be seen.
     cover: B,
 }
 
-/// The result has every seen piece in place, and the old guess's material but for promotions.
+/// Makes a position like `old` that agrees with `snapshot`. It has every seen piece in place, and
+/// `old`'s material but for promotions and for pieces with no room to hide.
 pub fn repair<B: Bitboard>(
     rules: &Rules<B>,
     snapshot: &Snapshot<B>,
@@ -55,7 +56,8 @@ pub fn repair<B: Bitboard>(
 }
 
 impl<B: Bitboard> Repair<'_, B> {
-    /// The moves that a journey takes, blurred so that repairs differ from one another.
+    /// The cost of moving a hidden piece to `to`, in sixteenths of a move, with noise so that
+    /// repairs differ.
     fn cost(&mut self, (from, piece): (Square, Piece), to: Square) -> u32 {
         let had_to_move = !self.cover.has(from);
         let moves = u32::from(self.rules.moves_needed(piece, from, to)) + u32::from(!had_to_move);
@@ -70,7 +72,8 @@ impl<B: Bitboard> Repair<'_, B> {
         candidates.min().map(|(_, index)| index)
     }
 
-    /// A piece in sight is one of the hidden ones of its kind, or else one that has promoted.
+    /// Removes the hidden piece that a piece in sight most likely is: one of its kind, or else one
+    /// that could have promoted to it.
     fn account_for(&mut self, piece: Piece, square: Square) {
         let rules = self.rules;
         let could_become_it = |_, other: Piece| {

@@ -1,4 +1,4 @@
-//! What a player in the fog imagines on one particle: the enemy's moves, and how a move turns out.
+//! Simulation on one particle: the model of the enemy's moves, and the value of a candidate move.
 
 use agoge_engine::random::{Rng, draw};
 use agoge_engine::{Bitboard, Move, Position, Rules};
@@ -8,14 +8,14 @@ use super::EnemyModel;
 use crate::FogOptions;
 
 /// The share of its moves that the enemy is assumed to make at random, so that none is ruled out.
-const ENEMY_CAPRICE: f32 = 0.15;
+const ENEMY_RANDOM_SHARE: f32 = 0.15;
 
-/// The net, as both sides' way of moving and as the judge of positions.
+/// Plays moves out on a particle, with the net as both sides' policy and as the evaluator.
 pub struct Rollout<'a, B: Bitboard, E> {
     pub rules: &'a Rules<B>,
     pub evaluator: E,
     moves: Vec<Move>,
-    /// A stack, shared by the plies of an exchange.
+    /// The captures still to be tried, as a stack shared by all plies of the quiescence search.
     captures: Vec<Move>,
     chances: Vec<f32>,
 }
@@ -23,8 +23,10 @@ pub struct Rollout<'a, B: Bitboard, E> {
 impl<B: Bitboard, E: FogEvaluator<B>> EnemyModel<B> for Rollout<'_, B, E> {
     fn chances(&mut self, position: &Position<B>, moves: &[Move], chances: &mut Vec<f32>) {
         self.policy(position, moves, chances);
-        let floor = ENEMY_CAPRICE / moves.len() as f32;
-        chances.iter_mut().for_each(|chance| *chance = floor + (1.0 - ENEMY_CAPRICE) * *chance);
+        let floor = ENEMY_RANDOM_SHARE / moves.len() as f32;
+        chances
+            .iter_mut()
+            .for_each(|chance| *chance = floor + (1.0 - ENEMY_RANDOM_SHARE) * *chance);
     }
 }
 
@@ -40,7 +42,8 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> Rollout<'a, B, E> {
         softmax(chances);
     }
 
-    /// The value of a move to its maker.
+    /// The value of `mv` to its mover: plays it and any replies, and then runs the quiescence
+    /// search.
     pub fn simulate(
         &mut self,
         root: &Position<B>,
@@ -55,18 +58,19 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> Rollout<'a, B, E> {
                 position.play(self.rules, reply);
             }
         }
-        let value = self.settle(&position, options.captures, B::ALL, (-1.0, 1.0));
+        let value = self.quiesce(&position, options.captures, B::ALL, (-1.0, 1.0));
         if position.side_to_move() == root.side_to_move() { value } else { -value }
     }
 
-    /// A quiescence search: the mover's value if it may first capture on one of `targets`, and be recaptured there.
-    /// A piece that can be captured is always in sight of its captor.
-    fn settle(
+    /// A quiescence search of at most `plies`: the mover's value if it may first capture on one of
+    /// `targets`, and be recaptured there. It uses nothing hidden, since a piece that can be
+    /// captured is always in sight of its captor.
+    fn quiesce(
         &mut self,
         position: &Position<B>,
         plies: u32,
         targets: B,
-        (floor, ceiling): (f32, f32),
+        (alpha, beta): (f32, f32),
     ) -> f32 {
         let us = position.side_to_move();
         if let Some(outcome) = position.outcome(self.rules) {
@@ -80,14 +84,14 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> Rollout<'a, B, E> {
             position.fill_legal_moves(self.rules, &mut self.moves);
             self.captures.extend(self.moves.iter().filter(|mv| victims.has(mv.to())));
         }
-        let may_decline = !must_capture || self.captures.len() == first;
-        let mut best = if may_decline { self.evaluator.evaluate(position).value } else { -1.0 };
+        let may_stand_pat = !must_capture || self.captures.len() == first;
+        let mut best = if may_stand_pat { self.evaluator.evaluate(position).value } else { -1.0 };
         while self.captures.len() > first
             && let Some(mv) = self.captures.pop()
         {
-            if best < ceiling {
-                let (next, window) = (position.after(self.rules, mv), (-ceiling, -best.max(floor)));
-                best = best.max(-self.settle(&next, plies - 1, B::of(mv.to()), window));
+            if best < beta {
+                let (next, window) = (position.after(self.rules, mv), (-beta, -best.max(alpha)));
+                best = best.max(-self.quiesce(&next, plies - 1, B::of(mv.to()), window));
             }
         }
         best

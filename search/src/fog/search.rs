@@ -16,43 +16,50 @@ use super::belief::Sampler;
 use super::rollout::Rollout;
 use crate::{Effort, FogOptions, SearchOptions, SearchResult, Stop};
 
-const FEWEST_PARTICLES: usize = 128;
-const MOST_PARTICLES: usize = 32_768;
-/// Following the enemy's move takes about a quarter of a timed search at this rate.
+const MIN_PARTICLES: usize = 128;
+const MAX_PARTICLES: usize = 32_768;
+/// Particles per millisecond of a timed search. At this rate, updating the belief takes about a
+/// quarter of the time.
 const PARTICLES_PER_MILLISECOND: usize = 100;
-/// The simulations are split among so many rounds, each with a third of the moves of the last.
+/// The rounds among which the simulations are split. Each keeps a third of the last one's moves, as
+/// in sequential halving.
 const ROUNDS: u32 = 3;
 
-/// What is known of one legal move.
+/// The statistics of one legal move, as an arm of a bandit.
 #[derive(Clone, Copy, Default)]
 struct Arm {
+    /// The log of the move's prior.
     logit: f32,
+    /// Gumbel noise, by which the best arm is a sample from the improved policy.
     noise: f32,
-    /// The chance, over the whole belief, that it leaves the king to be taken.
+    /// The probability, over the whole belief, that the move leaves the king to be taken.
     risk: f32,
-    /// Summed over the particles in which it does not: its value less the particle's own.
-    /// Taking the difference cancels most of the luck of the draw.
+    /// The move's value less the particle's own, summed over the sampled particles in which the
+    /// king is safe. Taking the difference cancels most of the sampling noise.
     gain: f32,
-    draws: u32,
+    /// The number of samples in `gain`.
+    samples: u32,
 }
 
-/// The estimates so far.
+/// The search's statistics for all legal moves.
 struct MoveEstimates {
     arms: Vec<Arm>,
-    /// The drawn particles' own values, summed, and their number.
-    standing: (f32, u32),
+    /// The sum of the sampled particles' own values, which is the baseline of each arm's `gain`.
+    baseline_sum: f32,
+    /// The number of particles sampled.
+    samples: u32,
 }
 
 impl MoveEstimates {
     fn values(&self) -> Vec<f32> {
-        let standing = self.standing.0 / self.standing.1.max(1) as f32;
-        let mean = |arm: &Arm| arm.gain / arm.draws as f32;
+        let baseline = self.baseline_sum / self.samples.max(1) as f32;
+        let mean = |arm: &Arm| arm.gain / arm.samples as f32;
         // A move that was not tried is taken to be as good as the policy's average one.
-        let tried = || self.arms.iter().filter(|arm| arm.draws > 0);
+        let tried = || self.arms.iter().filter(|arm| arm.samples > 0);
         let mass: f32 = tried().map(|arm| arm.logit.exp()).sum();
         let usual = tried().map(|arm| arm.logit.exp() * mean(arm)).sum::<f32>() / mass.max(1e-30);
         let value = |arm: &Arm| {
-            let if_safe = standing + if arm.draws > 0 { mean(arm) } else { usual };
+            let if_safe = baseline + if arm.samples > 0 { mean(arm) } else { usual };
             (1.0 - arm.risk) * if_safe.clamp(-1.0, 1.0) - arm.risk
         };
         self.arms.iter().map(value).collect()
@@ -67,7 +74,7 @@ impl MoveEstimates {
     }
 }
 
-/// One side's player for one game.
+/// One side's search in the fog, with the belief and the memory that it keeps through one game.
 pub struct FogSearcher<'a, B: Bitboard, E> {
     rollout: Rollout<'a, B, E>,
     options: SearchOptions,
@@ -88,7 +95,7 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
         Self {
             rollout: Rollout::new(rules, evaluator),
             options,
-            belief: Belief::new(rules, particles.clamp(FEWEST_PARTICLES, MOST_PARTICLES)),
+            belief: Belief::new(rules, particles.clamp(MIN_PARTICLES, MAX_PARTICLES)),
             memory: None,
             stop: Stop::default(),
         }
@@ -99,17 +106,18 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
         self.stop = stop.clone();
     }
 
-    /// The move is drawn from the improved policy: in the fog, a player who can be predicted loses.
+    /// Updates the belief and searches. The move is drawn from the improved policy: in the fog, a
+    /// player who can be predicted loses.
     pub fn search(&mut self, view: &FogView<B>, rng: &mut Rng) -> SearchResult {
         let began = Instant::now();
         self.belief.follow(view, &mut self.rollout, rng);
         let (moves, options) = (view.moves(), self.options.fog);
-        let mut estimates = self.first_look(view, rng);
+        let mut estimates = self.initial_estimates(view, rng);
         let mut candidates: Vec<usize> = (0..moves.len()).collect();
         let mut simulations = 0;
         if let Some(winner) = self.sure_win(moves) {
             estimates.arms.iter_mut().for_each(|arm| arm.risk = 1.0);
-            estimates.arms[winner] = Arm { gain: 1.0, draws: 1, ..Arm::default() };
+            estimates.arms[winner] = Arm { gain: 1.0, samples: 1, ..Arm::default() };
         } else {
             let sampler = Sampler::new(self.belief.particles());
             let mut count = match self.options.effort {
@@ -161,8 +169,8 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
         }
     }
 
-    /// The net's policy, and each move's risk.
-    fn first_look(&mut self, view: &FogView<B>, rng: &mut Rng) -> MoveEstimates {
+    /// Makes each move's arm, with its prior from the net and its risk from the belief.
+    fn initial_estimates(&mut self, view: &FogView<B>, rng: &mut Rng) -> MoveEstimates {
         let rules = self.rollout.rules;
         let memory = self.memory.get_or_insert_with(|| Memory::new(rules.board(), view));
         memory.follow(view);
@@ -183,7 +191,7 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
                 .fatal_moves(rules, view.moves(), |index| arms[index].risk += particle.weight);
         }
         arms.iter_mut().for_each(|arm| arm.risk = arm.risk.min(1.0));
-        MoveEstimates { arms, standing: (0.0, 0) }
+        MoveEstimates { arms, baseline_sum: 0.0, samples: 0 }
     }
 
     /// A move that ends the game in our favour in every particle, such as taking the king.
@@ -198,7 +206,8 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
         })
     }
 
-    /// Tries every candidate on one particle, so that all meet the same luck.
+    /// Tries every candidate on the same particle, so that their differences have less sampling
+    /// noise.
     fn try_on_particle(
         &mut self,
         particle: usize,
@@ -208,8 +217,9 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
         rng: &mut Rng,
     ) {
         let (rules, position) = (self.rollout.rules, &self.belief.particles()[particle].position);
-        let standing = self.rollout.evaluator.evaluate(position).value;
-        estimates.standing = (estimates.standing.0 + standing, estimates.standing.1 + 1);
+        let baseline = self.rollout.evaluator.evaluate(position).value;
+        estimates.baseline_sum += baseline;
+        estimates.samples += 1;
         for &index in candidates {
             let (mv, arm) = (moves[index], &mut estimates.arms[index]);
             let mut is_fatal = false;
@@ -217,8 +227,8 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
                 position.fatal_moves(rules, &[mv], |_| is_fatal = true);
             }
             if !is_fatal && position.admits(rules, mv) {
-                arm.gain += self.rollout.simulate(position, mv, &self.options.fog, rng) - standing;
-                arm.draws += 1;
+                arm.gain += self.rollout.simulate(position, mv, &self.options.fog, rng) - baseline;
+                arm.samples += 1;
             }
         }
     }

@@ -1,4 +1,4 @@
-//! One simulation: down the tree by PUCT, a new leaf, and its value carried back up.
+//! One simulation: selection by PUCT, evaluation of a new leaf, and back-up of its value.
 
 use std::ops::Range;
 
@@ -9,23 +9,29 @@ use super::transpositions::Transpositions;
 use super::tree::{FIRST_CHILDREN, Node, Status, Tree};
 use crate::SearchOptions;
 
-/// Positions whose n-move clocks differ by less than this may be taken for the same.
+/// The transposition key has the n-move clock in steps of this many plies, so that positions with
+/// nearby clocks can share an entry.
 const CLOCK_GRAIN: u16 = 16;
-/// Of the values seen at a node.
-const USUAL_SPREAD: f32 = 0.25;
-/// The usual spread is assumed until about so many visits say otherwise.
+/// The typical standard deviation of the values backed up through a node. PUCT explores more above
+/// it.
+const TYPICAL_VALUE_DEVIATION: f32 = 0.25;
+/// The weight, in visits, of that typical deviation as a prior for a node's own.
 const PRIOR_VISITS: f32 = 3.0;
-/// Exploration grows by this share with each doubling of the visits past so many.
+/// The share by which exploration grows with each doubling of a node's visits past
+/// [`GROWTH_VISITS`].
 const EXPLORATION_GROWTH: f32 = 0.25;
+/// The visits at which exploration begins to grow noticeably, like lc0's `CPuctBase`.
 const GROWTH_VISITS: f32 = 2048.0;
 
 /// One thread's working memory, kept between searches so that they do not allocate.
 #[derive(Clone, Default)]
 pub struct Scratch<B: Bitboard> {
-    /// The game's, and then the last simulation's.
+    /// The repetition history of the game, followed by that of the last simulation.
     history: History,
+    /// The length of the history at the root.
     root_plies: usize,
-    /// The last simulation's positions, each with its move and key. The next one mostly begins alike.
+    /// The last simulation's positions, each with its move and key. They are kept because the next
+    /// simulation mostly begins with the same moves.
     line: Vec<(Move, Position<B>, u64)>,
     moves: Vec<Move>,
     priors: Vec<f32>,
@@ -39,7 +45,7 @@ impl<B: Bitboard> Scratch<B> {
         self.line.clear();
     }
 
-    /// Makes the line end with `mv`, after so many of its moves.
+    /// Cuts the line to its first `depth` moves, and plays `mv` after them.
     #[inline(always)]
     fn branch(&mut self, rules: &Rules<B>, root: &Position<B>, depth: usize, mv: Move) {
         self.line.truncate(depth);
@@ -58,12 +64,13 @@ impl<B: Bitboard> Scratch<B> {
 pub struct SharedSearch<'a, B: Bitboard> {
     pub rules: &'a Rules<B>,
     pub tree: &'a Tree,
-    pub known: &'a Transpositions,
+    pub transpositions: &'a Transpositions,
     pub position: &'a Position<B>,
     pub options: &'a SearchOptions,
     pub simd: Simd,
 }
 
+/// One thread's runner of simulations on the shared tree.
 pub struct Descent<'a, B: Bitboard, E> {
     shared: SharedSearch<'a, B>,
     evaluator: &'a mut E,
@@ -110,7 +117,7 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
 
     #[inline(always)]
     fn descend(&mut self, first: &'a Node) {
-        let SharedSearch { rules, tree, known, position: root, .. } = self.shared;
+        let SharedSearch { rules, tree, transpositions, position: root, .. } = self.shared;
         let mut node = first;
         self.path.clear();
         self.path.push((tree.root(), 0));
@@ -127,15 +134,16 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
                 self.scratch.branch(rules, root, depth, node.mv());
             }
             let (_, ref position, key) = self.scratch.line[depth];
-            let (known_visits, known_value) = known.get(key);
-            if visits == 0 && self.settle(node, position) {
+            let (table_visits, table_value) = transpositions.get(key);
+            if visits == 0 && self.score_if_terminal(node, position) {
                 break node.value();
-            } else if known_visits > visits {
-                // Another path has looked deeper. This one borrows its value until it catches up.
-                break known_value;
+            } else if table_visits > visits {
+                // A transposition has more visits, so this node borrows its value until it catches
+                // up.
+                break table_value;
             } else if visits == 0 {
                 let value = -node.while_busy(|| self.evaluator.evaluate(position)).value;
-                known.set(key, 1, value);
+                transpositions.set(key, 1, value);
                 break value;
             }
             self.path.push((node, key));
@@ -148,9 +156,9 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
         self.back_up(node, value);
     }
 
-    /// Says whether the rules give a new leaf its value.
+    /// Gives a new leaf its value if it is terminal or a repetition, and returns whether it was.
     #[inline(always)]
-    fn settle(&self, node: &Node, position: &Position<B>) -> bool {
+    fn score_if_terminal(&self, node: &Node, position: &Position<B>) -> bool {
         let (rules, history, mover) =
             (self.shared.rules, &self.scratch.history, !position.side_to_move());
         let (mut ending, mut value) = (position.outcome(rules), 0.0);
@@ -188,7 +196,7 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
         [tree.block(node, 0), tree.block(node, 1)]
     }
 
-    /// The node is so many moves along the line.
+    /// Makes the given `blocks` of children for the node that is `depth` moves along the line.
     fn expand(&mut self, node: &Node, depth: usize, blocks: Range<usize>) {
         self.shared.simd.accelerate(
             #[inline(always)]
@@ -198,7 +206,7 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
 
     #[inline(always)]
     fn make_children(&mut self, node: &Node, depth: usize, blocks: Range<usize>) {
-        /// A move's index takes the place of its prior's last bits.
+        /// The low bits of a prior, which are replaced with the move's index to make one sort key.
         const INDEX: u32 = (1 << 13) - 1;
         let Scratch { line, moves, priors, ranking, .. } = &mut *self.scratch;
         let position =
@@ -228,14 +236,18 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
         }
     }
 
+    /// Picks the child with the highest PUCT score, skipping those that are busy or lost. An
+    /// unvisited child's value is its first-play urgency: the parent's value less `fpu_reduction`.
     #[inline(always)]
     fn select(&self, parent: &Node, blocks: [&'a [Node]; 2]) -> Option<&'a Node> {
         let (puct, visits) = (self.shared.options.puct, parent.visits() as f32);
-        let variance = (parent.variance() * visits + PRIOR_VISITS * USUAL_SPREAD.powi(2))
+        let variance = (parent.variance() * visits
+            + PRIOR_VISITS * TYPICAL_VALUE_DEVIATION.powi(2))
             / (visits + PRIOR_VISITS);
-        let doubt = 1.0 + puct.spread_weight * (variance.sqrt() / USUAL_SPREAD - 1.0);
+        let deviation_factor =
+            1.0 + puct.spread_weight * (variance.sqrt() / TYPICAL_VALUE_DEVIATION - 1.0);
         let growth = 1.0 + EXPLORATION_GROWTH * rough_log2(1.0 + visits / GROWTH_VISITS);
-        let exploration_weight = puct.cpuct * doubt * growth * visits.sqrt();
+        let exploration_weight = puct.cpuct * deviation_factor * growth * visits.sqrt();
         let (mut best, mut highest) = (None, f32::MIN);
         for block in blocks {
             for child in block {
@@ -243,7 +255,7 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
                 if status == Status::Busy || status == Status::Lost {
                     continue;
                 } else if visits == 0 {
-                    // The moves after it have lower priors.
+                    // Later children have lower priors, so none of them can beat this one.
                     let score =
                         -parent.value() - puct.fpu_reduction + exploration_weight * child.prior();
                     return if score > highest { Some(child) } else { best };
@@ -258,26 +270,29 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
         best
     }
 
+    /// Adds a leaf's value to each node on the path, and passes proved wins and losses up
+    /// (MCTS-Solver).
     #[inline(always)]
     fn back_up(&self, leaf: &Node, mut value: f32) {
         leaf.set_statistics(leaf.visits() + 1, value, leaf.variance());
         let mut below = leaf;
         for &(node, key) in self.path.iter().rev() {
             value = -value;
-            let (visits, surprise) = (node.visits() + 1, value - node.value());
+            let (visits, delta) = (node.visits() + 1, value - node.value());
             let share = 1.0 / visits as f32;
-            let variance = (1.0 - share) * (node.variance() + share * surprise * surprise);
-            node.set_statistics(visits, node.value() + share * surprise, variance);
+            let variance = (1.0 - share) * (node.variance() + share * delta * delta);
+            node.set_statistics(visits, node.value() + share * delta, variance);
             match below.status() {
                 Status::Won => node.prove(Status::Lost, below.plies_to_end() + 1),
                 Status::Lost => self.prove_if_all_lose(node),
                 _ => {}
             }
-            self.shared.known.set(key, visits, node.value());
+            self.shared.transpositions.set(key, visits, node.value());
             below = node;
         }
     }
 
+    /// Proves the move to `node` won if every reply is proved lost.
     fn prove_if_all_lose(&self, node: &Node) {
         let replies = self.shared.tree.children(node);
         let lost = replies.clone().take_while(|reply| reply.status() == Status::Lost);
@@ -287,7 +302,7 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
     }
 }
 
-/// A float's bits are its logarithm, joined up by straight lines.
+/// A fast, piecewise linear approximation of log2, read from a float's bits.
 #[inline(always)]
 fn rough_log2(value: f32) -> f32 {
     value.to_bits() as i32 as f32 / (1 << 23) as f32 - 127.0

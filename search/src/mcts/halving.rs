@@ -1,4 +1,4 @@
-//! The root by Gumbel sequential halving (Danihelka et al. 2022), which improves on the policy
+//! Root search by Gumbel sequential halving (Danihelka et al. 2022), which improves on the policy
 //! however few the simulations are.
 
 use agoge_engine::Bitboard;
@@ -11,12 +11,12 @@ use super::tree::{Node, Status};
 
 /// The paper's c_visit: values weigh as if the most visited move had this many more visits.
 const VISIT_BASE: f32 = 50.0;
-/// Simulations between looks at the clock.
-const CLOCK_INTERVAL: u32 = 256;
+/// Simulations between checks for a stop.
+const STOP_INTERVAL: u32 = 256;
 
 impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
-    /// Equal shares for the candidates, then for the better half, and so on. With `noise`, the move
-    /// is one drawn from the improved policy.
+    /// Shares the simulations equally among the candidates, then among the better half, and so on.
+    /// With `noise`, the move is a sample from the improved policy.
     pub(super) fn by_halving(
         &mut self,
         budget: u32,
@@ -24,16 +24,18 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
         noise: Option<&mut Rng>,
     ) -> Choice {
         let log_priors: Vec<f32> = self.moves().map(|node| node.prior().ln()).collect();
-        let mut merits = log_priors.clone();
+        let mut noisy_logits = log_priors.clone();
         if let Some(rng) = noise {
-            merits.iter_mut().for_each(|merit| *merit += self.options.temperature * gumbel(rng));
+            noisy_logits
+                .iter_mut()
+                .for_each(|logit| *logit += self.options.temperature * gumbel(rng));
         }
-        let mut reserve: Vec<usize> = (0..merits.len()).collect();
+        let mut reserve: Vec<usize> = (0..noisy_logits.len()).collect();
         if self.is_decided() {
-            self.rank(&mut reserve, &merits);
+            self.rank(&mut reserve, &noisy_logits);
             return self.improve(reserve[0], log_priors, root_evaluation);
         }
-        reserve.sort_unstable_by(|&a, &b| merits[a].total_cmp(&merits[b]));
+        reserve.sort_unstable_by(|&a, &b| noisy_logits[a].total_cmp(&noisy_logits[b]));
         let count = self.options.candidates.min(reserve.len()).min((budget as usize / 2).max(1));
         let mut candidates: Vec<usize> = reserve.drain(reserve.len() - count..).rev().collect();
         let rounds = count.next_power_of_two().ilog2().max(1);
@@ -43,7 +45,7 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
             for &index in &candidates {
                 self.visit(index, share.min(budget.saturating_sub(self.simulations)));
             }
-            self.rank(&mut candidates, &merits);
+            self.rank(&mut candidates, &noisy_logits);
             let halved = candidates.len().div_ceil(2);
             reserve.extend(candidates.drain(halved..).rev());
         }
@@ -53,7 +55,7 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
         {
             self.visit(next, budget.saturating_sub(self.simulations).min(budget / 8 + 1));
             candidates.push(next);
-            self.rank(&mut candidates, &merits);
+            self.rank(&mut candidates, &noisy_logits);
         }
         self.improve(candidates[0], log_priors, root_evaluation)
     }
@@ -62,15 +64,16 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
         self.searcher.tree.root_move(index)
     }
 
-    /// Gives a move up to so many simulations; fewer if its value, or the root's, becomes certain.
+    /// Gives a root move up to `times` simulations; fewer if its value, or the root's, becomes
+    /// certain.
     fn visit(&mut self, index: usize, times: u32) {
         let end = self.simulations + times;
         while self.simulations < end
             && !self.is_decided()
             && self.nth(index).status() == Status::Open
         {
-            let (mut done, batch) = (0, (end - self.simulations).min(CLOCK_INTERVAL));
-            if self.simulations >= CLOCK_INTERVAL && self.searcher.stop.is_due() {
+            let (mut done, batch) = (0, (end - self.simulations).min(STOP_INTERVAL));
+            if self.simulations >= STOP_INTERVAL && self.searcher.stop.is_due() {
                 return;
             }
             let (shared, evaluator, scratch) = self.parts(1);
@@ -90,17 +93,18 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
         (VISIT_BASE + most_visits as f32) * self.options.value_scale
     }
 
-    /// Best first.
-    fn rank(&self, indices: &mut [usize], merits: &[f32]) {
+    /// Sorts root moves best first, by noisy log prior plus weighted value, or by their proofs.
+    fn rank(&self, indices: &mut [usize], noisy_logits: &[f32]) {
         let weight = self.value_weight();
         let score = |index: usize| {
             let node = self.nth(index);
             let searched = if node.visits() == 0 { -1e5 } else { weight * node.value() };
-            proved_score(node).unwrap_or(f64::from(merits[index]) + f64::from(searched))
+            proved_score(node).unwrap_or(f64::from(noisy_logits[index]) + f64::from(searched))
         };
         indices.sort_unstable_by(|&a, &b| score(b).total_cmp(&score(a)));
     }
 
+    /// Concludes with the improved policy: a softmax of the log priors plus the completed Q-values.
     fn improve(&self, best: usize, log_priors: Vec<f32>, root_evaluation: f32) -> Choice {
         // A move that was not searched is taken to be as good as the position: the paper's v_mix.
         let searched = || self.moves().filter(|node| node.visits() > 0);

@@ -1,19 +1,22 @@
-//! What a finished search expects to happen, for people to read.
+//! The principal variations of a finished search, for people to read.
 
 use agoge_engine::{Bitboard, Move, Payoff};
 
 use super::Searcher;
-use super::puct::standing;
+use super::puct::final_rank;
 use super::tree::Node;
 
+/// The longest line that is reported.
 const MAX_PLIES: usize = 64;
 
+/// A principal variation: a root move and the best play that the search expects after it.
 #[derive(Clone, Debug)]
 pub struct Line {
-    /// At least one.
+    /// The moves, of which there is at least one.
     pub moves: Vec<Move>,
-    /// For the side that makes the first of them.
+    /// The value, from -1 to 1, to the side that makes the first move.
     pub value: f32,
+    /// A proved win or loss for that side, and the most plies that it takes.
     pub proof: Option<(Payoff, u16)>,
 }
 
@@ -21,7 +24,7 @@ impl<B: Bitboard> Searcher<'_, B> {
     /// A line for each move that the last search tried, the best first.
     pub fn lines(&self) -> impl Iterator<Item = Line> {
         let tried = |node| self.tree.children(node).filter(|child| child.visits() > 0);
-        let better_first = |a: &&Node, b: &&Node| standing(b).total_cmp(&standing(a));
+        let better_first = |a: &&Node, b: &&Node| final_rank(b).total_cmp(&final_rank(a));
         let mut firsts: Vec<&Node> = tried(self.tree.root()).collect();
         firsts.sort_by(better_first);
         firsts.into_iter().map(move |first| {

@@ -1,4 +1,4 @@
-//! The root by PUCT, which needs no budget in advance and can be run on several threads.
+//! Root search by PUCT, which needs no budget in advance and can run on several threads.
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,19 +14,33 @@ use super::searcher::{Choice, Search, proved_score};
 use super::tree::{Node, Status};
 use crate::{Effort, Stop};
 
-/// Simulations between looks at the clock.
+/// Simulations between checks of the clock.
 const BATCH: u32 = 64;
 /// Keeps every count of visits well inside 32 bits.
 const MAX_VISITS: u32 = 1 << 31;
-/// With noise, the move is drawn by its visits from those that have this share of the favourite's
-/// and are within this much of its value.
-const NEAR_BEST: (f32, f32) = (0.2, 0.03);
-/// On a clock, a move takes this share of its allowance at least, and goes on while its choice is
-/// in doubt: up to the next share if the favourite has less than the given share of the visits.
-const STAGES: [(f32, f32); 4] = [(0.5, 1.0), (1.0, 0.85), (1.6, 0.6), (2.5, 0.45)];
+/// With noise, the move is drawn by its visits from the near-best ones. These have at least this
+/// share of the best move's visits.
+const NEAR_BEST_VISIT_SHARE: f32 = 0.2;
+/// The most by which a near-best move's value may fall short of the best move's.
+const NEAR_BEST_VALUE_MARGIN: f32 = 0.03;
+/// Time management on a clock. Each stage extends the search if the choice is still in doubt, and
+/// the first always runs.
+const TIME_STAGES: [TimeStage; 4] = [
+    TimeStage { allowance_share: 0.5, max_confidence: 1.0 },
+    TimeStage { allowance_share: 1.0, max_confidence: 0.85 },
+    TimeStage { allowance_share: 1.6, max_confidence: 0.6 },
+    TimeStage { allowance_share: 2.5, max_confidence: 0.45 },
+];
+
+struct TimeStage {
+    /// When the stage ends, as a multiple of the move's usual time.
+    allowance_share: f32,
+    /// The stage is skipped if the most visited move has more than this share of the visits.
+    max_confidence: f32,
+}
 
 impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
-    /// The most visited move is played.
+    /// Searches by PUCT and chooses the most visited move or, with `noise`, one close to it.
     pub(super) fn by_puct(&mut self, noise: Option<&mut Rng>) -> Choice {
         let (began, threads) = (Instant::now(), self.options.threads);
         let is_forced = self.moves().count() == 1;
@@ -35,28 +49,29 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
             _ if is_forced => self.run(BATCH, None, 1),
             Effort::Time(time) => self.run(MAX_VISITS, Some(began + time), threads),
             Effort::Clock(clock) => {
-                for (share, doubt) in STAGES {
-                    let time: Duration = clock.allowance().mul_f32(share).min(clock.limit());
-                    if self.confidence() <= doubt {
+                for TimeStage { allowance_share, max_confidence } in TIME_STAGES {
+                    let time: Duration =
+                        clock.allowance().mul_f32(allowance_share).min(clock.limit());
+                    if self.confidence() <= max_confidence {
                         self.run(MAX_VISITS, Some(began + time), threads);
                     }
                 }
             }
         }
-        let mut best = highest(self.moves().map(standing));
+        let mut best = highest(self.moves().map(final_rank));
         if let Some(rng) = noise.filter(|_| !self.is_decided()) {
             let favourite = self.searcher.tree.root_move(best);
-            let luck = |node: &Node| {
+            let noisy_rank = |node: &Node| {
                 let share = node.visits() as f32 / favourite.visits() as f32;
-                let is_near =
-                    share >= NEAR_BEST.0 && node.value() >= favourite.value() - NEAR_BEST.1;
+                let is_near = share >= NEAR_BEST_VISIT_SHARE
+                    && node.value() >= favourite.value() - NEAR_BEST_VALUE_MARGIN;
                 if is_near && node.status() != Status::Lost {
                     (share.ln() + gumbel(rng)).into()
                 } else {
-                    standing(node) - 1e13
+                    final_rank(node) - 1e13
                 }
             };
-            best = highest(self.moves().map(luck));
+            best = highest(self.moves().map(noisy_rank));
         }
         let weight = |node: &Node| match node.status() {
             Status::Won => 1e20,
@@ -71,7 +86,7 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
         }
     }
 
-    /// The favourite's share of the visits; 0 if a serious rival has the better value.
+    /// The most visited move's share of the visits, or 0 if a serious rival has a better value.
     fn confidence(&self) -> f32 {
         let Some(favourite) = self.moves().max_by_key(|node| node.visits()) else { return 1.0 };
         let outdoes = |node: &Node| {
@@ -105,8 +120,8 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
     }
 }
 
-/// Orders moves as a finished search does.
-pub(super) fn standing(node: &Node) -> f64 {
+/// The key by which a finished search orders moves: proofs, then visits, then value.
+pub(super) fn final_rank(node: &Node) -> f64 {
     proved_score(node).unwrap_or(f64::from(node.visits()) + f64::from(node.value()) / 4.0)
 }
 
@@ -114,7 +129,7 @@ fn highest(scores: impl Iterator<Item = f64>) -> usize {
     scores.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
 }
 
-/// A stretch of search during which the tree stays where it is.
+/// What each thread needs to run simulations until the tree must grow or the search ends.
 struct SearchThread<'a, B: Bitboard> {
     shared: SharedSearch<'a, B>,
     stop: &'a Stop,

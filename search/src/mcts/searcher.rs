@@ -9,11 +9,12 @@ use super::transpositions::Transpositions;
 use super::tree::{Node, Status, Tree};
 use crate::{Effort, SearchOptions, SearchResult, Stop};
 
-/// Serves one game at a time, and one evaluator until it is told to forget.
+/// Monte Carlo tree search, with its tree reused from move to move. It serves one game at a time,
+/// and one evaluator until [`Searcher::forget`] is called.
 pub struct Searcher<'r, B: Bitboard> {
     pub(super) rules: &'r Rules<B>,
     pub(super) tree: Tree,
-    known: Transpositions,
+    transpositions: Transpositions,
     scratch: Scratch<B>,
     simd: Simd,
     /// The start and the moves of the game that the tree was grown for.
@@ -33,7 +34,7 @@ pub(super) struct Search<'a, 'r, B: Bitboard, E> {
     pub simulations: u32,
 }
 
-/// What a way of searching the root concludes. Moves are numbered as the root's children are.
+/// The conclusion of a root search. Moves are numbered as the root's children are.
 pub(super) struct Choice {
     pub best: usize,
     pub value: f32,
@@ -45,7 +46,7 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
         Self {
             rules,
             tree: Tree::default(),
-            known: Transpositions::default(),
+            transpositions: Transpositions::default(),
             scratch: Scratch::default(),
             simd: Simd::best(),
             grown_for: None,
@@ -59,7 +60,7 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
         self.stop = stop.clone();
     }
 
-    /// From now on, none of these is played while there is another move.
+    /// From now on, none of these root moves is chosen while there is another move.
     pub fn exclude(&mut self, moves: Vec<Move>) {
         if moves != self.excluded {
             self.forget();
@@ -67,14 +68,14 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
         self.excluded = moves;
     }
 
-    /// The next search will owe nothing to those before it.
+    /// Drops the tree and the transposition table, so that the next search starts afresh.
     pub fn forget(&mut self) {
         self.grown_for = None;
-        self.known.clear();
+        self.transpositions.clear();
     }
 
-    /// Searches a position that has a legal move. With `noise`, near-best moves get their turn;
-    /// without, the move is the best found.
+    /// Searches a position that has a legal move. With `noise`, the move is sampled from the
+    /// near-best ones; without, it is the best found.
     pub fn search(
         &mut self,
         evaluator: &mut impl Evaluator<B>,
@@ -110,7 +111,8 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
         }
     }
 
-    /// Keeps the part of the tree that the game has gone into, if there is one.
+    /// Reuses the subtree that the game has gone into, if there is one, and otherwise starts a new
+    /// tree.
     fn follow(&mut self, game: &Game<B>, root_evaluation: Evaluation, options: &SearchOptions) {
         let (start, mut moves) =
             self.grown_for.take().map_or((None, Vec::new()), |(start, moves)| (Some(start), moves));
@@ -125,12 +127,13 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
         game.moves().clone_into(&mut moves);
         self.grown_for = Some((*game.start(), moves));
         self.scratch.begin(game.history());
-        self.known
+        self.transpositions
             .renew(options.effort.rough_simulations() * options.threads, game.history().key());
     }
 }
 
 impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
+    /// The root's children.
     pub fn moves(&self) -> impl Iterator<Item = &Node> + Clone {
         self.searcher.tree.children(self.searcher.tree.root())
     }
@@ -140,14 +143,14 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
         self.searcher.tree.root().status() != Status::Open
     }
 
-    /// The tree with room for so many threads, and this thread's own tools.
+    /// Makes room in the tree for `threads` threads, and borrows what a [`Descent`] needs.
     pub fn parts(&mut self, threads: usize) -> (SharedSearch<'_, B>, &mut E, &mut Scratch<B>) {
         self.searcher.tree.make_room(threads);
-        let Searcher { rules, tree, known, scratch, simd, .. } = &mut *self.searcher;
+        let Searcher { rules, tree, transpositions, scratch, simd, .. } = &mut *self.searcher;
         let shared = SharedSearch {
             rules,
             tree,
-            known,
+            transpositions,
             position: self.position,
             options: self.options,
             simd: *simd,

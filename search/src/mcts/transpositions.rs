@@ -1,21 +1,24 @@
-//! What a search has found out about a position, for the other paths that lead to it.
+//! The transposition table: a position's visits and value, shared by all the paths that lead to it.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// 32 MiB.
+/// The table's largest size, which takes 32 MiB.
 const MAX_ENTRIES: usize = 4 << 20;
 const VALUE_SCALE: f32 = i16::MAX as f32;
 
-/// An entry is half of the key, the visits and the value, in one word so that threads can share it.
+/// A lock-free hash table. An entry packs half of the key, the visits and the value into one atomic
+/// word.
 #[derive(Default)]
 pub struct Transpositions {
     entries: Vec<AtomicU64>,
+    /// Mixed into the stored half of each key, so that changing it invalidates every entry.
     salt: u64,
 }
 
 impl Transpositions {
-    /// Forgets everything: values depend on the repetitions that the game so far makes possible.
+    /// Sizes the table for a new search and invalidates every entry, since values depend on the
+    /// repetitions that the game so far makes possible.
     pub fn renew(&mut self, simulations: usize, root_key: u64) {
         let size = (2 * simulations).next_power_of_two().clamp(1 << 9, MAX_ENTRIES);
         if size > self.entries.len() {
@@ -34,7 +37,7 @@ impl Transpositions {
         (&self.entries[key as usize & (self.entries.len() - 1)], (key ^ self.salt) >> 32)
     }
 
-    /// The visits and the value; no visits if the position is not known.
+    /// A position's visits and value. The visits are 0 if it is not in the table.
     #[inline(always)]
     pub fn get(&self, key: u64) -> (u32, f32) {
         let (entry, check) = self.entry(key);

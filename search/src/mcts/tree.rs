@@ -10,29 +10,34 @@ use std::sync::atomic::{AtomicU16, AtomicU32, AtomicUsize};
 
 use agoge_engine::{Move, Payoff};
 
-/// 128 MiB; pruning needs half as much again for a moment.
+/// The tree's largest size, which takes 128 MiB. Pruning needs half as much again for a moment.
 pub const MAX_NODES: usize = 4 << 20;
-/// More than any position has moves.
+/// The free nodes that each thread needs before a simulation: more than any position has moves.
 const ROOM_FOR_EACH_THREAD: usize = 1 << 13;
-/// Few nodes get past their likeliest moves, so only so many are stored at first.
+/// The children in a node's first block. Few nodes get past their likeliest moves, so the rest are
+/// made only when needed.
 pub const FIRST_CHILDREN: usize = 6;
 
+/// Whether a node can be searched further, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Open,
-    /// Another thread is judging or expanding it.
+    /// Another thread is evaluating or expanding the node.
     Busy,
-    /// Keeps its first value: a draw, or a repetition that the rules have yet to count.
+    /// The node keeps its first value: it is a draw, or a repetition that the rules have yet to
+    /// count.
     Settled,
-    /// Proved, for the side that moved here.
+    /// A proved win for the side that moved here.
     Won,
+    /// A proved loss for the side that moved here.
     Lost,
 }
 
+/// An atomic `f32`.
 #[derive(Default)]
-struct Float(AtomicU32);
+struct AtomicF32(AtomicU32);
 
-impl Float {
+impl AtomicF32 {
     #[inline(always)]
     fn get(&self) -> f32 {
         f32::from_bits(self.0.load(Relaxed))
@@ -49,10 +54,10 @@ impl Float {
 #[repr(align(32))]
 pub struct Node {
     mv: AtomicU32,
-    prior: Float,
+    prior: AtomicF32,
     visits: AtomicU32,
-    value: Float,
-    variance: Float,
+    value: AtomicF32,
+    variance: AtomicF32,
     /// Where the first children start, and where the others do; 0 until they are made.
     blocks: [AtomicU32; 2],
     moves: AtomicU16,
@@ -119,7 +124,7 @@ impl Node {
         self.state.store(status as u16, Relaxed);
     }
 
-    /// Marks it busy for the length of `work`, unless another thread has proved it meanwhile.
+    /// Marks the node busy while `work` runs, unless another thread proves it meanwhile.
     #[inline(always)]
     pub fn while_busy<T>(&self, work: impl FnOnce() -> T) -> T {
         let change = |from: Status, to: Status| {
@@ -151,7 +156,8 @@ impl Node {
         self.state.store(plies_to_end.min(u16::MAX / 8) * 8 + status as u16, Relaxed);
     }
 
-    /// The first children or the others, by falling prior; empty until they are made.
+    /// The indices of the first children (`nth` is 0) or the others (1), by falling prior. The
+    /// range is empty until they are made.
     #[inline(always)]
     fn block(&self, nth: usize) -> Range<usize> {
         let start = self.blocks[nth].load(Acquire) as usize;
@@ -166,7 +172,7 @@ impl Node {
     }
 
     /// A copy with no children.
-    fn stump(&self) -> Self {
+    fn childless_copy(&self) -> Self {
         let copy = Self::default();
         copy.reset(self.mv(), self.prior());
         copy.set_statistics(self.visits(), self.value(), self.variance());
@@ -175,6 +181,7 @@ impl Node {
     }
 }
 
+/// The search tree, as one pool of nodes that threads allocate from.
 #[derive(Default)]
 pub struct Tree {
     nodes: Vec<Node>,
@@ -207,12 +214,13 @@ impl Tree {
         &self.block(self.root(), nth)[index - nth * FIRST_CHILDREN]
     }
 
-    /// Those that have been made.
+    /// The children of `node` that have been made so far.
     pub fn children(&self, node: &Node) -> impl Iterator<Item = &Node> + Clone {
         self.block(node, 0).iter().chain(self.block(node, 1))
     }
 
-    /// Gives a node with so many `moves` its first children, or the others.
+    /// Gives a node its first children (`nth` is 0) or the others (1). `moves` is its number of
+    /// legal moves.
     #[inline(always)]
     pub fn add_block(
         &self,
@@ -229,7 +237,7 @@ impl Tree {
         node.blocks[nth].store(start as u32, Release);
     }
 
-    /// Makes the root's child the root. Says no if there is no such child.
+    /// Makes the child that `mv` leads to the root. Returns `false` if there is no such child.
     pub fn advance(&mut self, mv: Move) -> bool {
         let mut children = self.root().block(0).chain(self.root().block(1));
         children
@@ -238,7 +246,7 @@ impl Tree {
             .is_some()
     }
 
-    /// Whether each of so many threads may begin a simulation.
+    /// Whether there are enough free nodes for each of `threads` threads to begin a simulation.
     #[inline(always)]
     pub fn has_room(&self, threads: usize) -> bool {
         self.used.load(Relaxed) + threads * ROOM_FOR_EACH_THREAD <= self.nodes.len()
@@ -250,7 +258,7 @@ impl Tree {
             return;
         }
         let least = 4 * threads * ROOM_FOR_EACH_THREAD;
-        // What lies outside the root's subtree is dead, and may be most of it.
+        // Nodes outside the root's subtree are dead, and may be most of the pool.
         if self.root != 0 || self.nodes.len() >= MAX_NODES {
             self.prune(MAX_NODES / 2);
         }
@@ -276,8 +284,11 @@ impl Tree {
         self.nodes.iter_mut().zip(kept).for_each(|(node, copy)| *node = copy);
     }
 
+    /// A compact copy of the root's subtree, less the children of nodes with under `fewest_visits`.
+    /// Gives `None` if it would exceed `most` nodes.
     fn copy(&self, fewest_visits: u32, keeps_proofs: bool, most: usize) -> Option<Vec<Node>> {
-        let (mut copies, mut pending) = (vec![self.root().stump()], vec![(self.root(), 0)]);
+        let (mut copies, mut pending) =
+            (vec![self.root().childless_copy()], vec![(self.root(), 0)]);
         while let Some((original, copy)) = pending.pop() {
             let is_proved = keeps_proofs && matches!(original.status(), Status::Won | Status::Lost);
             if original.visits() < fewest_visits && !is_proved && copy != 0 {
@@ -290,7 +301,7 @@ impl Tree {
                 copies[copy].blocks[nth].store(copies.len() as u32, Relaxed);
                 for child in self.block(original, nth) {
                     pending.extend((child.moves() > 0).then_some((child, copies.len())));
-                    copies.push(child.stump());
+                    copies.push(child.childless_copy());
                 }
             }
         }
