@@ -1,9 +1,9 @@
-//! All that a search knows of a net.
+//! The interface through which a search uses a net.
 
 use agoge_engine::fog::{Memory, Snapshot};
 use agoge_engine::{Bitboard, Move, Position};
 
-/// How a position stands for the side to move.
+/// A win-draw-loss estimate of a position, for the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Evaluation {
     /// The chance of a win less the chance of a loss.
@@ -19,13 +19,13 @@ impl Evaluation {
     }
 }
 
-/// A value on the scale that chess programs show, on which 300 is a score of 75%.
+/// Converts a value from -1 to 1 into centipawns, on a scale where 300 is a score of 75%.
 pub fn centipawns(value: f32) -> i32 {
     (546.0 * value.clamp(-0.999, 0.999).atanh()).round() as i32
 }
 
-/// What guides the search. Most leaves are never visited again, so the policy is asked for apart.
-/// Each further thread of a search gets a clone.
+/// The source of a search's values and policies. The policy is a separate call, since most leaves
+/// are never visited again and so never need one. Each further thread of a search gets a clone.
 pub trait Evaluator<B: Bitboard>: Clone + Send {
     fn evaluate(&mut self, position: &Position<B>) -> Evaluation;
     /// Replaces `logits` with one for each move.

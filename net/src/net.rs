@@ -18,14 +18,15 @@ pub enum Net<'r, B: Bitboard> {
 }
 
 impl<'r, B: Bitboard> Net<'r, B> {
-    /// The fresh net that `untrained` plays with.
+    /// A sparse net with random weights, as the player `untrained` uses.
     pub fn untrained(rules: &'r Rules<B>, seed: u64) -> Self {
         let encoder = Arc::new(Encoder::new(rules));
         let weights = Weights::random(encoder.layout(), BLOCK, &mut seeded(seed, 0));
         Self::Sparse(SparseNet::new(encoder, &weights))
     }
 
-    /// The net of a game with hidden information, which only the sparse design plays.
+    /// The sparse net inside, for a game with hidden information. Panics on a residual net, which
+    /// cannot be made for such a game.
     pub fn sparse(&self) -> &SparseNet<'r, B> {
         match self {
             Self::Sparse(net) => net,
@@ -49,7 +50,7 @@ impl<'a, B: Bitboard> NetEvaluator<'a, B> {
         }
     }
 
-    /// With a memory that suits so many simulations.
+    /// Resizes the cache to suit searches of this many simulations.
     pub fn for_searches_of(self, simulations: usize) -> Self {
         match self {
             Self::Sparse(evaluator) => Self::Sparse(evaluator.for_searches_of(simulations)),

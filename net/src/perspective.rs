@@ -7,7 +7,7 @@ pub(crate) struct Perspective {
     squares: [u8; 128],
     /// Each piece's number among all the pieces of all armies' perspectives.
     slots: [u32; Piece::LIMIT],
-    /// 0 where both sides share their rows.
+    /// Which army's rows the side uses. It is 0 where both sides share their rows.
     pub army: u32,
     pub is_mirrored: bool,
 }
@@ -26,12 +26,13 @@ impl Perspective {
 
 /// Each side's perspectives, and the rule that picks one for a position.
 pub(crate) struct Perspectives<B> {
-    /// As the side faces the board, and then mirrored.
+    /// Each side's two perspectives: as it faces the board, and mirrored.
     perspectives: BySide<[Perspective; 2]>,
-    /// Empty unless left and right are alike.
+    /// The right half of the board as each side faces it. It is empty unless the rules are the same
+    /// on the left and the right.
     right_halves: BySide<B>,
-    /// Where the rules are the same for both sides, both share one set of rows and learn from each
-    /// other's games. Unequal armies get a set each.
+    /// The number of sets of rows. Where the rules are the same for both sides, both share one set
+    /// and learn from each other's games. Unequal armies get a set each.
     pub armies: usize,
     pub slots: usize,
 }
@@ -73,12 +74,13 @@ impl<B: Bitboard> Perspectives<B> {
         }
     }
 
-    /// As the side faces the board, and then mirrored.
+    /// A side's two perspectives: as it faces the board, and mirrored.
     pub fn both(&self, side: Color) -> &[Perspective; 2] {
         &self.perspectives[side]
     }
 
-    /// The board is mirrored to keep the side's king on the left.
+    /// The side's perspective in a position: the one that keeps its king on the left, where the
+    /// rules allow mirroring.
     #[inline(always)]
     pub fn of(&self, position: &Position<B>, side: Color) -> &Perspective {
         let (kings, right) = (position.royals(side), self.right_halves[side]);

@@ -9,7 +9,7 @@ pub fn softmax(logits: &mut [f32]) {
     logits.iter_mut().for_each(|logit| *logit *= share);
 }
 
-/// In four lanes, since the compiler may not reorder floats to vectorise a plain fold.
+/// Folds in four lanes, since the compiler may not reorder floats to vectorise a plain fold.
 #[inline(always)]
 fn fold(values: &[f32], neutral: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
     let (chunks, rest) = values.as_chunks::<4>();

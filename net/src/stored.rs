@@ -12,12 +12,19 @@ use crate::net::Net;
 use crate::residual::{self, Accelerator, ResidualNet};
 use crate::sparse::{StoredSparse, Weights};
 
-const SPARSE: (&str, &str) = ("paired-1", features::FEATURE_SET);
-const RESIDUAL: (&str, &str) = ("resnet-1", residual::FEATURE_SET);
+/// The two names with which a stored net begins.
+#[derive(PartialEq, Eq, Serialize)]
+struct Design<'a> {
+    architecture: &'a str,
+    features: &'a str,
+}
+
+const SPARSE: Design = Design { architecture: "paired-1", features: features::FEATURE_SET };
+const RESIDUAL: Design = Design { architecture: "resnet-1", features: residual::FEATURE_SET };
 
 const MISFIT: &str = "its weights do not fit the rules";
 
-/// Weights that have yet to be joined to their features.
+/// A net as its file holds it: weights that have yet to be joined to their features.
 pub enum StoredNet {
     Sparse(StoredSparse),
     Residual(residual::Weights),
@@ -93,7 +100,7 @@ impl<'de> Visitor<'de> for ByName {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<StoredNet, A::Error> {
         let (architecture, features): (String, String) = parts.next_element()?.unwrap_or_default();
-        let net = match (architecture.as_str(), features.as_str()) {
+        let net = match (Design { architecture: &architecture, features: &features }) {
             SPARSE => parts.next_element()?.map(StoredNet::Sparse),
             RESIDUAL => parts.next_element()?.map(StoredNet::Residual),
             _ => None,

@@ -10,31 +10,30 @@ use super::moves::MoveIndex;
 use super::officers::OfficersIndex;
 use super::pieces::PieceIndex;
 use super::state::StateIndex;
-use super::threats::Hierarchy;
+use super::threats::PieceOrder;
 use super::{Layout, Threats};
 use crate::perspective::Perspectives;
 
 /// The name by which stored nets ask for these features.
 pub const FEATURE_SET: &str = "activity-1";
 
-/// The features of one set of rules.
+/// The sparse net's feature encoder for one set of rules.
 pub struct Encoder<'r, B: Bitboard> {
     pub(super) rules: &'r Rules<B>,
     pub(super) perspectives: Perspectives<B>,
-    pub(super) order: Hierarchy<B>,
+    pub(super) order: PieceOrder<B>,
     pub(super) pieces: PieceIndex<B>,
     pub(super) state: StateIndex,
     pub(super) moves: MoveIndex<B>,
     pub(super) fog: FogIndex,
     pub(super) officers: OfficersIndex,
-
     layout: Layout,
 }
 
 impl<'r, B: Bitboard> Encoder<'r, B> {
     pub fn new(rules: &'r Rules<B>) -> Self {
         let (perspectives, order, mut layout) =
-            (Perspectives::new(rules), Hierarchy::new(rules), Layout::default());
+            (Perspectives::new(rules), PieceOrder::new(rules), Layout::default());
         let axes = Axes::new(rules, &perspectives, |side| &order.armies[side]);
         Self {
             rules,
@@ -59,15 +58,16 @@ impl<'r, B: Bitboard> Encoder<'r, B> {
 
     /// Fills `threats` as [`Encoder::inputs`] would, for a position whose inputs are not needed.
     #[inline(always)]
-    pub(crate) fn survey(&self, position: &Position<B>, threats: &mut Threats<B>) {
-        threats.survey(self.rules, &self.order, position);
+    pub(crate) fn find_threats(&self, position: &Position<B>, threats: &mut Threats<B>) {
+        threats.fill(self.rules, &self.order, position);
     }
 
-    /// Replaces `inputs` with the position's, and leaves its `threats` for [`Encoder::move_rows`].
+    /// Replaces `inputs` with the position's active inputs, and fills `threats` for
+    /// [`Encoder::move_rows`].
     #[inline(always)]
     pub fn inputs(&self, position: &Position<B>, threats: &mut Threats<B>, inputs: &mut Vec<u32>) {
         let view = self.perspectives.of(position, position.side_to_move());
-        threats.survey(self.rules, &self.order, position);
+        threats.fill(self.rules, &self.order, position);
         self.piece_inputs(position, view, threats, inputs);
         self.state_inputs(position, view, inputs);
     }

@@ -6,18 +6,20 @@ use agoge_engine::{Bitboard, BySide, Color, Kind, Rules};
 use super::labels::{self, Axes, listed, numbered};
 use super::{Encoder, RowTable, Threats};
 
-/// One input of a player's memory, counted from the first of its side's.
+/// One input from a player's memory, as an offset from its side's first fog input.
 pub type Recollection = u16;
 
-/// A piece was last seen within a move, within a few, or longer ago.
+/// The buckets for how long ago a piece was last seen: up to 2 plies, up to 10, and longer.
 const AGES: usize = 3;
+/// The most captured pieces of one kind that are counted.
 const MOST_TAKEN: usize = 8;
 
-/// A side's inputs are: a mark that this is a view, a mark that it has a memory, the hidden
-/// squares, the square of the last loss, and for each enemy kind its ghosts and the number taken.
+/// Where each side's fog inputs are. They are: a flag that this is a view, a flag that it has a
+/// memory, the hidden squares, the square of the last loss, and for each enemy kind its ghosts
+/// (where it was last seen) and the number taken.
 pub(super) struct FogIndex {
     first_input: BySide<u32>,
-    /// Each enemy kind's first input, from the side's first.
+    /// Each enemy kind's first input, as an offset from the side's first.
     enemy_inputs: BySide<[Recollection; Kind::LIMIT]>,
 }
 
@@ -82,8 +84,8 @@ impl<B: Bitboard> Encoder<'_, B> {
         }
     }
 
-    /// As [`Encoder::inputs`], for the mover's view. With no recollections it is a view with no
-    /// past, which is all that a search can give the enemy.
+    /// Encodes the mover's view as [`Encoder::inputs`] does a position, and adds its `memory`. An
+    /// empty memory gives a view with no history, which is all that a search can give the enemy.
     #[inline]
     pub fn fog_inputs(
         &self,

@@ -17,7 +17,8 @@ pub(super) fn listed(labels: &[&str]) -> Axis {
     labels.iter().map(|&label| label.to_owned()).collect()
 }
 
-/// A kind of piece by its moves. Its letter is added only to tell it from one that moves alike.
+/// Labels a kind of piece by its moves. Its letter is added only if another kind moves alike, or if
+/// it is not in play.
 pub(super) fn kind<B: Bitboard>(rules: &Rules<B>, kind: Kind) -> String {
     let by_moves = |kind: Kind| {
         let info = rules.kind(kind);

@@ -2,10 +2,12 @@
 
 use super::labels::Axis;
 
-/// The rows of one table. In training, a row is the sum of its own weights and of some that it
-/// shares with rows like it. Those learn from every such row, and so much sooner.
+/// The rows of one table, with their names and their feature factorisation. In training, a row is
+/// the sum of its own weights and of some that it shares with rows like it. The shared weights
+/// learn from every such row, and so much sooner.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RowTable {
+    /// The shared rows that each row adds to its own weights.
     shares: Vec<Vec<u32>>,
     shared_rows: u32,
     /// The name and the axes of each block of rows, in order.
@@ -17,7 +19,7 @@ impl RowTable {
         self.shares.len()
     }
 
-    /// A row's own weights come first, and the shared ones after all of those.
+    /// The number of rows in training: every row's own weights, followed by the shared ones.
     pub fn training_rows(&self) -> usize {
         self.rows() + self.shared_rows as usize
     }

@@ -6,11 +6,13 @@ use super::labels::{self, Axes, listed, numbered};
 use super::threats::ATTACKERS;
 use super::{Encoder, MoveRows, RowTable, Threats};
 
-/// In place of an origin square: the piece arrives by promotion, by a drop, and so on.
+/// The extra origins, after the board's squares, for a move that is a promotion, a turn, a
+/// castling, a drop or a pass.
 const ARRIVALS: u32 = 5;
 
+/// The first row of each block of the move table, and the lookups for indexing into them.
 pub(super) struct MoveIndex<B> {
-    /// The movers of all armies are numbered in one run.
+    /// Each side's first number as a mover. The pieces of all armies are numbered in one sequence.
     first_mover: BySide<u32>,
     /// Each piece's number as a victim, from 1. The last entry is for a quiet move.
     victims: [u32; Piece::LIMIT + 1],
@@ -88,18 +90,21 @@ impl<B: Bitboard> MoveIndex<B> {
     }
 }
 
-/// What it means for one kind of piece to land on a square.
+/// The squares that are dangerous or useful for one kind of piece to land on.
 #[derive(Clone, Copy, Default)]
 struct Landings<B> {
+    /// The squares that a lesser enemy piece attacks.
     by_lesser: B,
     checks: B,
-    /// Where it would attack a piece that is greater or not defended, and where two of them.
+    /// The squares from which it would attack at least one, and at least two, pieces that are
+    /// greater or not defended.
     menaces: [B; 2],
     mover: u32,
 }
 
 impl<B: Bitboard> Encoder<'_, B> {
-    /// Replaces `rows` with those of each move. `threats` are those that [`Encoder::inputs`] left.
+    /// Replaces `rows` with each move's rows. `threats` must have been filled by
+    /// [`Encoder::inputs`].
     #[inline(always)]
     pub fn move_rows(
         &self,

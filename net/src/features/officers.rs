@@ -8,7 +8,7 @@ use agoge_engine::{Bitboard, Color, GameKind, Kind, Piece, Position, Rules};
 use super::labels::{self, Axes, Axis, listed, numbered};
 use super::{Encoder, Layout, MoveRows, RowTable, Threats};
 
-/// A decision, as the net is asked it.
+/// One seat's decision, encoded for the net: the active inputs, and the rows of each action.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Question {
     pub inputs: Vec<u32>,
@@ -52,7 +52,7 @@ enum Role {
 
 /// The four kinds of news, and silence.
 const TOPICS: [&str; 5] = ["moved", "took", "lost", "seen", "silence"];
-/// The general reads the mail of so many turns.
+/// The number of recent turns whose mail and orders the general's inputs show.
 const RECENT: usize = 3;
 
 fn topic(note: Option<Note>) -> usize {
@@ -69,11 +69,13 @@ fn kind_of(note: Option<Note>) -> usize {
     note.and_then(|note| note.news.kind()).map_or(0, |kind| 1 + kind.index())
 }
 
-/// Fine for small numbers and coarse for large ones.
-fn roughly(number: impl Into<u32>) -> usize {
+/// Puts a number in a bucket on a square-root scale: fine for small numbers and coarse for large
+/// ones.
+fn sqrt_bucket(number: impl Into<u32>) -> usize {
     (3 * number.into()).isqrt() as usize
 }
 
+/// The blocks of rows that a game with officers adds to the two tables.
 #[derive(Default)]
 pub(super) struct OfficersIndex {
     roles: Block,
@@ -84,14 +86,14 @@ pub(super) struct OfficersIndex {
     remembered: Block,
     tracks: Block,
     last_moves: Block,
-    // The general's.
+    // The general's inputs.
     orders: Block,
     idleness: Block,
     letters: Block,
     letter_squares: Block,
     letter_details: Block,
     losses: Block,
-    // The critics'.
+    // The critics' inputs.
     commands: Block,
     holdings: Block,
     // The actions' rows.
@@ -100,7 +102,7 @@ pub(super) struct OfficersIndex {
 }
 
 impl OfficersIndex {
-    /// Adds no row for any other game.
+    /// Adds the blocks to `layout`. A game without officers or contacts gets none.
     pub fn new<B: Bitboard>(rules: &Rules<B>, axes: &Axes, layout: &mut Layout) -> Self {
         if rules.game_type().kind != GameKind::Officers {
             return Self::default();
@@ -177,13 +179,14 @@ impl OfficersIndex {
     fn preamble(&self, role: Role, side: Color, turn: u32) -> [u32; 2] {
         [
             self.roles.at([role as usize, side.index()]),
-            self.turns.at([role as usize, roughly(turn)]),
+            self.turns.at([role as usize, sqrt_bucket(turn)]),
         ]
     }
 }
 
 impl<B: Bitboard> Encoder<'_, B> {
-    /// Which officer to call. With `instead`, as if that officer's report of this turn were another.
+    /// Encodes the general's choice of which officer to call. `instead` replaces one officer's
+    /// report of this turn with another.
     pub fn order_question(
         &self,
         view: &GeneralView,
@@ -200,7 +203,7 @@ impl<B: Bitboard> Encoder<'_, B> {
         inputs.extend(
             officers
                 .clone()
-                .map(|officer| index.idleness.at([officer, roughly(idle(officer) as u32)])),
+                .map(|officer| index.idleness.at([officer, sqrt_bucket(idle(officer) as u32)])),
         );
         let (before_mail, facing) = (inputs.len(), &self.perspectives.both(view.side)[0]);
         for (age, officer) in
@@ -224,7 +227,7 @@ impl<B: Bitboard> Encoder<'_, B> {
                 inputs.push(index.letter_details.at([
                     officer,
                     topic(note),
-                    roughly(staleness),
+                    sqrt_bucket(staleness),
                     age,
                 ]));
             }
@@ -286,10 +289,11 @@ impl<B: Bitboard> Encoder<'_, B> {
                 .map(|&(at, track)| index.tracks.at([place(at), usize::from(track.speed) - 1])),
         );
         let (to, ply) = view.last_move.map_or((usize::MAX, 0), |(mv, ply)| (place(mv.to()), ply));
-        inputs.push(index.last_moves.at([to, roughly((view.plies - ply) / 2)]));
+        inputs.push(index.last_moves.at([to, sqrt_bucket((view.plies - ply) / 2)]));
         inputs
     }
 
+    /// Encodes an officer's choice among the moves of his briefing.
     pub fn move_question(
         &self,
         view: &OfficerView<B>,
@@ -302,7 +306,7 @@ impl<B: Bitboard> Encoder<'_, B> {
         Question { inputs, from_mail: 0, actions }
     }
 
-    /// Which of these to send.
+    /// Encodes an officer's choice of which of `notes` to send.
     pub fn report_question(
         &self,
         view: &OfficerView<B>,
@@ -325,15 +329,15 @@ impl<B: Bitboard> Encoder<'_, B> {
                 Some(News::Took { .. }) => usize::from(view.captures.has(square)),
                 _ => 0,
             };
-            let age = note.map_or(0, |note| roughly(view.plies - note.ply));
+            let age = note.map_or(0, |note| sqrt_bucket(view.plies - note.ply));
             let details = [kind_of(note), age, facing.square(square) as usize, standing];
             std::array::from_fn(|nth| index.items[nth].at([topic(note), details[nth]]))
         };
         Question { actions: notes.iter().map(item).collect(), inputs, from_mail: 0 }
     }
 
-    /// What the critic of the true position is told besides: how both armies are shared out. A `prize`
-    /// first goes to that officer of the mover's.
+    /// The critic's inputs beyond the true position: how each army is shared among its officers. A
+    /// `prize` is some squares that are first given to one officer of the `mover`.
     pub fn command_inputs(
         &self,
         session: &OfficersSession<B>,
@@ -370,7 +374,8 @@ impl<B: Bitboard> Encoder<'_, B> {
         }
     }
 
-    /// For the critic of an officer's ambition: his pieces and the others, on the true board.
+    /// The inputs of the critic of an officer's ambition: the pieces in his `command` and the
+    /// others, on the true board.
     pub fn share_inputs(
         &self,
         view: &OfficerView<B>,

@@ -7,18 +7,22 @@ use super::threats::ATTACKERS;
 use super::{Encoder, RowTable, Threats};
 use crate::perspective::Perspective;
 
-/// Safe squares to go to; more are not told apart.
+/// The buckets for a piece's number of safe squares to go to. The last one takes all higher counts.
 const MOBILITIES: u32 = 14;
 
+/// The first row of each block of inputs for pieces.
 pub(super) struct PieceIndex<B> {
     area: u32,
     /// Each square with its neighbours.
     king_zones: Vec<B>,
-    /// Piece, square, attacked and defended.
+    /// The block with an input for every piece: its kind, its square, and whether it is attacked
+    /// and defended.
     placements: u32,
-    /// For an attacked piece: itself, its least attacker, a second attacker, and its defenders.
+    /// The block for attacked pieces: the kind, its least attacker, whether there is a second
+    /// attacker, and its defenders.
     exchanges: u32,
-    /// For all but pawns: itself, its mobility, its attacks round a king, and a safe check to give.
+    /// The block for pieces other than pawns: the kind, its mobility, its attacks round the enemy
+    /// king, and whether it has a safe check.
     activities: u32,
 }
 

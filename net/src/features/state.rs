@@ -6,14 +6,14 @@ use super::labels::{Axes, numbered};
 use super::{Encoder, RowTable};
 use crate::perspective::Perspective;
 
-/// The nth piece of a kind in hand has its own input; later ones repeat the last.
+/// The inputs for each kind in hand. The nth piece has its own, and later ones repeat the last.
 const HAND_INPUTS: u32 = 6;
-/// More of one kind than this are not told apart.
+/// The most pieces of one kind in hand that are counted.
 const HAND_MOST: u8 = 18;
 
 const CLOCK: u32 = 0;
 const CLOCK_STEPS: u32 = 8;
-/// Own and enemy rights, on each wing.
+/// The first of four inputs for castling rights: own and enemy, on each wing.
 const CASTLING: u32 = CLOCK + CLOCK_STEPS;
 const EN_PASSANT: u32 = CASTLING + 4;
 const CHECKS: u32 = EN_PASSANT + 1;
@@ -22,6 +22,8 @@ const COUNTING: u32 = CHECKS + 2 * CHECK_STEPS;
 const COUNTING_STEPS: u32 = 8;
 const STATE_INPUTS: u32 = COUNTING + COUNTING_STEPS;
 
+/// The first rows of the blocks for pieces in hand, if the rules have drops, and for rights and
+/// clocks.
 pub(super) struct StateIndex {
     hands: Option<u32>,
     state: u32,
@@ -48,7 +50,8 @@ impl StateIndex {
 }
 
 impl<B: Bitboard> Encoder<'_, B> {
-    /// One clock input is always on, and so serves as the bias.
+    /// Appends the inputs for hands, rights and clocks. One clock input is always on, and so serves
+    /// as the bias.
     #[inline(always)]
     pub(super) fn state_inputs(
         &self,

@@ -2,15 +2,16 @@
 
 use agoge_engine::{Bitboard, BySide, Color, Piece, Position, Rules, Square};
 
-/// A side's kinds are sorted into at most so many classes, by the squares that they attack.
+/// The most classes into which a side's kinds are sorted, by how many squares they attack.
 const CLASSES: usize = 7;
-/// What [`Attacks::cheapest`] can give.
+/// The number of values that [`Attacks::cheapest`] can give.
 pub(super) const ATTACKERS: usize = CLASSES + 1;
-/// A piece is lesser than another if that attacks at least so many times as many squares.
+/// A piece is lesser than another if the other attacks over this many times as many squares.
 const LESSER_RATIO: f32 = 1.25;
 
+/// One piece's place in the [`PieceOrder`].
 #[derive(Clone, Copy, Default)]
-struct Standing<B> {
+struct Placing<B> {
     class: u8,
     /// How many of the enemy's kinds are lesser than this piece, and how many of its classes.
     lesser_pieces: u8,
@@ -19,14 +20,15 @@ struct Standing<B> {
     if_pawn: B,
 }
 
-/// The pecking order of the pieces. It comes from their moves alone; their worth is learned.
-pub(super) struct Hierarchy<B> {
-    standings: [Standing<B>; Piece::LIMIT],
-    /// From the least piece to the royal one.
+/// The pieces in order of how many squares they attack. It comes from their moves alone; their
+/// material values are learned.
+pub(super) struct PieceOrder<B> {
+    placings: [Placing<B>; Piece::LIMIT],
+    /// Each side's pieces, from the least to the royal one.
     pub armies: BySide<Vec<Piece>>,
 }
 
-impl<B: Bitboard> Hierarchy<B> {
+impl<B: Bitboard> PieceOrder<B> {
     pub fn new(rules: &Rules<B>) -> Self {
         let reach = |piece: Piece| match rules.is_royal(piece.kind()) {
             true => f32::MAX,
@@ -40,31 +42,31 @@ impl<B: Bitboard> Hierarchy<B> {
         });
         let class =
             |side: Color, nth: usize| (nth * CLASSES / ranked[side].len().max(CLASSES)) as u8;
-        let mut standings = [Standing::default(); Piece::LIMIT];
+        let mut placings = [Placing::default(); Piece::LIMIT];
         for side in Color::BOTH {
             for (nth, &(piece, reach)) in ranked[side].iter().enumerate() {
                 let is_lesser = |rival: &(Piece, f32)| rival.1 * LESSER_RATIO < reach;
                 let greatest_lesser = ranked[!side].iter().rposition(is_lesser);
                 let is_pawn = rules.promotion_squares(piece).any();
-                standings[piece.index()] = Standing {
+                placings[piece.index()] = Placing {
                     class: class(side, nth),
                     lesser_pieces: greatest_lesser.map_or(0, |nth| nth as u8 + 1),
                     lesser_classes: greatest_lesser.map_or(0, |nth| class(!side, nth) + 1),
                     if_pawn: if is_pawn { B::ALL } else { B::EMPTY },
                 };
                 if rules.is_royal(piece.kind()) {
-                    standings[piece.index()].lesser_classes = CLASSES as u8;
+                    placings[piece.index()].lesser_classes = CLASSES as u8;
                 }
             }
         }
         let armies = BySide::new(|side| ranked[side].iter().map(|&(piece, _)| piece).collect());
-        Self { standings, armies }
+        Self { placings, armies }
     }
 
     /// The enemy's pieces that are lesser than this one.
     #[inline(always)]
     pub fn lesser_than(&self, piece: Piece) -> &[Piece] {
-        &self.armies[!piece.color()][..self.standings[piece.index()].lesser_pieces.into()]
+        &self.armies[!piece.color()][..self.placings[piece.index()].lesser_pieces.into()]
     }
 }
 
@@ -84,7 +86,8 @@ impl<B: Bitboard> Attacks<B> {
         self.up_to[CLASSES]
     }
 
-    /// 0 if the square is not attacked, and the higher the less its least attacker is.
+    /// The class of a square's least attacker: 0 if there is none, and otherwise higher for a
+    /// lesser piece.
     #[inline(always)]
     pub fn cheapest(&self, square: Square) -> u32 {
         let [ones, twos, fours] = self.cheapest;
@@ -92,7 +95,7 @@ impl<B: Bitboard> Attacks<B> {
     }
 }
 
-/// Working space too: it is filled anew for each position.
+/// Both sides' attacks in one position. It is a buffer that is filled anew for each position.
 #[derive(Clone)]
 pub struct Threats<B> {
     from: [B; 128],
@@ -111,12 +114,7 @@ impl<B: Bitboard> Default for Threats<B> {
 
 impl<B: Bitboard> Threats<B> {
     #[inline(always)]
-    pub(super) fn survey(
-        &mut self,
-        rules: &Rules<B>,
-        order: &Hierarchy<B>,
-        position: &Position<B>,
-    ) {
+    pub(super) fn fill(&mut self, rules: &Rules<B>, order: &PieceOrder<B>, position: &Position<B>) {
         let mut pawns = B::EMPTY;
         for side in Color::BOTH {
             let (mut up_to, mut once, mut twice) = ([B::EMPTY; ATTACKERS], B::EMPTY, B::EMPTY);
@@ -125,12 +123,12 @@ impl<B: Bitboard> Threats<B> {
                 side,
                 #[inline(always)]
                 |piece, square, attacks| {
-                    let standing = &order.standings[piece.index()];
+                    let placing = &order.placings[piece.index()];
                     self.from[square.index() % 128] = attacks;
-                    up_to[(usize::from(standing.class) + 1) % ATTACKERS] |= attacks;
+                    up_to[(usize::from(placing.class) + 1) % ATTACKERS] |= attacks;
                     twice |= once & attacks;
                     once |= attacks;
-                    pawns |= B::of(square) & standing.if_pawn;
+                    pawns |= B::of(square) & placing.if_pawn;
                 },
             );
             let mut ones = B::EMPTY;
@@ -166,8 +164,8 @@ impl<B: Bitboard> Threats<B> {
 
     /// The squares on which a lesser enemy could take this piece.
     #[inline(always)]
-    pub(super) fn by_lesser(&self, order: &Hierarchy<B>, piece: Piece) -> B {
-        let classes = usize::from(order.standings[piece.index()].lesser_classes);
+    pub(super) fn by_lesser(&self, order: &PieceOrder<B>, piece: Piece) -> B {
+        let classes = usize::from(order.placings[piece.index()].lesser_classes);
         self.by[!piece.color()].up_to[classes % ATTACKERS]
     }
 }

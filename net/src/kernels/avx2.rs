@@ -14,7 +14,7 @@ use super::{
     SUM_CEILING,
 };
 
-/// With the bit instructions that came out beside it.
+/// Whether the processor has AVX2, and the bit instructions that came out with it.
 pub fn is_detected() -> bool {
     is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("bmi1")

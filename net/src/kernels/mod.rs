@@ -10,20 +10,23 @@ mod shape;
 
 pub use shape::{BLOCK, CEILING, HEAD, MoveRows, RESTING};
 
-/// One unit of the body's sums. They wrap past 64, sixteen times the ceiling.
+/// The integer that stands for 1.0 in the body's sums, which are NNUE's accumulator. They wrap past
+/// 64, sixteen times the ceiling.
 pub const BODY_SCALE: f32 = 512.0;
 const SUM_AT_REST: i16 = (RESTING * BODY_SCALE) as i16;
 const SUM_CEILING: i16 = (CEILING * BODY_SCALE) as i16;
-/// Two clipped sums are each shifted up so far, and the high half of their product is kept.
+/// The bits by which two clipped sums are each shifted up before the high half of their product is
+/// kept.
 const PRODUCT_SHIFT: u32 = 4;
-/// One unit of a product.
+/// The integer that stands for 1.0 in a product.
 pub const PRODUCT_SCALE: f32 = BODY_SCALE * BODY_SCALE / (1 << (16 - 2 * PRODUCT_SHIFT)) as f32;
 
+/// One input's quantised weights for one block of the body.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct BodyBlock(pub [i16; BLOCK]);
 
-/// A block's first half of sums times its second.
+/// One block's activations: its first half of clipped sums times its second, pairwise.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Products(pub [i16; BLOCK / 2]);
@@ -33,6 +36,7 @@ pub struct Products(pub [i16; BLOCK / 2]);
 #[repr(align(64))]
 pub struct HeadRow(pub [i16; 4 * HEAD]);
 
+/// A quantised row of the move table, or a query to multiply one by.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct MoveRow(pub [i16; HEAD]);
@@ -67,7 +71,8 @@ macro_rules! dispatch {
 }
 
 impl Simd {
-    /// The slowest first: plain loops, which the compiler turns into NEON or SSE.
+    /// The instruction sets that this processor has, the slowest first. That one is plain loops,
+    /// which the compiler turns into NEON or SSE.
     pub fn available() -> impl Iterator<Item = Self> {
         let sets = [
             (Set::Portable, true),
@@ -105,12 +110,13 @@ impl Simd {
         dispatch!(self, body(table, inputs, products));
     }
 
+    /// Multiplies the body's products by the first layer of both heads.
     #[inline(always)]
     pub(crate) fn heads(self, rows: &[HeadRow], products: &[Products]) -> [i32; 2 * HEAD] {
         dispatch!(self, heads(rows, products))
     }
 
-    /// The product of the query with each move's vector, times `unit`.
+    /// Sets each logit to the dot product of the query with that move's vector, times `unit`.
     #[inline(always)]
     pub(crate) fn logits(
         self,

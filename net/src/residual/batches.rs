@@ -7,8 +7,8 @@ use crossbeam::channel::{self, Receiver, Sender};
 
 use super::{Grid, Leaves, Outputs, Weights};
 
-/// A batch goes as it is if no leaf has come for so long.
-const PATIENCE: Duration = Duration::from_millis(2);
+/// How long a server waits for another leaf before it runs a batch that is not full.
+const BATCH_TIMEOUT: Duration = Duration::from_millis(2);
 
 /// Runs one set of weights on batches.
 pub trait Backend {
@@ -17,17 +17,19 @@ pub trait Backend {
 
 type MakeBackend = dyn Fn(Grid, &Weights) -> Box<dyn Backend> + Send + Sync;
 
+/// How to run residual nets in batches. It lets a crate that links LibTorch supply the computation.
 #[derive(Clone)]
 pub struct Accelerator {
+    /// Makes a backend for one set of weights. Each server calls it on its own thread.
     pub make_backend: Arc<MakeBackend>,
     /// The most leaves in a batch.
     pub batch: usize,
-    /// Threads that each run a batch at a time.
+    /// The number of threads that each run one batch at a time.
     pub servers: usize,
 }
 
 impl Accelerator {
-    /// Enough to fill the next batches while these run.
+    /// The number of concurrent games that fills the next batch while every server is running one.
     pub fn games_at_once(&self) -> usize {
         self.batch * (self.servers + 1)
     }
@@ -35,13 +37,14 @@ impl Accelerator {
 
 type Request = (Leaves, Sender<Outputs>);
 
+/// The queue of one net's leaves, with the server threads that evaluate them.
 pub struct Batcher {
     requests: Sender<Request>,
     weights: Arc<RwLock<Arc<Weights>>>,
 }
 
 impl Batcher {
-    /// Its threads end when it is dropped.
+    /// Starts the server threads, which end when the batcher is dropped.
     pub fn start(accelerator: &Accelerator, grid: Grid, weights: Weights) -> Self {
         let (requests, queue) = channel::unbounded();
         let (queue, weights) =
@@ -58,7 +61,8 @@ impl Batcher {
         Self { requests, weights }
     }
 
-    /// Games under way go on with these, so that all share one queue. They must be of the same shape.
+    /// Swaps in new weights of the same shape. Games under way go on with them, so that all games
+    /// share one queue.
     pub fn replace(&self, weights: Weights) {
         *self.weights.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(weights);
     }
@@ -73,8 +77,8 @@ impl Batcher {
 struct Server {
     accelerator: Accelerator,
     grid: Grid,
-    /// One server fills its batch at a time. It goes with the last of them, and then the games that
-    /// wait in it fail and do not hang.
+    /// The queue, locked by one server at a time while it fills a batch. It is dropped with the
+    /// last server, so that the games waiting in it fail and do not hang.
     queue: Arc<Mutex<Receiver<Request>>>,
     weights: Arc<RwLock<Arc<Weights>>>,
 }
@@ -83,7 +87,7 @@ impl Server {
     fn gather(&self) -> Option<Vec<Request>> {
         let queue = self.queue.lock().ok()?;
         let (first, more) =
-            (queue.recv().ok()?, std::iter::from_fn(|| queue.recv_timeout(PATIENCE).ok()));
+            (queue.recv().ok()?, std::iter::from_fn(|| queue.recv_timeout(BATCH_TIMEOUT).ok()));
         Some([first].into_iter().chain(more).take(self.accelerator.batch).collect())
     }
 

@@ -7,62 +7,70 @@ use crate::evaluator::{Evaluation, Evaluator, cache_key};
 use crate::softmax::softmax;
 
 /// The bounds on the number of positions in the cache.
-const FEWEST_REMEMBERED: usize = 1 << 10;
-const MOST_REMEMBERED: usize = 1 << 16;
+const MIN_CACHED: usize = 1 << 10;
+const MAX_CACHED: usize = 1 << 16;
 
 #[derive(Clone, Default)]
-struct Memo {
+struct CacheEntry {
     key: u64,
     evaluation: Evaluation,
     logits: Vec<(Move, f32)>,
 }
 
+/// One thread's evaluator for a residual net, with a cache of recent positions.
 #[derive(Clone)]
 pub struct ResidualEvaluator<'a, B: Bitboard> {
     net: &'a ResidualNet<'a, B>,
-    /// A pass through the net is so dear that its policy is always kept, in case it is asked for.
-    remembered: Vec<Memo>,
+    /// Recent positions' outputs. A pass through the net costs so much that its policy is always
+    /// kept, in case it is asked for.
+    cache: Vec<CacheEntry>,
 }
 
 impl<'a, B: Bitboard> ResidualEvaluator<'a, B> {
     pub fn new(net: &'a ResidualNet<'a, B>) -> Self {
-        Self { net, remembered: Vec::new() }.for_searches_of(0)
+        Self { net, cache: Vec::new() }.for_searches_of(0)
     }
 
+    /// Resizes the cache to suit searches of this many simulations.
     pub fn for_searches_of(self, simulations: usize) -> Self {
-        let size = (16 * simulations).clamp(FEWEST_REMEMBERED, MOST_REMEMBERED);
-        Self { remembered: vec![Memo::default(); size], ..self }
+        let size = (16 * simulations).clamp(MIN_CACHED, MAX_CACHED);
+        Self { cache: vec![CacheEntry::default(); size], ..self }
     }
 
-    /// `moves` are the legal ones, if the caller has them.
-    fn recall(&mut self, position: &Position<B>, moves: Option<&[Move]>) -> &Memo {
-        let (key, size) = (cache_key(position), self.remembered.len());
-        let memo = &mut self.remembered[key as usize % size];
-        let has_moves = |moves: &[Move]| memo.logits.iter().map(|(mv, _)| mv).eq(moves);
-        if memo.key != key || !moves.is_none_or(has_moves) {
+    /// A position's cache entry, filled first if need be. `moves` are the legal ones, if the caller
+    /// has them.
+    fn probe(&mut self, position: &Position<B>, moves: Option<&[Move]>) -> &CacheEntry {
+        let (key, size) = (cache_key(position), self.cache.len());
+        let entry = &mut self.cache[key as usize % size];
+        let has_moves = |moves: &[Move]| entry.logits.iter().map(|(mv, _)| mv).eq(moves);
+        if entry.key != key || !moves.is_none_or(has_moves) {
             let moves = moves
                 .map_or_else(|| position.legal_moves(self.net.encoder().rules), <[Move]>::to_vec);
-            let mut judged = self.net.run(self.net.encoder().leaf(position, &moves));
-            softmax(&mut judged.outcomes);
+            let mut outputs = self.net.run(self.net.encoder().leaf(position, &moves));
+            softmax(&mut outputs.outcomes);
             let evaluation = Evaluation {
-                value: judged.outcomes[0] - judged.outcomes[2],
-                draw: judged.outcomes[1],
+                value: outputs.outcomes[0] - outputs.outcomes[2],
+                draw: outputs.outcomes[1],
             };
-            *memo = Memo { key, evaluation, logits: moves.into_iter().zip(judged.moves).collect() };
+            *entry = CacheEntry {
+                key,
+                evaluation,
+                logits: moves.into_iter().zip(outputs.moves).collect(),
+            };
         }
-        memo
+        entry
     }
 }
 
 impl<B: Bitboard> Evaluator<B> for ResidualEvaluator<'_, B> {
     #[inline(never)]
     fn evaluate(&mut self, position: &Position<B>) -> Evaluation {
-        self.recall(position, None).evaluation
+        self.probe(position, None).evaluation
     }
 
     #[inline(never)]
     fn logits(&mut self, position: &Position<B>, moves: &[Move], logits: &mut Vec<f32>) {
         logits.clear();
-        logits.extend(self.recall(position, Some(moves)).logits.iter().map(|&(_, logit)| logit));
+        logits.extend(self.probe(position, Some(moves)).logits.iter().map(|&(_, logit)| logit));
     }
 }

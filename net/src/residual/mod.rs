@@ -17,10 +17,12 @@ pub use weights::{Shape, Weights};
 
 use agoge_engine::{Bitboard, Rules};
 
-/// What the net makes of some [`Leaves`]: each one's logits of a win, a draw and a loss; and every move's logit.
+/// The net's outputs for some [`Leaves`].
 #[derive(Debug, Default)]
 pub struct Outputs {
+    /// Each leaf's logits of a win, a draw and a loss.
     pub outcomes: Vec<f32>,
+    /// The logit of each move of each leaf.
     pub moves: Vec<f32>,
 }
 
@@ -36,7 +38,7 @@ enum Runner {
 }
 
 impl<'r, B: Bitboard> ResidualNet<'r, B> {
-    /// `None` if the weights do not fit the rules.
+    /// Gives `None` if the weights do not fit the rules.
     pub(crate) fn new(
         rules: &'r Rules<B>,
         weights: Weights,

@@ -53,6 +53,7 @@ fn transposed(values: &[f32], rows: usize) -> Vec<f32> {
     (0..values.len()).map(|n| values[n % rows * (values.len() / rows) + n / rows]).collect()
 }
 
+/// A residual net's weights, laid out for inference on the CPU.
 pub struct Plain {
     grid: Grid,
     layers: Vec<Layer>,

@@ -6,11 +6,12 @@ use agoge_engine::{Bitboard, Board, Color, Move, MoveKind, Piece, Position, Rule
 
 use crate::perspective::Perspectives;
 
+/// The name by which stored nets ask for these planes.
 pub const FEATURE_SET: &str = "planes-1";
-/// Planes are bytes, in which this stands for 1.
+/// The byte that stands for 1.0 in an input plane.
 pub const PLANE_UNIT: u8 = 16;
 
-/// The inputs before the pieces'. The first marks the board against its padding.
+/// The input planes that come before the pieces'. The first marks the board against its padding.
 mod input {
     pub const BOARD: usize = 0;
     pub const ARMY: usize = 1;
@@ -22,7 +23,8 @@ mod input {
     pub const PIECES: usize = 8;
 }
 
-/// The outputs before those for each new piece, and then for each step from one square to another.
+/// The fixed output planes. After them come planes for each new piece and for each step from one
+/// square to another.
 mod output {
     pub const ARRIVAL: u32 = 0;
     pub const CASTLING: u32 = 1;
@@ -32,7 +34,7 @@ mod output {
     pub const NEW_PIECES: u32 = 4;
 }
 
-/// The board, and how many planes go in and come out.
+/// The board's size, and the numbers of input and output planes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
     pub files: usize,
@@ -50,9 +52,9 @@ impl Grid {
 /// Positions for the net to evaluate.
 #[derive(Clone, Default)]
 pub struct Leaves {
-    /// `[leaves, inputs, ranks, files]`.
+    /// The input planes, `[leaves, inputs, ranks, files]`.
     pub planes: Vec<u8>,
-    /// For every move, the two cells of `[leaves, outputs, ranks, files]` whose sum is its logit.
+    /// Each move's two cells of `[leaves, outputs, ranks, files]`, whose sum is its logit.
     pub moves: Vec<[i32; 2]>,
     /// Where each leaf's moves end.
     pub move_ends: Vec<usize>,
@@ -74,18 +76,19 @@ pub struct PlaneEncoder<'r, B: Bitboard> {
     pub grid: Grid,
     /// The output plane of each step, by [`step`].
     steps: Vec<u32>,
-    /// The same for each piece that a move can put on the board, by its slot in the view.
+    /// The output plane of each piece that a move can put on the board, by its slot in the
+    /// perspective.
     new_pieces: Vec<u32>,
 }
 
-/// Numbers the differences between two squares.
+/// The number of the displacement from one square to another.
 fn step(board: Board, from: u32, to: u32) -> usize {
     let (files, ranks) = (u32::from(board.files), u32::from(board.ranks));
     ((ranks + to / files - from / files) * 2 * files + files + to % files - from % files) as usize
 }
 
 impl<'r, B: Bitboard> PlaneEncoder<'r, B> {
-    /// `None` unless the game is open: no plane shows what is hidden.
+    /// Gives `None` if the game has hidden information, which no plane can show.
     pub fn new(rules: &'r Rules<B>) -> Option<Self> {
         let perspectives =
             rules.game_type().perfect_information.then(|| Perspectives::new(rules))?;
@@ -122,7 +125,7 @@ impl<'r, B: Bitboard> PlaneEncoder<'r, B> {
         Some(Self { rules, perspectives, grid, steps, new_pieces })
     }
 
-    /// The position as one leaf.
+    /// Encodes a position and its legal moves as a batch of one leaf.
     pub fn leaf(&self, position: &Position<B>, moves: &[Move]) -> Leaves {
         let (us, def, grid) = (position.side_to_move(), self.rules.definition(), self.grid);
         let (view, area) = (self.perspectives.of(position, us), grid.area());

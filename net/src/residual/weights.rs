@@ -9,6 +9,7 @@ use agoge_engine::random::Rng;
 const VALUE_CHANNELS: usize = 8;
 const VALUE_UNITS: usize = 64;
 
+/// The size of a residual tower.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
     pub blocks: u32,
@@ -20,7 +21,7 @@ impl Shape {
     pub const MOST_CHANNELS: u32 = 512;
 
     /// Each layer's outputs, inputs and kernel width: the stem, two for each block, the policy, and
-    /// three for the value. The last two are dense, and so have no kernel to speak of.
+    /// three for the value. The last two are dense, and are given a kernel width of 1.
     pub fn layers(self, grid: Grid) -> Vec<[usize; 3]> {
         let channels = self.channels as usize;
         let mut layers = vec![[channels, grid.inputs, 3]];
@@ -35,16 +36,18 @@ impl Shape {
     }
 }
 
+/// A residual net's weights in floating point, as they are trained and stored.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Weights {
     pub shape: Shape,
-    /// For each layer its weights, `[outputs, inputs, kernel, kernel]`, and then its biases.
+    /// Two tensors for each layer: its weights, `[outputs, inputs, kernel, kernel]`, and then its
+    /// biases.
     pub tensors: Vec<Vec<f32>>,
 }
 
 impl Weights {
-    /// Fixup (Zhang et al. 2019): each block starts as the identity, so that no layer needs to be
-    /// normalised, and the weights alone can be averaged.
+    /// Random weights by Fixup initialisation (Zhang et al. 2019): each block starts as the
+    /// identity, so that no layer needs to be normalised, and the weights alone can be averaged.
     pub fn random(shape: Shape, grid: Grid, rng: &mut Rng) -> Self {
         let (layers, mut tensors) = (shape.layers(grid), Vec::new());
         let tower = 2 * shape.blocks as usize;

@@ -10,10 +10,12 @@ use crate::features::{Encoder, MoveRows, Threats};
 use crate::kernels::{MoveRow, Products, Simd};
 use crate::softmax::softmax;
 
-/// Enough for a short search and the one before it, and small enough to stay in the cache.
-const FEWEST_REMEMBERED: usize = 1 << 9;
-const MOST_REMEMBERED: usize = 1 << 15;
-const SURVEYS: usize = 64;
+/// The fewest positions in the cache: enough for a short search and the one before it, and few
+/// enough to stay in the processor's cache.
+const MIN_CACHED: usize = 1 << 9;
+const MAX_CACHED: usize = 1 << 15;
+/// The number of recent positions whose threats are cached.
+const THREATS_CACHED: usize = 64;
 const LOGIT_UNIT: f32 = 1.0 / (MOVE_SCALE * MOVE_SCALE);
 
 /// One thread's working memory for a sparse net, with a cache of recent positions.
@@ -22,14 +24,14 @@ pub struct SparseEvaluator<'a, B: Bitboard> {
     encoder: &'a Encoder<'a, B>,
     net: &'a SparseNet<'a, B>,
     simd: Simd,
-    /// Of the latest positions, each with its key.
-    surveys: Vec<(u64, Threats<B>)>,
+    /// The threats of the latest positions, each with its key.
+    threats_cache: Vec<(u64, Threats<B>)>,
     inputs: Vec<u32>,
     products: Vec<Products>,
     move_rows: Vec<MoveRows>,
     /// Recent positions by their keys, and their queries. A policy that is asked for soon after
     /// the value then needs no second pass through the net.
-    remembered: Vec<(u64, Evaluation)>,
+    cache: Vec<(u64, Evaluation)>,
     queries: Vec<MoveRow>,
 }
 
@@ -39,11 +41,11 @@ impl<'a, B: Bitboard> SparseEvaluator<'a, B> {
             encoder: &net.encoder,
             net,
             simd: Simd::best(),
-            surveys: vec![Default::default(); SURVEYS],
+            threats_cache: vec![Default::default(); THREATS_CACHED],
             inputs: Vec::new(),
             products: vec![Products([0; BLOCK / 2]); net.width() / BLOCK],
             move_rows: Vec::new(),
-            remembered: Vec::new(),
+            cache: Vec::new(),
             queries: Vec::new(),
         };
         evaluator.for_searches_of(0)
@@ -57,17 +59,18 @@ impl<'a, B: Bitboard> SparseEvaluator<'a, B> {
         Self { simd, ..self }
     }
 
-    /// With a memory that suits so many simulations.
+    /// Resizes the cache to suit searches of this many simulations.
     pub fn for_searches_of(self, simulations: usize) -> Self {
-        let size = (2 * simulations).clamp(FEWEST_REMEMBERED, MOST_REMEMBERED).next_power_of_two();
+        let size = (2 * simulations).clamp(MIN_CACHED, MAX_CACHED).next_power_of_two();
         Self {
-            remembered: vec![Default::default(); size],
+            cache: vec![Default::default(); size],
             queries: vec![MoveRow([0; HEAD]); size],
             ..self
         }
     }
 
-    /// For a seat in a game with officers: what the net makes of any list of inputs.
+    /// The net's value for any list of inputs, without the cache. The critics of a game with
+    /// officers use it.
     pub fn value_of(&mut self, inputs: &[u32]) -> f32 {
         inputs.clone_into(&mut self.inputs);
         self.simd.accelerate(
@@ -76,7 +79,8 @@ impl<'a, B: Bitboard> SparseEvaluator<'a, B> {
         )
     }
 
-    /// The same, for actions given by their rows.
+    /// The net's logits for any list of inputs and any actions given by their rows, without the
+    /// cache.
     pub fn logits_of(&mut self, inputs: &[u32], actions: &[MoveRows]) -> Vec<f32> {
         inputs.clone_into(&mut self.inputs);
         let ((_, query), mut logits) = (self.run_net(), vec![0.0; actions.len()]);
@@ -109,29 +113,34 @@ impl<'a, B: Bitboard> SparseEvaluator<'a, B> {
     fn run_policy(
         &mut self,
         position: &Position<B>,
-        survey: usize,
+        threats_slot: usize,
         query: &MoveRow,
         moves: &[Move],
         logits: &mut Vec<f32>,
     ) {
-        self.encoder.move_rows(position, &self.surveys[survey].1, moves, &mut self.move_rows);
+        self.encoder.move_rows(
+            position,
+            &self.threats_cache[threats_slot].1,
+            moves,
+            &mut self.move_rows,
+        );
         logits.resize(moves.len(), 0.0);
         self.simd.logits(&self.net.moves, query, &self.move_rows, LOGIT_UNIT, logits);
     }
 
-    /// Evaluates the position, unless it is remembered, and says where it now is.
+    /// Evaluates the position unless it is cached, and gives its slot in the cache.
     #[inline(always)]
-    fn recall(&mut self, position: &Position<B>, key: u64) -> usize {
-        let slot = key as usize & (self.remembered.len() - 1);
-        if self.remembered[slot].0 != key {
+    fn probe(&mut self, position: &Position<B>, key: u64) -> usize {
+        let slot = key as usize & (self.cache.len() - 1);
+        if self.cache[slot].0 != key {
             self.simd.accelerate(
                 #[inline(always)]
                 || {
-                    let survey = &mut self.surveys[slot % SURVEYS];
-                    survey.0 = key;
-                    self.encoder.inputs(position, &mut survey.1, &mut self.inputs);
+                    let threats = &mut self.threats_cache[slot % THREATS_CACHED];
+                    threats.0 = key;
+                    self.encoder.inputs(position, &mut threats.1, &mut self.inputs);
                     let (evaluation, query) = self.run_net();
-                    (self.remembered[slot], self.queries[slot]) = ((key, evaluation), query);
+                    (self.cache[slot], self.queries[slot]) = ((key, evaluation), query);
                 },
             );
         }
@@ -142,22 +151,23 @@ impl<'a, B: Bitboard> SparseEvaluator<'a, B> {
 impl<B: Bitboard> Evaluator<B> for SparseEvaluator<'_, B> {
     #[inline]
     fn evaluate(&mut self, position: &Position<B>) -> Evaluation {
-        let slot = self.recall(position, cache_key(position));
-        self.remembered[slot].1
+        let slot = self.probe(position, cache_key(position));
+        self.cache[slot].1
     }
 
     #[inline]
     fn logits(&mut self, position: &Position<B>, moves: &[Move], logits: &mut Vec<f32>) {
         let key = cache_key(position);
-        let slot = self.recall(position, key);
+        let slot = self.probe(position, key);
         self.simd.accelerate(
             #[inline(always)]
             || {
-                let (query, survey) = (self.queries[slot], &mut self.surveys[slot % SURVEYS]);
-                if std::mem::replace(&mut survey.0, key) != key {
-                    self.encoder.survey(position, &mut survey.1);
+                let (query, threats) =
+                    (self.queries[slot], &mut self.threats_cache[slot % THREATS_CACHED]);
+                if std::mem::replace(&mut threats.0, key) != key {
+                    self.encoder.find_threats(position, &mut threats.1);
                 }
-                self.run_policy(position, slot % SURVEYS, &query, moves, logits);
+                self.run_policy(position, slot % THREATS_CACHED, &query, moves, logits);
             },
         );
     }
@@ -175,20 +185,25 @@ impl<B: Bitboard> FogEvaluator<B> for SparseEvaluator<'_, B> {
         if let Some(memory) = memory {
             self.encoder.recall(memory, &mut recollections);
         }
-        self.surveys[0].0 = 0;
-        self.encoder.fog_inputs(snapshot, &recollections, &mut self.surveys[0].1, &mut self.inputs);
+        self.threats_cache[0].0 = 0;
+        self.encoder.fog_inputs(
+            snapshot,
+            &recollections,
+            &mut self.threats_cache[0].1,
+            &mut self.inputs,
+        );
         let (_, query) = self.run_net();
         self.run_policy(snapshot.visible(), 0, &query, moves, logits);
     }
 }
 
-/// Unlike `max`, this takes no care over NaN, and is one instruction.
+/// The greater of two values. Unlike `max`, it takes no care over NaN, and is one instruction.
 #[inline(always)]
 fn at_least(value: f32, least: f32) -> f32 {
     if value > least { value } else { least }
 }
 
-/// Sums in eight lanes, which lets the compiler vectorise it.
+/// A dot product, summed in eight lanes so that the compiler can vectorise it.
 #[inline(always)]
 fn dot(units: &[f32; HEAD], weights: &[f32; HEAD]) -> f32 {
     let mut lanes = [0.0; 8];
@@ -201,7 +216,8 @@ fn dot(units: &[f32; HEAD], weights: &[f32; HEAD]) -> f32 {
     (half(0) + half(2)) + (half(1) + half(3))
 }
 
-/// Adding 1.5 * 2^23 leaves the rounded value in the low bits. Unlike `as`, this vectorises.
+/// Rounds by adding 1.5 * 2^23, which leaves the result in the low bits. Unlike `as`, this
+/// vectorises.
 #[inline(always)]
 fn nearest_integer(value: f32) -> i16 {
     (value + 12_582_912.0).to_bits() as i16

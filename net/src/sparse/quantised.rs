@@ -1,4 +1,5 @@
-//! A net in 16-bit integers: half the memory traffic of floats, and the same on every processor.
+//! The sparse net quantised to 16-bit integers: half the memory traffic of floats, and the same
+//! results on every processor.
 
 use std::sync::Arc;
 
@@ -9,7 +10,8 @@ use super::{BLOCK, CEILING, HEAD, Weights};
 use crate::features::Encoder;
 use crate::kernels::{BODY_SCALE, BodyBlock, HeadRow, MoveRow, PRODUCT_SCALE};
 
-/// One unit of a query and of a move's vector. With the two limits below, no logit can overflow.
+/// The integer that stands for 1.0 in a query and in a move's vector. With the two limits below, no
+/// logit can overflow.
 pub(super) const MOVE_SCALE: f32 = 256.0;
 pub(super) const QUERY_LIMIT: f32 = 8191.0;
 const MOVE_LIMIT: f32 = 2000.0;
@@ -62,7 +64,7 @@ impl From<&Weights> for StoredSparse {
 }
 
 impl StoredSparse {
-    /// `None` if it does not fit the rules.
+    /// Prepares the weights for inference. Gives `None` if they do not fit the encoder's layout.
     pub(crate) fn unpack<'r, B: Bitboard>(
         &self,
         encoder: Arc<Encoder<'r, B>>,
@@ -96,7 +98,8 @@ impl StoredSparse {
         }
     }
 
-    /// Takes the finest scale at which no weight and no sum can overflow.
+    /// Quantises the heads at the finest scale at which no weight and no sum can overflow. Gives
+    /// their rows, and what one unit of their sums is worth.
     fn integer_heads(&self) -> (Vec<HeadRow>, f32) {
         let products = self.width as usize / 2;
         let weight = |input: usize, output: usize| self.heads[input * 2 * HEAD + output];
@@ -113,7 +116,7 @@ impl StoredSparse {
 }
 
 impl<'r, B: Bitboard> SparseNet<'r, B> {
-    /// The weights must have been made for the encoder's layout.
+    /// Quantises `weights`, which must have been made for the encoder's layout.
     pub fn new(encoder: Arc<Encoder<'r, B>>, weights: &Weights) -> Self {
         StoredSparse::from(weights).tables(encoder)
     }
@@ -122,7 +125,7 @@ impl<'r, B: Bitboard> SparseNet<'r, B> {
         &self.encoder
     }
 
-    /// Units in the body.
+    /// The number of units in the body.
     pub fn width(&self) -> usize {
         4 * self.heads.len()
     }

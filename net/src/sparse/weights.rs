@@ -6,7 +6,7 @@ use rand::RngExt;
 use super::HEAD;
 use crate::features::Layout;
 
-/// Matrices are row-major, with a row for each input.
+/// A sparse net's weights in floating point. Matrices are row-major, with a row for each input.
 #[derive(Clone, Debug)]
 pub struct Weights {
     pub width: usize,
@@ -18,7 +18,8 @@ pub struct Weights {
     /// `[HEAD, 3]`: the win, draw and loss logits.
     pub outcome: Vec<f32>,
     pub outcome_bias: Vec<f32>,
-    /// `[move_rows, HEAD]`.
+    /// `[move_rows, HEAD]`: a move's rows sum to its vector, whose dot product with the query is
+    /// its logit.
     pub moves: Vec<f32>,
 }
 
