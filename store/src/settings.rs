@@ -106,7 +106,7 @@ settings! {
     resnet_blocks: u32 = 0 in 0..=40,
     /// Channels in the residual net. A run cannot change this.
     resnet_channels: u32 = 32 in 8..=512,
-    /// The most positions that the residual net judges at once in self-play.
+    /// The most positions that the residual net evaluates at once in self-play.
     leaf_batch: u32 = 32 in 1..=2048,
     /// Simulations for each move of a training game while the run is young.
     simulations: u32 = 24 in 2..=10000,
@@ -114,11 +114,11 @@ settings! {
     simulations_growth: f32 = 0.33 in 0.0..=1.0,
     /// A run is young until it has played this many positions. Its age is counted in such spans.
     youth: u32 = 1000000 in 100..=1000000000,
-    /// The most moves searched at the root. They are also at most a quarter of the simulations.
+    /// The most root moves in Gumbel sequential halving; also at most a quarter of the simulations.
     candidates: u32 = 12 in 2..=256,
     /// How much the search's values count against the net's policy.
     value_scale: f32 = 0.7 in 0.01..=10.0,
-    /// How widely the search looks below the root.
+    /// PUCT's exploration constant (cpuct): how widely the search looks below the root.
     exploration: f32 = 1.0 in 0.01..=10.0,
     /// In the fog: how far one search moves the policy, in logits for each unit of value (eta).
     fog_step: f32 = 60.0 in 0.01..=1000.0,
@@ -126,7 +126,7 @@ settings! {
     fog_mixing: f32 = 0.01 in 0.0..=10.0,
     /// In the fog: plies played after the candidate move, each side acting on its own view.
     fog_replies: u32 = 0 in 0..=8,
-    /// In the fog: the most plies of an exchange that are played out before a position is judged.
+    /// In the fog: the most plies of the quiescence search before a position is evaluated.
     fog_captures: u32 = 3 in 0..=8,
     /// A training game opens with up to this many random plies.
     random_plies: u32 = 8 in 0..=100,
@@ -138,7 +138,7 @@ settings! {
     resignation: f32 = 0.85 in 0.0..=1.0,
     /// A training game is stopped, unfinished, after this many plies.
     max_plies: u32 = 400 in 2..=10000,
-    /// A position's value is learned from later ones, each weighing this much of the one before.
+    /// TD(lambda): a value is learned from later ones, each weighing this much of the one before.
     /// At 1 only the result counts. This is for a young run.
     lambda: f32 = 0.97 in 0.0..=1.0,
     /// As the search grows surer, 1 - lambda grows as this power of the run's age, up to 0.2.
@@ -165,7 +165,7 @@ settings! {
     averaging_steps: u32 = 200 in 1..=100000,
     /// The replay window keeps everything up to this many positions.
     window_start: u32 = 60000 in 100..=100000000,
-    /// Past that, it grows as this power of the positions played.
+    /// Past `window_start`, the window grows as this power of the positions played.
     window_growth: f32 = 0.65 in 0.0..=1.0,
     /// The most positions in the window. Each takes about 100 bytes.
     window_limit: u32 = 5000000 in 100..=1000000000,
