@@ -7,10 +7,12 @@ use agoge_engine::session::{Session, Step};
 use agoge_engine::{Bitboard, Game, Rules};
 use agoge_net::Net;
 use agoge_search::Stop;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
 
 use crate::external::Engine;
 use crate::games;
-use crate::player::{Decision, Player, Withdrawal};
+use crate::player::{Decision, HAS_A_MOVE, Player, Withdrawal};
 use crate::script::{Script, ScriptRun};
 use crate::spec::{Baseline, NetId, NetPlay, PlayerSpec};
 
@@ -66,7 +68,9 @@ impl<'r, B: Bitboard> Entrant<'r, B> {
             Source::Net(net, play) => (games::learned(self.rules, net, *play), None),
             Source::Engine(engine) => (Box::new(engine.player()) as Box<dyn Player<B>>, None),
         };
-        Contestant { player, script, rng }
+        let random_share =
+            if let Source::Net(_, play) = &self.source { play.random_share } else { 0.0 };
+        Contestant { player, script, random_share, rng }
     }
 }
 
@@ -76,6 +80,8 @@ pub struct Contestant<'a, B: Bitboard> {
     player: Box<dyn Player<B> + 'a>,
     /// The script being followed, if any. It chooses for the whole side, before any seat is asked.
     script: Option<ScriptRun<'a>>,
+    /// The share of its decisions that the player is not asked about, and that are made at random.
+    random_share: f32,
     rng: Rng,
 }
 
@@ -87,6 +93,9 @@ impl<B: Bitboard> Contestant<'_, B> {
 
     /// Chooses the step of the seat that the session is asking.
     pub fn decide(&mut self, session: &dyn Session<'_, B>) -> Result<Decision, Withdrawal> {
+        if self.random_share > 0.0 && self.rng.random::<f32>() < self.random_share {
+            return Ok((*session.legal_actions().choose(&mut self.rng).expect(HAS_A_MOVE)).into());
+        }
         let Some(script) = &mut self.script else {
             return self.player.decide(session.view(), &mut self.rng);
         };

@@ -51,11 +51,21 @@ pub struct NetPlay {
     /// Whether a general reads his officers' reports. Their worth is measured against a general who
     /// does not.
     pub reads_mail: bool,
+    /// The share of its decisions that are made at random instead, which weakens it by degrees.
+    #[serde(default)]
+    pub random_share: f32,
+}
+
+impl NetPlay {
+    /// Play at full strength.
+    pub fn new(search: SearchOptions) -> Self {
+        Self { search, reads_mail: true, random_share: 0.0 }
+    }
 }
 
 impl PlayerSpec {
     pub fn net(net: NetId, search: SearchOptions) -> Self {
-        Self::Net(net, NetPlay { search, reads_mail: true })
+        Self::Net(net, NetPlay::new(search))
     }
 
     /// A net with the usual search for matches, at this many simulations per move.

@@ -21,6 +21,17 @@ impl<B: Bitboard> Rules<B> {
         self.playable(start)
     }
 
+    /// Whether turning the board this way gives each officer's files to one officer of the enemy's.
+    fn commands_match(&self, way: Orientation) -> bool {
+        let turned = |file: u8| self.board.file(way.apply(self.board, self.board.square(file, 0)));
+        let officer_of =
+            |file: u8| self.def.officers.iter().position(|post| post.files.contains(&file));
+        (1..self.board.files).all(|file| {
+            (officer_of(file) == officer_of(file - 1))
+                == (officer_of(turned(file)) == officer_of(turned(file - 1)))
+        })
+    }
+
     fn playable(&self, position: Position<B>) -> Option<Position<B>> {
         let checked = fen::parse(self, &fen::write(self, &position)).ok();
         checked.filter(|position| position.outcome(self).is_none())
@@ -36,7 +47,7 @@ impl<B: Bitboard> Rules<B> {
                     && start.castling.has(counterpart) == start.castling.has(square)
             })
         };
-        self.symmetries().any(mirrored)
+        self.symmetries().any(|way| mirrored(way) && self.commands_match(way))
             && start.hand(Color::White).eq(start.hand(Color::Black))
             && start.checks_left(Color::White) == start.checks_left(Color::Black)
             && start.en_passant.is_empty()

@@ -14,6 +14,7 @@ pub mod libtorch;
 pub mod matches;
 pub mod output;
 pub mod rate;
+pub mod replicates;
 pub mod report;
 pub mod speed;
 pub mod train;

@@ -3,12 +3,12 @@
 use std::time::Instant;
 
 use agoge_search::Budget;
-use agoge_verdict::Verdict;
+use agoge_verdict::{Verdict, text};
 use anyhow::Result;
 
 use crate::libtorch::Device;
 use crate::train::{HeldRun, train};
-use crate::{Job, report};
+use crate::{Interrupted, Job, Observer, replicates, report};
 
 /// The share of the time that goes to training. The rest goes to measuring.
 pub const TRAINING_SHARE: f64 = 0.7;
@@ -18,21 +18,75 @@ pub fn measured_games(games: u64) -> Budget {
     Budget::Games((games / 20).clamp(40, 5000))
 }
 
-/// Trains a run and then measures it. A deadline covers both stages, and a number of games is that
-/// of the training.
+/// The share of the time that goes to the replicates. In the rest of the training's share, the run's
+/// own player learns from all their games.
+const REPLICATES_SHARE: f64 = 0.6;
+
+/// Trains a run, with any replicates that it has, and measures it. A budget of time covers all of
+/// that, and a budget of games is that of the training.
 pub fn rate(held: &HeldRun, budget: Budget, device: Device, job: &Job) -> Result<Verdict> {
-    let (training, measuring) = match budget {
-        Budget::Games(games) => (budget, measured_games(games)),
-        Budget::Until(deadline) => {
-            let now = Instant::now();
-            (
-                Budget::Until(
-                    now + deadline.saturating_duration_since(now).mul_f64(TRAINING_SHARE),
-                ),
-                budget,
-            )
+    let began = Instant::now();
+    let first = |share: f64| {
+        let until =
+            |deadline: Instant| began + deadline.saturating_duration_since(began).mul_f64(share);
+        budget.deadline().map(until).map_or(budget, Budget::Until)
+    };
+    let summary = match held.run.replicate_count() {
+        1 => train(held, first(TRAINING_SHARE), device, job)?,
+        _ => {
+            train_with_replicates(held, [REPLICATES_SHARE, TRAINING_SHARE].map(first), device, job)?
         }
     };
-    job.observer.note(&train(held, training, device, job)?);
+    job.observer.note(&summary);
+    let measuring = if let Budget::Games(games) = budget { measured_games(games) } else { budget };
     report::report(&held.run, &held.lock, measuring, None, device, job)
+}
+
+/// Trains the replicates, and then the run's own player on their games. Says in a line what was done.
+fn train_with_replicates(
+    held: &HeldRun,
+    [apart, together]: [Budget; 2],
+    device: Device,
+    job: &Job,
+) -> Result<String> {
+    let (run, before) = (&held.run, held.run.games_learned()?);
+    let (count, name, path) = (run.replicate_count(), &run.variant().name, run.path().display());
+    let verb = if before == 0 { "Learning" } else { "Resuming" };
+    job.observer
+        .note(&format!("{verb} {name} {count} times over in {path} (threads: {})", job.threads));
+    replicates::train(held, apart, device, job)?;
+    if job.stop.was_requested() {
+        return Err(Interrupted(
+            "The replicates are saved. The same command goes on from there.".to_owned(),
+        )
+        .into());
+    }
+
+    run.pool_replicates()?;
+    let _stage = job.stage("Pooling the replicates' games", None);
+    let quiet = Job { observer: &WithinStage(job.observer), ..job.clone() };
+    // A budget of games has been spent on the replicates, so the run only learns from theirs.
+    train(held, together.deadline().map_or(Budget::Games(0), Budget::Until), device, &quiet)?;
+    while together.deadline().is_none() && !run.inbox().arrivals().is_empty() {
+        train(held, Budget::Games(0), device, &quiet)?;
+    }
+    let all = run.games_learned()?;
+    Ok(format!(
+        "Played {} training games; {path} now has {}.",
+        text::count(all - before),
+        text::count(all)
+    ))
+}
+
+/// Passes on a part's progress and warnings, within a stage that the caller has begun.
+struct WithinStage<'a>(&'a dyn Observer);
+
+impl Observer for WithinStage<'_> {
+    fn advance(&self, games: u64, detail: &dyn Fn(f64) -> String) {
+        self.0.advance(games, detail);
+    }
+
+    fn warn(&self, text: &str) {
+        self.0.warn(text);
+    }
 }

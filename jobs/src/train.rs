@@ -31,7 +31,7 @@ pub struct Changes {
 }
 
 impl Changes {
-    fn apply(&self, mut settings: Settings) -> Result<Settings> {
+    pub(crate) fn apply(&self, mut settings: Settings) -> Result<Settings> {
         if self.design == Some(Design::Residual) && settings.resnet().is_none() {
             settings = settings.for_a_resnet()?;
         }

@@ -7,6 +7,5 @@ mod pool;
 pub mod remote_worker;
 mod worker;
 
-pub use core_time::core_time;
 pub use pool::{Games, Plan, SelfPlayPool, ThreadDied};
 pub use worker::Worker;

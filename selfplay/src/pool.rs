@@ -15,6 +15,7 @@ use agoge_store::record::GameRecord;
 use agoge_store::settings::Settings;
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 
+use crate::core_time::{process_time, thread_time};
 use crate::worker::Worker;
 
 /// The capacity of the channel that carries finished games to the leading thread.
@@ -51,6 +52,8 @@ pub struct SelfPlayPool<'a, B: Bitboard> {
     /// The number of the first game that is beyond the budget.
     game_limit: u64,
     simulations: AtomicU64,
+    /// The processor time of the games that threads other than the leader have played.
+    helpers_nanoseconds: AtomicU64,
     death: Mutex<Option<ThreadDied>>,
 }
 
@@ -76,6 +79,7 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
             next_game: AtomicU64::new(first_game),
             game_limit,
             simulations: AtomicU64::new(0),
+            helpers_nanoseconds: AtomicU64::new(0),
             death: Mutex::default(),
         })
     }
@@ -99,6 +103,18 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
     /// The simulations that the pool's games have used so far.
     pub fn simulations(&self) -> u64 {
         self.simulations.load(Ordering::Relaxed)
+    }
+
+    /// A clock of this pool's processor time, for its leading thread to read. It leaves out other pools
+    /// in the process, unless nets run in batches: their threads belong to no pool.
+    pub fn core_time(&self) -> Duration {
+        match self.plan.accelerator {
+            Some(_) => process_time(),
+            None => {
+                thread_time()
+                    + Duration::from_nanos(self.helpers_nanoseconds.load(Ordering::Relaxed))
+            }
+        }
     }
 
     /// Whether the last game of the budget has begun.
@@ -152,8 +168,12 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
             for _ in 0..batched.unwrap_or(self.plan.threads - 1) {
                 let sender = sender.clone();
                 let play = move || {
-                    let mut worker = worker();
+                    let (mut worker, mut counted) = (worker(), Duration::ZERO);
                     while self.play(&mut worker).is_some_and(|record| sender.send(record).is_ok()) {
+                        let more = thread_time() - counted;
+                        self.helpers_nanoseconds
+                            .fetch_add(more.as_nanos() as u64, Ordering::Relaxed);
+                        counted += more;
                     }
                 };
                 if let Err(error) =

@@ -8,7 +8,7 @@ use agoge_search::{Budget, Stop};
 use agoge_store::record::GameRecord;
 use agoge_store::{Arrival, Run, RunError};
 
-use crate::core_time;
+use crate::core_time::process_time;
 use crate::pool::{Games, Plan, SelfPlayPool, ThreadDied};
 
 /// The longest time between shards, and so the most play that `kill -9` can cost. The interval
@@ -69,7 +69,7 @@ pub fn work<B: Bitboard>(
         delivered,
         unsaved: Vec::new(),
         last_delivery: Instant::now(),
-        core_time_delivered: core_time(),
+        core_time_delivered: process_time(),
     };
     let worked = pool.work(|games| uploader.lead(&pool, games));
     uploader.deliver()?;
@@ -138,7 +138,7 @@ impl Uploader<'_> {
         if self.unsaved.is_empty() {
             return Ok(());
         }
-        let core_milliseconds = (core_time() - self.core_time_delivered).as_millis() as u64;
+        let core_milliseconds = (process_time() - self.core_time_delivered).as_millis() as u64;
         let Delivered { worker, shards, games } = &mut self.delivered;
         self.run.inbox().deliver(
             Arrival { worker: *worker, number: *shards, core_milliseconds },

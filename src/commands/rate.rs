@@ -1,16 +1,35 @@
 //! `agoge rate`: trains, and then reports.
 
 use agoge_jobs::rate::rate;
+use agoge_jobs::replicates::{self, MAX_REPLICATES};
 use anyhow::Result;
+use clap::value_parser;
 
-pub use super::train::Args;
 use super::{report, train};
 use crate::interrupt;
 use crate::options::budget;
 
-pub fn run(args: &Args) -> Result<()> {
-    let budget = budget(args.games, args.time);
-    let (job, device) = (args.machine.job(interrupt::catch()?), args.device.find()?);
-    let held = train::hold(args, &job)?;
+#[derive(clap::Args)]
+#[group(id = "rating")]
+pub struct Args {
+    #[command(flatten)]
+    training: train::Args,
+    /// Players to train from different seeds, so that the intervals cover the seed. A run keeps its
+    /// number [default: 4 to 12, by the budget; 1 for a very small one]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_REPLICATES as i64))]
+    replicates: Option<u8>,
+}
+
+pub fn run(Args { training, replicates }: &Args) -> Result<()> {
+    let budget = budget(training.games, training.time);
+    let (job, device) = (training.resources.job(interrupt::catch()?), training.device.find()?);
+    let mut held = train::hold(training, &job)?;
+    replicates::plan(
+        &mut held,
+        replicates.map(usize::from),
+        budget,
+        &train::changes(training)?,
+        job.threads,
+    )?;
     report::print(&held.run, &rate(&held, budget, device, &job)?)
 }

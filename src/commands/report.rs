@@ -63,7 +63,7 @@ pub fn print(run: &Run, verdict: &Verdict) -> Result<()> {
         )
     };
     say!("The verdict on {}\n", verdict.variant);
-    for answer in &verdict.answers {
+    for answer in verdict.all_answers() {
         say!("{} {}. (Evidence: {}.)", answer.question, answer.headline, answer.evidence);
         for figure in &answer.figures {
             say!("  {:<22}{:>13}  ({})", figure.label, figure.value, figure.interval);

@@ -26,7 +26,7 @@ pub struct Args {
     /// The run directory [default: runs/NAME-HASH]
     #[arg(long, value_name = "RUN")]
     out: Option<PathBuf>,
-    /// A TOML file of settings, or a preset: default, quick, gpu, resnet, fog, command
+    /// A TOML file of settings, or a preset: default, quick, gpu, resnet, fog, command, replicates
     #[arg(long, value_name = "FILE")]
     config: Option<String>,
     /// The design of net, which a run keeps [default: sparse]
@@ -56,11 +56,22 @@ pub fn hold(args: &Args, job: &Job) -> Result<HeldRun> {
         let path = Run::default_path(&variant);
         (variant, path)
     };
+
+    let checking_time = (args.time / 30).min(Duration::from_secs(1));
+    train::hold(
+        variant,
+        args.out.as_ref().unwrap_or(&usual_path),
+        &changes(args)?,
+        checking_time,
+        job,
+    )
+}
+
+/// How the arguments change a run's settings.
+pub fn changes(args: &Args) -> Result<Changes> {
     let config = args.config.as_deref().map(input::config).transpose()?;
-    let changes = Changes {
+    Ok(Changes {
         design: args.net.map(Into::into),
         config: config.map(|(name, text)| (name.to_owned(), text)),
-    };
-    let checking_time = (args.time / 30).min(Duration::from_secs(1));
-    train::hold(variant, args.out.as_ref().unwrap_or(&usual_path), &changes, checking_time, job)
+    })
 }

@@ -68,6 +68,16 @@ pub(crate) fn write(
     write_atomically(path, &bytes)
 }
 
+/// Gives a file that never changes a second name, unless that name is taken.
+pub(crate) fn link(original: &Path, path: &Path) -> Result<(), RunError> {
+    fs::create_dir_all(path.parent().unwrap_or(path)).map_err(RunError::io(path))?;
+    if path.exists() || fs::hard_link(original, path).is_ok() {
+        return Ok(());
+    }
+    // Some file systems, such as exFAT, have no links.
+    write_atomically(path, &fs::read(original).map_err(RunError::io(original))?)
+}
+
 fn checksum(header: &[u8], payload: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(header);

@@ -37,6 +37,11 @@ pub struct Arrival {
 }
 
 impl Inbox {
+    /// Adds a shard that is already a file of a run with these rules.
+    pub(crate) fn link(&self, arrival: Arrival, shard: &Path) -> Result<(), RunError> {
+        file::link(shard, &self.path(arrival))
+    }
+
     pub(crate) fn new(run: &Path, rules_hash: u64) -> Self {
         Self { folder: run.join("inbox"), workers: run.join("workers"), rules_hash }
     }

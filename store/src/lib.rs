@@ -7,6 +7,7 @@ mod inbox;
 mod levels;
 mod migration;
 pub mod record;
+mod replicates;
 mod roster;
 mod run;
 pub mod settings;

@@ -12,15 +12,17 @@ const MAX_WIDTH: u32 = 1024;
 /// The floor to which lambda falls as a run ages, unless it was set lower from the start.
 const MIN_LAMBDA: f32 = 0.8;
 
+const REPLICATES_PRESET: &str = include_str!("../../configs/replicates.toml");
 const RESNET_PRESET: &str = include_str!("../../configs/resnet.toml");
 
 /// The presets of `configs/`, which `--config` knows by name.
-pub const PRESETS: [(&str, &str); 6] = [
+pub const PRESETS: [(&str, &str); 7] = [
     ("default", include_str!("../../configs/default.toml")),
     ("command", include_str!("../../configs/command.toml")),
     ("fog", include_str!("../../configs/fog.toml")),
     ("gpu", include_str!("../../configs/gpu.toml")),
     ("quick", include_str!("../../configs/quick.toml")),
+    ("replicates", REPLICATES_PRESET),
     ("resnet", RESNET_PRESET),
 ];
 
@@ -188,6 +190,11 @@ impl Settings {
     /// These settings, changed to suit a small residual net.
     pub fn for_a_resnet(&self) -> Result<Self, SettingsError> {
         self.with_toml("resnet", RESNET_PRESET)
+    }
+
+    /// These settings, with the wider play that makes replicates agree.
+    pub fn for_replicates(&self) -> Result<Self, SettingsError> {
+        self.with_toml("replicates", REPLICATES_PRESET)
     }
 
     /// The residual net's shape, or `None` if the net is the sparse one.

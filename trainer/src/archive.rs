@@ -103,9 +103,10 @@ impl<'a> Archive<'a> {
                 remembered.map_err(|cause| RunError::damaged(&shards.path(number), cause))?;
             }
         }
-        // Nothing recorded the time that the uncounted games took; the earlier pace stands in.
-        self.experience.core_seconds *=
-            self.experience.positions as f64 / counted.positions.max(1) as f64;
+        // Nothing recorded the time that the uncounted games took; the earlier pace stands in. A
+        // checkpoint after only a few positions gives no pace, and at most as much time again was lost.
+        let growth = self.experience.positions as f64 / counted.positions.max(1) as f64;
+        self.experience.core_seconds *= growth.clamp(1.0, 2.0);
         self.next_shard = self.next_shard.max(numbers.last().map_or(0, |last| last + 1));
         Ok(())
     }

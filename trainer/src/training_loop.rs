@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use agoge_engine::{Bitboard, Rules};
 use agoge_selfplay::remote_worker::{MAX_SHARD_GAMES, SHARD_INTERVAL};
-use agoge_selfplay::{Games, Plan, SelfPlayPool, core_time};
+use agoge_selfplay::{Games, Plan, SelfPlayPool};
 use agoge_store::record::GameRecord;
 use agoge_store::{Arrival, Experience, Run, RunError, RunLock};
 
@@ -43,7 +43,7 @@ pub fn train<B: Bitboard>(
         archive,
         before,
         began: Instant::now(),
-        core_time_before: core_time(),
+        core_time_before: pool.core_time(),
         busy: Duration::ZERO,
         remote_core_seconds: 0.0,
         is_bottleneck: false,
@@ -162,12 +162,13 @@ impl<B: Bitboard> Trainer<'_, B> {
     fn adopt(&mut self, arrival: Arrival) -> Result<u64, RunError> {
         let inbox = self.run.inbox();
         let (records, mut positions) = (inbox.read(arrival)?, self.archive.experience.positions);
-        for record in &records {
+        let damaged = |cause| RunError::damaged(&inbox.path(arrival), cause);
+        // A shard is learned from whole or not at all.
+        let games: Result<Vec<_>, _> =
+            records.iter().map(|record| record.replay(self.rules)).collect();
+        for (record, game) in records.iter().zip(games.map_err(damaged)?) {
             positions += record.positions();
-            let added = record
-                .replay(self.rules)
-                .and_then(|game| self.learner.add(record, &game, positions));
-            added.map_err(|cause| RunError::damaged(&inbox.path(arrival), cause))?;
+            self.learner.add(record, &game, positions).map_err(damaged)?;
         }
         self.archive.adopt(arrival, &records)?;
         self.remote_core_seconds += arrival.core_milliseconds as f64 / 1e3;
@@ -179,11 +180,10 @@ impl<B: Bitboard> Trainer<'_, B> {
         observer.progress(&progress);
         // A queue that grew while no trainer ran says nothing of this one's pace.
         let is_settled = self.began.elapsed() > 3 * SHARD_INTERVAL && progress.share_busy > 0.9;
-        let has_workers = self.remote_core_seconds > 0.0;
         if is_settled
-            && has_workers
             && progress.is_bottleneck()
             && !std::mem::replace(&mut self.is_bottleneck, true)
+            && self.run.inbox().has_had_workers()
         {
             observer.warn(&format!(
                 "the trainer is the bottleneck: it has time for {:.0}% of the steps that the games call for. \
@@ -195,7 +195,8 @@ impl<B: Bitboard> Trainer<'_, B> {
 
     fn progress(&mut self, pool: &SelfPlayPool<B>) -> Progress {
         let elapsed = self.began.elapsed();
-        let spent = (core_time() - self.core_time_before).as_secs_f64() + self.remote_core_seconds;
+        let spent =
+            (pool.core_time() - self.core_time_before).as_secs_f64() + self.remote_core_seconds;
         self.archive.experience.core_seconds = self.before.core_seconds + spent;
         self.archive.experience.steps = self.learner.optimiser.steps;
         let steps = (self.learner.optimiser.steps - self.before.steps + 1) as f64;

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Answer;
-use crate::verdict::{Games, Spent};
+use crate::verdict::{Games, Replicate, Spent};
 
 /// The headline figures of a verdict. It is all that the atlas stores of one.
 #[derive(Deserialize, Serialize)]
@@ -25,6 +25,14 @@ pub struct Digest {
     pub games: Games,
     pub budget: Spent,
     pub flags: Vec<String>,
+    /// This key and the next two are left out where a verdict lacks them, so that its small form stays
+    /// as it was.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sides: Option<Answer>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gap_in_pawns: Option<Estimate>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replicates: Vec<Replicate>,
     #[serde(default)]
     pub answers: Vec<Answer>,
     pub white_score: Estimate,
@@ -43,6 +51,11 @@ struct Depth {
 }
 
 impl Digest {
+    /// Every answer, in the order in which they are shown.
+    pub fn all_answers(&self) -> impl Iterator<Item = &Answer> {
+        self.sides.iter().chain(&self.answers)
+    }
+
     /// Reads a whole `verdict.json` or a digest of one. `path` only names the file in errors.
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, RunError> {
         let (text, damaged) = (decode(bytes), |error| RunError::damaged(path, error));
@@ -72,6 +85,7 @@ impl Digest {
             ("unfinished_rate", share(self.unfinished_rate)),
             ("first_move", self.first_move.is_none_or(any)),
             ("army", self.army.is_none_or(any)),
+            ("gap_in_pawns", self.gap_in_pawns.is_none_or(any)),
             ("depth", self.elo_range().is_none_or(any)),
             ("piece_values", self.piece_values.values().copied().all(any)),
         ];

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use agoge_arena::statistics::{PairedGame, Tally};
-use agoge_engine::{Color, Outcome};
+use agoge_engine::{BySide, Color, Outcome};
 use agoge_store::Experience;
 
 use crate::verdict::{Activity, Sample, Tactic};
@@ -11,8 +11,10 @@ use crate::verdict::{Activity, Sample, Tactic};
 /// Everything that a verdict is made from.
 pub struct Measurements {
     pub variant: VariantFacts,
-    /// The training behind the newest net.
+    /// The training behind the run's own newest net, which is its strongest.
     pub training: Experience,
+    /// The training behind each replicate. There is one entry for a run that was trained as one player.
+    pub replicates: Vec<Experience>,
     /// The simulations for each move of the main experiment.
     pub simulations: u32,
     pub balance: BalanceCounts,
@@ -21,10 +23,18 @@ pub struct Measurements {
     pub proof: Option<Proof>,
     pub ladder: LadderCounts,
     pub strategies: Vec<StrategyCount>,
-    /// Weaker players against themselves, the weakest first.
-    pub weaker: Vec<(Player, Count)>,
+    pub trend: TrendCounts,
+    /// The main experiment with White a few pawns short, if there are pawns to give.
+    pub handicap: Option<HandicapCounts>,
     pub material: MaterialSamples,
     pub officers: Option<OfficerCounts>,
+}
+
+impl Measurements {
+    /// The mean strength of the players of the main experiment.
+    pub fn main_player(&self) -> Player {
+        Player::mean_of(self.replicates.iter(), self.simulations)
+    }
 }
 
 /// What the rules alone say.
@@ -40,35 +50,92 @@ pub struct VariantFacts {
     pub is_symmetric: bool,
 }
 
-/// One side's results in some games, of which there is at least one.
-#[derive(Clone, Copy, Debug)]
-pub struct Count {
-    pub tally: Tally,
-    /// How many of the games differ in their moves.
-    pub distinct: u64,
+/// White's results among some nets, by which of them had White and which had Black.
+#[derive(Clone, Debug)]
+pub struct CrossTable {
+    nets: usize,
+    tallies: Vec<Tally>,
 }
 
-/// The strength of one of the run's players. Random play has no training and no simulations.
+impl CrossTable {
+    /// `tally` gives the results of the first net with White against the second.
+    pub fn new(nets: usize, mut tally: impl FnMut(usize, usize) -> Tally) -> Self {
+        Self {
+            nets,
+            tallies: (0..nets * nets).map(|cell| tally(cell / nets, cell % nets)).collect(),
+        }
+    }
+
+    pub fn nets(&self) -> usize {
+        self.nets
+    }
+
+    /// The results of the games whose White and Black are wanted.
+    pub fn among(&self, is_wanted: impl Fn(usize, usize) -> bool) -> Tally {
+        let cells = self.tallies.iter().enumerate();
+        cells
+            .filter(|(cell, _)| is_wanted(cell / self.nets, cell % self.nets))
+            .map(|(_, &tally)| tally)
+            .sum()
+    }
+
+    pub fn all(&self) -> Tally {
+        self.among(|_, _| true)
+    }
+}
+
+/// The strength of a kind of player. Random play has no training and no simulations.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Player {
-    pub training: Experience,
+    /// The training of one net, or the mean of the replicates' nets.
+    pub games: u64,
+    pub core_seconds: f64,
     pub simulations: u32,
+    /// Whether a share of its moves are made at random.
+    pub is_diluted: bool,
 }
 
-/// The main experiment: the run's last few nets, each against itself.
+impl Player {
+    /// The mean strength of nets with these trainings, of which there is at least one.
+    pub fn mean_of<'a>(
+        trainings: impl ExactSizeIterator<Item = &'a Experience> + Clone,
+        simulations: u32,
+    ) -> Self {
+        let count = trainings.len();
+        Self {
+            games: trainings.clone().map(|training| training.games).sum::<u64>() / count as u64,
+            core_seconds: trainings.map(|training| training.core_seconds).sum::<f64>()
+                / count as f64,
+            simulations,
+            is_diluted: false,
+        }
+    }
+}
+
+/// The main experiment. Replicates play each other and themselves. In a run that has none, its last
+/// few nets each play themselves, and the newest is the first in the table.
 pub struct BalanceCounts {
-    pub usual: PanelCounts,
+    pub usual: CrossTable,
+    /// How many of the usual games differ in their moves.
+    pub distinct: u64,
     /// The games in which the other side moved first, where that is a different game.
-    pub swapped: Option<PanelCounts>,
-    /// The usual games of the newer half of the nets, and those of the older half.
-    pub halves: Option<[Count; 2]>,
+    pub swapped: Option<CrossTable>,
 }
 
-/// White's results from one start.
-pub struct PanelCounts {
-    pub all: Count,
-    /// Each net's own games, the newest net first.
-    pub by_net: Vec<Option<Count>>,
+/// The main experiment at other strengths. Each is absent if there was no time or no such player.
+#[derive(Default)]
+pub struct TrendCounts {
+    pub random: Option<CrossTable>,
+    /// The nets as they were after a part of their training, at the main experiment's search.
+    pub younger: Option<(Player, CrossTable)>,
+    /// The newest nets with a deeper search.
+    pub deeper: Option<(Player, CrossTable)>,
+}
+
+/// The main experiment with some of White's most numerous pieces taken away.
+pub struct HandicapCounts {
+    pub pawns: u32,
+    pub table: CrossTable,
 }
 
 /// The lengths and endings of the main experiment's games from the usual start.
@@ -77,8 +144,8 @@ pub struct GameCounts {
     pub plies: Vec<u32>,
     /// How often the lead changed hands in each game.
     pub lead_changes: Vec<u32>,
-    /// The games that ended in each way.
-    pub endings: Vec<(Outcome, u64)>,
+    /// Each way in which games ended, with a table in which those games are the wins.
+    pub endings: Vec<(Outcome, CrossTable)>,
     /// A typical game for each result, and each side's shortest win.
     pub samples: Vec<Sample>,
 }
@@ -102,7 +169,7 @@ pub struct HabitCounts {
 pub struct OpeningCount {
     pub uci: String,
     pub san: String,
-    pub count: Count,
+    pub tally: Tally,
     pub replies: Vec<OpeningCount>,
 }
 
@@ -114,7 +181,8 @@ pub struct Proof {
 
 /// The matches that measure depth.
 pub struct LadderCounts {
-    /// Random play, an untrained net, the run's nets by age, and then its newest searching deeper.
+    /// Random play, an untrained net, a young net less and less diluted, the nets by age, and then the
+    /// newest searching deeper.
     pub players: Vec<Player>,
     /// The index in `players` of the newest net with the fewest simulations.
     pub newest: usize,
@@ -131,15 +199,15 @@ impl LadderCounts {
 pub struct PairingCount {
     pub first: usize,
     pub second: usize,
-    /// The first player's results with each side that it has had.
-    pub by_side: Vec<Count>,
+    /// The first player's results, for each replicate that it was drawn from.
+    pub by_replicate: Vec<Tally>,
 }
 
 /// One side's results with a tactic, against the strongest player.
 pub struct StrategyCount {
     pub tactic: Tactic,
     pub side: Color,
-    pub count: Count,
+    pub tally: Tally,
     /// The tactic's game with the best result, and among those the shortest.
     pub best_game: Sample,
 }
@@ -153,6 +221,8 @@ pub struct MaterialSamples {
     pub unit: Option<usize>,
     /// The start position's entry in every column.
     pub start: Vec<f64>,
+    /// How many pieces of each column each side starts with.
+    pub armies: BySide<Vec<f64>>,
     pub games: Vec<SampledGame>,
 }
 
@@ -160,24 +230,29 @@ pub struct MaterialSamples {
 pub struct SampledGame {
     pub samples: Vec<Vec<f64>>,
     pub result: f64,
+    /// The replicate that played it, or that had White.
+    pub replicate: usize,
 }
 
 /// What the officers and the generals did.
 pub struct OfficerCounts {
     pub names: Vec<String>,
-    /// The team against itself with a general who reads no mail.
-    pub against_unread: Vec<PairedGame>,
+    /// The team against itself with a general who reads no mail, each game with its replicate.
+    pub against_unread: Vec<(usize, PairedGame)>,
     /// The largest command's share of the material at the start.
     pub largest_command_at_start: f64,
     pub games: Vec<OfficerShares>,
 }
 
-/// The figures of one game with officers, both sides together. Each is a share from 0 to 1, which
-/// the field of the same name in `ChainOfCommand` explains.
+/// The figures of one game with officers, both sides together. The field of the same name in
+/// `ChainOfCommand` explains each.
 #[derive(Default)]
 pub struct OfficerShares {
+    pub replicate: usize,
     pub own_pieces_misplaced: f64,
     pub enemy_pieces_misplaced: f64,
+    /// The number of reports that were delivered, and how many of them were each kind of claim.
+    pub reports: f64,
     pub claims: f64,
     pub false_claims: f64,
     pub invented_claims: f64,

@@ -20,6 +20,10 @@ pub fn whole(number: f64) -> String {
     format!("{}{}", if number <= -0.5 { "-" } else { "" }, count(number.abs().round() as u64))
 }
 
+pub fn tenths(number: f64) -> String {
+    format!("{:.1}", (10.0 * number).round() / 10.0 + 0.0)
+}
+
 pub fn hundredths(number: f64) -> String {
     format!("{:.2}", (100.0 * number).round() / 100.0 + 0.0)
 }

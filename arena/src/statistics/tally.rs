@@ -1,5 +1,7 @@
 //! Wins, draws and losses.
 
+use std::iter::Sum;
+
 use agoge_engine::{Color, Outcome, Payoff};
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +12,17 @@ pub struct Tally {
     pub draws: u64,
     pub losses: u64,
     pub unfinished: u64,
+}
+
+impl Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |sum, more| Self {
+            wins: sum.wins + more.wins,
+            draws: sum.draws + more.draws,
+            losses: sum.losses + more.losses,
+            unfinished: sum.unfinished + more.unfinished,
+        })
+    }
 }
 
 impl Tally {

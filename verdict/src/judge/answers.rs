@@ -3,30 +3,16 @@
 use agoge_arena::statistics::Estimate;
 
 use super::draws::are_many;
-use super::flags::{FEWEST_GAMES, WORKING_SCORE};
+use super::evidence::{ELO_MARGINS, SHARE_MARGINS, at_best, evidence};
+use super::flags::{DEADLY_DRAWS, FEWEST_GAMES, WORKING_SCORE};
+use super::sides::{EQUAL_MARGIN, is_within};
 use crate::text::{self, core_time, percent};
 use crate::verdict::{Answer, Cause, ChainOfCommand, Evidence, Figure, Flag, Verdict};
 
-/// Evidence is strong if an interval's margin is at most `strong`, and weak if it is over `weak`.
-struct Margins {
-    strong: f64,
-    weak: f64,
-}
-
-const SHARE_MARGINS: Margins = Margins { strong: 0.03, weak: 0.08 };
-const ELO_MARGINS: Margins = Margins { strong: 100.0, weak: 300.0 };
-
+/// The first move is worth little or nothing if its whole interval is this near to zero.
+pub const NEGLIGIBLE: f64 = 0.03;
+const CANNOT_TELL: &str = "These games cannot tell";
 const TOO_LITTLE_TIME: &str = "Too little time to tell";
-
-impl Figure {
-    fn new(label: &str, estimate: Estimate, format: fn(f64) -> String, unit: &str) -> Self {
-        Self {
-            label: label.into(),
-            value: format(estimate.value) + unit,
-            interval: text::range(estimate, format),
-        }
-    }
-}
 
 /// The four answers of every verdict, and a fifth for a game with officers.
 pub fn answers(verdict: &Verdict) -> Vec<Answer> {
@@ -36,14 +22,6 @@ pub fn answers(verdict: &Verdict) -> Vec<Answer> {
 
 fn has(verdict: &Verdict, flag: Flag) -> bool {
     verdict.flags.contains(&flag)
-}
-
-fn evidence(verdict: &Verdict, margin: f64, Margins { strong, weak }: Margins) -> Evidence {
-    match margin {
-        _ if margin > weak || has(verdict, Flag::Undertrained) => Evidence::Weak,
-        _ if margin > strong => Evidence::Moderate,
-        _ => Evidence::Strong,
-    }
 }
 
 fn depth(verdict: &Verdict) -> Answer {
@@ -116,7 +94,9 @@ fn strategies(verdict: &Verdict) -> Answer {
                     best.name.words()
                 ),
             };
-            ("None was found".to_owned(), detail + proof)
+            let headline =
+                if best.score.value < WORKING_SCORE { "None was found" } else { CANNOT_TELL };
+            (headline.to_owned(), detail + proof)
         }
     };
     let agrees = |score: Estimate| {
@@ -132,14 +112,15 @@ fn strategies(verdict: &Verdict) -> Answer {
             .collect(),
         evidence: match best {
             _ if winner.is_some() => Evidence::Proved,
-            Some(best) if !has(verdict, Flag::Undertrained) => {
-                if agrees(best.score) {
-                    Evidence::Strong
-                } else {
-                    Evidence::Moderate
-                }
+            Some(best) if agrees(best.score) => at_best(verdict),
+            Some(best)
+                if has(verdict, Flag::Undertrained)
+                    || grounds.is_empty() && best.score.value >= WORKING_SCORE =>
+            {
+                Evidence::Weak
             }
-            _ => Evidence::Weak,
+            Some(_) => Evidence::Moderate,
+            None => Evidence::Weak,
         },
         is_flagged: !grounds.is_empty(),
     }
@@ -147,13 +128,18 @@ fn strategies(verdict: &Verdict) -> Answer {
 
 fn draws(verdict: &Verdict) -> Answer {
     let (draws, is_flagged) = (&verdict.draws, has(verdict, Flag::DrawDeath));
+    let may_be_deadly = verdict.draw_rate.high + verdict.unfinished_rate.value >= DEADLY_DRAWS;
     let headline = match draws.cause {
         _ if is_flagged && verdict.results.unfinished > verdict.results.draws => {
             "Its games do not end"
         }
         _ if is_flagged => "Yes",
         _ if verdict.forced.is_none() && verdict.games.measured < FEWEST_GAMES => TOO_LITTLE_TIME,
-        _ if verdict.forced.is_some() || !are_many(verdict.results) => "No",
+        _ if verdict.forced.is_some() && (may_be_deadly || are_many(verdict.results)) => {
+            "Not with best play"
+        }
+        _ if may_be_deadly => "Too early to tell",
+        _ if !are_many(verdict.results) => "No",
         Some(Cause::TooWeakToFinish) | None => "Too early to tell",
         Some(_) => "No, but draws are common",
     };
@@ -200,15 +186,16 @@ fn draws(verdict: &Verdict) -> Answer {
 
 fn first_move(verdict: &Verdict) -> Answer {
     let army = verdict.army.filter(|_| verdict.games.swapped > 0);
-    let is_decisive =
-        verdict.forced.as_ref().is_some_and(|forced| forced.winner().is_some()) && army.is_none();
+    let is_decisive = verdict.forced.as_ref().is_some_and(|forced| forced.winner().is_some())
+        && verdict.first_move.is_some()
+        && army.is_none();
     let headline = match verdict.first_move {
         None => "Unknown".to_owned(),
         Some(_) if is_decisive => "It decides the game".to_owned(),
-        Some(worth) if worth.covers(0.0) && worth.margin() > SHARE_MARGINS.strong => {
-            "These games cannot tell".to_owned()
+        Some(worth) if worth.covers(0.0) && is_within(worth, NEGLIGIBLE) => {
+            "Little or nothing".to_owned()
         }
-        Some(worth) if worth.covers(0.0) => "Little or nothing".to_owned(),
+        Some(worth) if worth.covers(0.0) => CANNOT_TELL.to_owned(),
         Some(worth) if worth.value > 0.0 => format!("It gains {:.1} points", 100.0 * worth.value),
         Some(worth) => format!("It costs {:.1} points", -100.0 * worth.value),
     };
@@ -218,8 +205,11 @@ fn first_move(verdict: &Verdict) -> Answer {
         _ if verdict.first_move.is_none() => {
             "The sides differ, and the other one cannot start from this position.".to_owned()
         }
+        (_, Some(army)) if is_within(army, EQUAL_MARGIN) => {
+            "Apart from the move, the armies are about equal.".to_owned()
+        }
         (_, Some(army)) if army.covers(0.0) => {
-            "Apart from the move, neither side has a clear edge.".to_owned()
+            "These games cannot tell which army is the better.".to_owned()
         }
         (_, Some(army)) => format!(
             "Apart from the move, this player does better with {}'s army.",

@@ -1,82 +1,131 @@
-//! White's score, the draw rate, and the worth of the first move and of the armies.
+//! Who is ahead and why: the first move, the armies, the gap in pawns, and how all that is moving.
 
 use agoge_arena::statistics::{Estimate, Tally};
 
-use super::panel;
-use crate::measurements::{BalanceCounts, Count, VariantFacts};
-use crate::verdict::Drift;
+use super::spread::{Spread, UNBOUNDED, score, share};
+use crate::measurements::{CrossTable, Measurements};
+use crate::verdict::{Change, Drift, Replicate, Training, Trend};
 
-/// A count's estimates take the distinct games as their sample size, since a repeat is no new
-/// evidence.
-impl Count {
-    pub(super) fn score(&self) -> Estimate {
-        Estimate::score(&self.tally, self.distinct as f64)
+/// Past this score for either side, more material hardly shows in the results.
+const SATURATED_SCORE: f64 = 0.97;
+
+/// With W1 and W2 as White's score moving first and second: (W1 - W2) / 2 and (W1 + W2) / 2 - 0.5.
+pub fn first_move_and_army(
+    measured: &Measurements,
+    spread: Spread,
+) -> Option<(Estimate, Estimate)> {
+    let (usual, white_starts) = (&measured.balance.usual, measured.variant.starter.pick(1.0, -1.0));
+    if measured.variant.is_symmetric {
+        return Some((
+            spread.score(usual).scaled(white_starts, -white_starts / 2.0),
+            Estimate::exact(0.0),
+        ));
     }
+    let both = [usual, measured.balance.swapped.as_ref()?];
+    Some((
+        spread.of_tables(both, -0.5..=0.5, |[usual, swapped]| {
+            score(usual).minus(score(swapped)).scaled(white_starts / 2.0, 0.0)
+        }),
+        spread.of_tables(both, -0.5..=0.5, |[usual, swapped]| {
+            score(usual).plus(score(swapped)).scaled(0.5, -0.5)
+        }),
+    ))
+}
 
-    /// Estimates the share that `games` make of all the games counted.
-    pub(super) fn share(&self, games: u64) -> Estimate {
-        Estimate::share(games as f64 / self.tally.games() as f64, self.distinct as f64)
+/// White's score as log-odds, in which a pawn is worth about the same whoever is ahead.
+fn log_odds(Estimate { value, low, high }: Estimate) -> Estimate {
+    let logit = |score: f64| {
+        score.clamp(1e-3, 1.0 - 1e-3).ln() - (1.0 - score).clamp(1e-3, 1.0 - 1e-3).ln()
+    };
+    Estimate { value: logit(value), low: logit(low), high: logit(high) }
+}
+
+/// White's lead over what one pawn costs it. There is none if a pawn does not surely help White, or if
+/// the game is too lopsided to show by how much.
+pub fn gap_in_pawns(measured: &Measurements, spread: Spread) -> Option<Estimate> {
+    let (usual, handicap) = (&measured.balance.usual, measured.handicap.as_ref()?);
+    let pawn = spread.of_tables([usual, &handicap.table], UNBOUNDED, |[level, short]| {
+        log_odds(score(level))
+            .minus(log_odds(score(short)))
+            .scaled(1.0 / f64::from(handicap.pawns), 0.0)
+    });
+    let white = spread.score(usual);
+    if pawn.low <= 0.0 || white.value.max(1.0 - white.value) > SATURATED_SCORE {
+        return None;
+    }
+    // Fieller's interval. The lead's margins come from White's score, so that the two never disagree.
+    let Estimate { value: lead, low: least, high: most } = log_odds(white);
+    let end = |lead_margin: f64, sign: f64| {
+        let pawn_margin = pawn.value - pawn.low;
+        let room = pawn.value.powi(2) - pawn_margin.powi(2);
+        (lead * pawn.value
+            + sign * ((lead * pawn_margin).powi(2) + room * lead_margin.powi(2)).sqrt())
+            / room
+    };
+    Some(Estimate {
+        value: lead / pawn.value,
+        low: end(lead - least, -1.0),
+        high: end(most - lead, 1.0),
+    })
+}
+
+fn draws(tally: Tally) -> Estimate {
+    share(tally, tally.draws)
+}
+
+pub fn trend(measured: &Measurements, spread: Spread) -> Trend {
+    let change = |factor: f64, stronger: &CrossTable, weaker: &CrossTable| {
+        let of = |figure: fn(Tally) -> Estimate| {
+            spread.of_tables([stronger, weaker], -1.0..=1.0, |[after, before]| {
+                figure(after).minus(figure(before))
+            })
+        };
+        Change { factor, white_score: of(score), draw_rate: of(draws) }
+    };
+    let (usual, main) = (&measured.balance.usual, measured.main_player());
+    Trend {
+        training: measured.trend.younger.as_ref().map(|(player, table)| {
+            change(main.games as f64 / player.games.max(1) as f64, usual, table)
+        }),
+        search: measured.trend.deeper.as_ref().map(|(player, table)| {
+            change(f64::from(player.simulations) / f64::from(main.simulations), table, usual)
+        }),
     }
 }
 
-impl BalanceCounts {
-    /// A figure of the usual games and the swapped ones, with the spread among nets in its interval.
-    fn pooled(
-        &self,
-        range: (f64, f64),
-        figure: impl Fn(Count, Option<Count>) -> Option<Estimate>,
-    ) -> Option<Estimate> {
-        let swapped = self.swapped.as_ref();
-        let of_net = |net: usize| {
-            figure(self.usual.by_net[net]?, swapped.and_then(|swapped| swapped.by_net[net]))
+/// The newer half of one run's last nets, less the older half. Replicates have a trend instead.
+pub fn drift(usual: &CrossTable, spread: Spread) -> Option<Drift> {
+    let [newer, older] =
+        [true, false].map(|is_newer| usual.among(|net, _| (net < usual.nets() / 2) == is_newer));
+    (spread.replicates == 1 && newer.games() > 0 && older.games() > 0).then(|| Drift {
+        white_score: score(newer).minus(score(older)),
+        draw_rate: draws(newer).minus(draws(older)),
+    })
+}
+
+pub fn replicates(measured: &Measurements) -> Vec<Replicate> {
+    let replicate = |(nth, training): (usize, &agoge_store::Experience)| {
+        let own = measured
+            .balance
+            .usual
+            .among(|white, black| measured.replicates.len() == 1 || [white, black] == [nth; 2]);
+        let figure = |figure: fn(Tally) -> Estimate| match measured.replicates.len() {
+            _ if own.games() == 0 => None,
+            // The run's own figures are its one replicate's, and must have the same intervals.
+            1 => Some(Spread { replicates: 1 }.of_tables(
+                [&measured.balance.usual],
+                0.0..=1.0,
+                |[tally]| figure(tally),
+            )),
+            _ => Some(figure(own)),
         };
-        let each_net: Vec<Estimate> = (0..self.usual.by_net.len()).filter_map(of_net).collect();
-        Some(panel::widen(
-            figure(self.usual.all, swapped.map(|swapped| swapped.all))?,
-            &each_net,
-            range,
-        ))
-    }
-
-    fn of_usual(&self, figure: impl Fn(Count) -> Estimate) -> Estimate {
-        self.pooled((0.0, 1.0), |usual, _| Some(figure(usual)))
-            .unwrap_or_else(|| figure(self.usual.all))
-    }
-
-    pub(super) fn white_score(&self) -> Estimate {
-        self.of_usual(|count| count.score())
-    }
-
-    pub(super) fn share(&self, games: fn(Tally) -> u64) -> Estimate {
-        self.of_usual(|count| count.share(games(count.tally)))
-    }
-
-    /// The worth of the first move, (W1 - W2) / 2, and of White's army, (W1 + W2) / 2 - 0.5, where
-    /// W1 and W2 are White's scores when moving first and second.
-    pub(super) fn first_move_and_army(
-        &self,
-        variant: &VariantFacts,
-    ) -> Option<(Estimate, Estimate)> {
-        let white_starts = variant.starter.pick(1.0, -1.0);
-        if variant.is_symmetric {
-            return Some((
-                self.white_score().scaled(white_starts, -white_starts / 2.0),
-                Estimate::exact(0.0),
-            ));
+        let training = Training { games: training.games, core_seconds: training.core_seconds };
+        Replicate {
+            training,
+            games: own.games(),
+            white_score: figure(score),
+            draw_rate: figure(draws),
         }
-        let first_move = self.pooled((-0.5, 0.5), |usual, swapped| {
-            Some(usual.score().minus(swapped?.score()).scaled(white_starts / 2.0, 0.0))
-        });
-        first_move.zip(self.pooled((-0.5, 0.5), |usual, swapped| {
-            Some(usual.score().plus(swapped?.score()).scaled(0.5, -0.5))
-        }))
-    }
-
-    pub(super) fn drift(&self) -> Option<Drift> {
-        let ([newer, older], draws) = (self.halves?, |count: Count| count.share(count.tally.draws));
-        Some(Drift {
-            white_score: newer.score().minus(older.score()),
-            draw_rate: draws(newer).minus(draws(older)),
-        })
-    }
+    };
+    measured.replicates.iter().enumerate().map(replicate).collect()
 }

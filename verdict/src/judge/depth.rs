@@ -1,7 +1,10 @@
 //! Depth: one Elo scale, fitted to the ladder's matches.
 
-use agoge_arena::statistics::{ELO_PER_LOGIT, Pairing, Ratings};
+use std::ops::RangeInclusive;
 
+use agoge_arena::statistics::{ELO_PER_LOGIT, Pairing, Ratings, Tally};
+
+use super::spread::{Spread, UNBOUNDED};
 use crate::measurements::{LadderCounts, PairingCount, Player};
 use crate::verdict::{Depth, Rung, Yardstick};
 
@@ -18,46 +21,69 @@ fn yardsticks(core_seconds: f64) -> Vec<Yardstick> {
     all
 }
 
-/// A pairing's result for the Elo fit. Both colours weigh the same, and repeated games count once.
-fn pairing(&PairingCount { first, second, ref by_side }: &PairingCount) -> Pairing {
-    let games = by_side.iter().map(|count| count.distinct).sum::<u64>() as f64;
-    let scores: f64 = by_side.iter().map(|count| count.score().value).sum();
-    Pairing { first, second, games, points: games * scores / by_side.len().max(1) as f64 }
+/// The ratings from all games but one replicate's.
+fn fit(ladder: &LadderCounts, left_out: Option<usize>) -> Ratings {
+    let pairing = |&PairingCount { first, second, ref by_replicate }: &PairingCount| {
+        let kept =
+            by_replicate.iter().enumerate().filter(|&(replicate, _)| Some(replicate) != left_out);
+        let tally: Tally = kept.map(|(_, &tally)| tally).sum();
+        // A pairing with no games counts as one draw, which keeps the rungs linked.
+        let missing = f64::from(tally.games() == 0);
+        Pairing {
+            first,
+            second,
+            games: tally.games() as f64 + missing,
+            points: tally.points() + missing / 2.0,
+        }
+    };
+    Ratings::fit(ladder.players.len(), &ladder.pairings.iter().map(pairing).collect::<Vec<_>>())
 }
 
-pub fn judge(LadderCounts { players, newest, pairings }: &LadderCounts) -> Depth {
-    let ratings = Ratings::fit(players.len(), &pairings.iter().map(pairing).collect::<Vec<_>>());
-    let rung = |(nth, &Player { training, simulations }): (usize, &Player)| Rung {
-        training_games: training.games,
-        core_seconds: training.core_seconds,
-        simulations,
-        elo: ratings.lead(nth, 0),
+pub fn judge(ladder: &LadderCounts, spread: Spread) -> Depth {
+    let (players, newest, top) = (&ladder.players, ladder.newest, ladder.players.len() - 1);
+    let pooled = fit(ladder, None);
+    let without: Vec<Ratings> =
+        (0..spread.replicates).map(|replicate| fit(ladder, Some(replicate))).collect();
+    let lead = |player: usize, over: usize| {
+        let of = |left_out: Option<usize>| {
+            Some(left_out.map_or(&pooled, |replicate| &without[replicate]).lead(player, over))
+        };
+        spread.of_groups(UNBOUNDED, of).expect("every fit has a lead")
     };
-    let (rungs, top, newest): (Vec<Rung>, _, _) =
-        (players.iter().enumerate().map(rung).collect(), players.len() - 1, *newest);
+    let rungs = |places: RangeInclusive<usize>| {
+        let rung = |nth: usize| {
+            let Player { games, core_seconds, simulations, .. } = players[nth];
+            Rung { training_games: games, core_seconds, simulations, elo: lead(nth, 0) }
+        };
+        places.filter(|&nth| !players[nth].is_diluted).map(rung).collect()
+    };
     let per_doubling = |player: usize, over: usize, ratio: f64| {
-        (ratio > 1.2).then(|| ratings.lead(player, over).scaled(1.0 / ratio.log2(), 0.0))
+        (ratio > 1.2).then(|| lead(player, over).scaled(1.0 / ratio.log2(), 0.0))
     };
-    let halfway =
-        (2..newest).rfind(|&nth| 2 * rungs[nth].training_games <= rungs[newest].training_games);
-    let elo_per_doubling_of_training = halfway.and_then(|half| {
-        per_doubling(newest, half, rungs[newest].core_seconds / rungs[half].core_seconds.max(1e-3))
-    });
-    let deepening = f64::from(rungs[top].simulations) / f64::from(rungs[newest].simulations);
-    let games = pairings
+    let elo_per_doubling_of_training =
+        Some(newest - 1).filter(|&younger| !players[younger].is_diluted).and_then(|younger| {
+            per_doubling(
+                newest,
+                younger,
+                players[newest].core_seconds / players[younger].core_seconds.max(1e-3),
+            )
+        });
+    let deepening = f64::from(players[top].simulations) / f64::from(players[newest].simulations);
+    let games = ladder
+        .pairings
         .iter()
-        .map(|pairing| pairing.by_side.iter().map(|count| count.tally.games()).sum::<u64>());
+        .map(|pairing| pairing.by_replicate.iter().map(Tally::games).sum::<u64>());
     Depth {
-        elo_range: rungs[top].elo,
-        classes: rungs[top].elo.scaled(1.0 / (ELO_PER_LOGIT * 3f64.ln()), 0.0),
+        elo_range: lead(top, 0),
+        classes: lead(top, 0).scaled(1.0 / (ELO_PER_LOGIT * 3f64.ln()), 0.0),
         elo_per_doubling_of_search: per_doubling(top, newest, deepening),
         elo_per_doubling_of_training,
         still_rising: elo_per_doubling_of_training.is_some_and(|gain| gain.low > 0.0),
         games: games.clone().sum(),
         complete: games.into_iter().all(|games| games >= LadderCounts::FEWEST_GAMES),
-        training: rungs[1..=newest].to_vec(),
-        search: rungs[newest..].to_vec(),
-        for_scale: yardsticks(rungs[newest].core_seconds),
+        training: rungs(1..=newest),
+        search: rungs(newest..=top),
+        for_scale: yardsticks(players[newest].core_seconds * spread.replicates as f64),
     }
 }
 

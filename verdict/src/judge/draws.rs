@@ -2,7 +2,8 @@
 
 use agoge_arena::statistics::{Estimate, Tally};
 
-use crate::measurements::{Count, Measurements, Player};
+use super::spread::{Spread, share};
+use crate::measurements::{CrossTable, Measurements, Player, TrendCounts};
 use crate::verdict::{Cause, DrawLevel, Draws, Tactic};
 
 /// The share of undecided games from which draws need explaining.
@@ -22,15 +23,28 @@ pub fn are_many(tally: Tally) -> bool {
     (tally.draws + tally.unfinished) as f64 >= MANY_DRAWS * tally.games() as f64
 }
 
-pub fn judge(measured: &Measurements) -> Draws {
-    let usual = measured.balance.usual.all;
-    let undecided = |count: Count| count.share(count.tally.draws + count.tally.unfinished);
-    let weakest = measured.weaker.iter().find(|(player, _)| player.simulations > 0);
-    let trend = weakest.map(|&(_, count)| undecided(usual).minus(undecided(count)));
+pub fn judge(measured: &Measurements, spread: Spread) -> Draws {
+    let (usual, TrendCounts { random, younger, deeper }) =
+        (&measured.balance.usual, &measured.trend);
+    let trained = [
+        younger.as_ref().map(|(player, table)| (*player, table)),
+        Some((measured.main_player(), usual)),
+        deeper.as_ref().map(|(player, table)| (*player, table)),
+    ];
+    let trained: Vec<_> = trained.into_iter().flatten().collect();
+    let undecided = |tally: Tally| share(tally, tally.draws + tally.unfinished);
+    let trend = match trained[..] {
+        [(_, weakest), .., (_, strongest)] => {
+            Some(spread.of_tables([strongest, weakest], -1.0..=1.0, |[after, before]| {
+                undecided(after).minus(undecided(before))
+            }))
+        }
+        _ => None,
+    };
 
     let controls = measured.strategies.iter().filter(|strategy| strategy.tactic == Tactic::Random);
     let wins: Vec<f64> = controls
-        .map(|control| control.count.tally)
+        .map(|control| control.tally)
         .filter(|tally| tally.games() >= FEWEST_CONTROLS)
         .map(|tally| tally.losses as f64 / tally.games() as f64)
         .collect();
@@ -38,21 +52,25 @@ pub fn judge(measured: &Measurements) -> Draws {
     let is_proved_drawn =
         measured.proof.as_ref().is_some_and(|proof| proof.game.outcome.winner.is_none());
 
-    let strongest =
-        (Player { training: measured.training, simulations: measured.simulations }, usual);
-    let level = |&(Player { training, simulations }, count): &(Player, Count)| DrawLevel {
-        training_games: training.games,
-        simulations,
-        games: count.tally.games(),
-        draw_rate: count.share(count.tally.draws),
-        unfinished_rate: count.share(count.tally.unfinished),
+    let level = |(player, table): (Player, &CrossTable)| DrawLevel {
+        training_games: player.games,
+        simulations: player.simulations,
+        games: table.all().games(),
+        white_score: Some(spread.score(table)),
+        draw_rate: spread.share(table, |tally| tally.draws),
+        unfinished_rate: spread.share(table, |tally| tally.unfinished),
     };
     Draws {
-        levels: measured.weaker.iter().chain([&strongest]).map(level).collect(),
+        levels: random
+            .iter()
+            .map(|table| (Player::default(), table))
+            .chain(trained)
+            .map(level)
+            .collect(),
         trend,
         wins_against_random,
         cause: wins_against_random
-            .filter(|_| are_many(usual.tally))
+            .filter(|_| are_many(usual.all()))
             .map(|wins| cause(wins, trend, is_proved_drawn)),
     }
 }

@@ -5,14 +5,14 @@ use agoge_engine::Color;
 
 use crate::measurements::{Measurements, StrategyCount};
 use crate::text::{count, percent, points};
-use crate::verdict::{Cause, Finding, Flag, Sample, Strategy, Verdict};
+use crate::verdict::{Cause, Finding, Flag, Sample, Strategy, Tactic, Verdict};
 
 /// Fewer games than this raise no flag about the game.
 pub const FEWEST_GAMES: u64 = 10;
 /// A game is lopsided if one side scores at least this.
 const LOPSIDED_SCORE: f64 = 0.8;
 /// A game dies of draws if at least this share of its games is undecided.
-const DEADLY_DRAWS: f64 = 0.85;
+pub const DEADLY_DRAWS: f64 = 0.85;
 /// The least score with which a trivial strategy works.
 pub const WORKING_SCORE: f64 = 0.45;
 /// The most by which a working strategy's score may fall short of the net's own with that side.
@@ -22,14 +22,17 @@ const ABOVE_RANDOM: f64 = 0.25;
 /// The most by which the low end of an interval may fall short of a flag's threshold, so that luck
 /// raises no flag.
 const LUCK: f64 = 0.15;
-/// A score or share that meets a threshold whatever its interval. A game with few distinct lines
-/// never narrows an interval.
+/// A score or share that meets a threshold whatever its interval.
 const UNBROKEN: f64 = 0.95;
 /// The opening has collapsed if this share of the games begin alike, and there were enough games.
 const COLLAPSED_SHARE: f64 = 0.9;
 const FEWEST_GAMES_FOR_A_COLLAPSE: u64 = 100;
 /// A player that has learned from fewer games is undertrained.
 const FEWEST_TRAINING_GAMES: u64 = 3000;
+/// So is a replicate that has learned from fewer than this, however many there are.
+const FEWEST_GAMES_OF_A_REPLICATE: u64 = 1000;
+/// A player that surely lets a shuffler score this much with a side that is not winning is undertrained.
+const SHUFFLERS_SCORE: f64 = 0.2;
 /// A player that surely scores less against random moves, with both sides, is undertrained.
 const SCORE_AGAINST_RANDOM: f64 = 0.9;
 /// A player is undertrained if a score or draw rate surely differs by more than this between the
@@ -50,7 +53,8 @@ pub fn findings(verdict: &Verdict, measured: &Measurements) -> Vec<Finding> {
     );
     findings.extend(draw_death(verdict, measured).map(finding(Flag::DrawDeath)));
     findings.extend(lopsided(verdict).map(finding(Flag::Lopsided)));
-    findings.extend(undertrained(verdict).map(|text| Finding {
+    let is_spoiled = !findings.is_empty();
+    findings.extend(undertrained(verdict, is_spoiled).map(|text| Finding {
         flag: Flag::Undertrained,
         text,
         game: None,
@@ -83,7 +87,8 @@ fn working_strategies<'a>(
         let (score, white) = (strategy.score.value, verdict.white_score.value);
         let own = strategy.side.pick(white, 1.0 - white);
         // The weaker side is glad of a draw, so draws from the stronger one show nothing.
-        let is_earned = own <= 0.5 || score > 0.5;
+        let wins = strategy.results.wins as f64 / strategy.results.games() as f64;
+        let is_earned = own <= 0.5 || score > 0.5 || wins >= WORKING_SCORE - UNDER_THE_NET;
         strategy.results.games() >= FEWEST_GAMES
             && (strategy.score.low >= WORKING_SCORE - LUCK || score >= UNBROKEN)
             && is_earned
@@ -176,7 +181,17 @@ fn lopsided(verdict: &Verdict) -> Option<(String, &Sample)> {
     Some((format!("{side} scores {}{cause}.", percent(score)), game))
 }
 
-fn undertrained(verdict: &Verdict) -> Option<String> {
+/// In a game that `is_spoiled`, a script's good score is no sign of a weak player.
+fn undertrained(verdict: &Verdict, is_spoiled: bool) -> Option<String> {
+    let shuffler = verdict.strategies.iter().find(|strategy| {
+        !is_spoiled && strategy.name == Tactic::Shuffle && strategy.score.low > SHUFFLERS_SCORE
+    });
+    let least_trained = verdict
+        .replicates
+        .iter()
+        .map(|replicate| replicate.training.games)
+        .min()
+        .unwrap_or(verdict.games.training);
     let controls: Vec<&Strategy> =
         Color::BOTH.into_iter().filter_map(|side| control(verdict, side)).collect();
     let is_held = |random: &&Strategy| random.score.low > 1.0 - SCORE_AGAINST_RANDOM;
@@ -194,6 +209,10 @@ fn undertrained(verdict: &Verdict) -> Option<String> {
         return None;
     } else if verdict.games.training < FEWEST_TRAINING_GAMES {
         format!("The player has learned from only {} games", count(verdict.games.training))
+    } else if least_trained < FEWEST_GAMES_OF_A_REPLICATE {
+        format!("A replicate has learned from only {} games", count(least_trained))
+    } else if let Some(Strategy { side, score, .. }) = shuffler {
+        format!("{side} still scores {} by shuffling one piece", percent(score.value))
     } else if verdict.draws.cause == Some(Cause::TooWeakToFinish) {
         "The player is too weak to finish its games".to_owned()
     } else if !controls.is_empty() && controls.iter().all(is_held) {

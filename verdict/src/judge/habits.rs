@@ -2,7 +2,8 @@
 
 use agoge_arena::statistics::Estimate;
 
-use crate::measurements::{Count, GameCounts, HabitCounts, OpeningCount};
+use super::spread::{Spread, score};
+use crate::measurements::{CrossTable, GameCounts, HabitCounts, OpeningCount};
 use crate::verdict::{Branch, Ending, Habits, Length, MainLine};
 
 /// Widths for the length histogram's bins, in plies. It uses the narrowest that makes at most
@@ -11,14 +12,14 @@ const BIN_WIDTHS: [u32; 5] = [2, 4, 10, 20, 40];
 const WIDEST_BIN: u32 = 100;
 const MOST_BINS: u32 = 26;
 
-pub fn judge(habits: &HabitCounts, games: &GameCounts, usual: Count) -> Habits {
-    let shares =
-        || habits.beginnings.iter().map(|&games| games as f64 / usual.tally.games() as f64);
+pub fn judge(habits: &HabitCounts, games: &GameCounts) -> Habits {
+    let measured = games.plies.len() as f64;
+    let shares = || habits.beginnings.iter().map(|&games| games as f64 / measured);
     Habits {
         branching: habits.branching,
         lead_changes: Estimate::mean(
             games.lead_changes.iter().map(|&changes| changes.into()),
-            usual.distinct as f64,
+            measured,
         ),
         piece_activity: habits.piece_activity.clone(),
         openings: habits.openings.iter().map(branch).collect(),
@@ -34,8 +35,8 @@ fn branch(opening: &OpeningCount) -> Branch {
     Branch {
         mv: opening.uci.clone(),
         san: opening.san.clone(),
-        games: opening.count.tally.games(),
-        white_score: opening.count.score(),
+        games: opening.tally.games(),
+        white_score: score(opening.tally),
         replies: opening.replies.iter().map(branch).collect(),
     }
 }
@@ -52,9 +53,12 @@ pub fn length(games: &GameCounts) -> Length {
 }
 
 /// The ways in which games ended, the commonest first.
-pub fn endings(games: &GameCounts, usual: Count) -> Vec<Ending> {
-    let ending =
-        |&(outcome, games): &(_, u64)| Ending { outcome, games, share: usual.share(games) };
+pub fn endings(games: &GameCounts, spread: Spread) -> Vec<Ending> {
+    let ending = |(outcome, table): &(_, CrossTable)| Ending {
+        outcome: *outcome,
+        games: table.all().wins,
+        share: spread.share(table, |tally| tally.wins),
+    };
     let mut endings: Vec<Ending> = games.endings.iter().map(ending).collect();
     endings.sort_by_key(|ending| std::cmp::Reverse(ending.games));
     endings

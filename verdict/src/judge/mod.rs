@@ -4,14 +4,20 @@ mod answers;
 mod balance;
 mod depth;
 mod draws;
+mod evidence;
 mod flags;
 mod habits;
 mod material;
 mod officers;
 mod panel;
 mod regression;
+mod sides;
+mod spread;
+#[cfg(test)]
+mod tests;
 
 use agoge_store::FORMAT;
+use spread::Spread;
 
 use crate::measurements::{Measurements, Proof, StrategyCount};
 use crate::verdict::{Forced, Games, Spent, Strategy, Verdict};
@@ -19,8 +25,9 @@ use crate::verdict::{Forced, Games, Spent, Strategy, Verdict};
 /// Makes estimates of the counts, then flags of the estimates, and then answers of both.
 pub fn judge(measured: &Measurements) -> Verdict {
     let Measurements { variant, training, balance, games, .. } = measured;
-    let (usual, (first_move, army)) =
-        (balance.usual.all, balance.first_move_and_army(variant).unzip());
+    let (usual, spread) = (&balance.usual, Spread { replicates: measured.replicates.len() });
+    let (first_move, army) = balance::first_move_and_army(measured, spread).unzip();
+    let (piece_values, army_totals) = material::judge(&measured.material, spread);
     let mut verdict = Verdict {
         format: FORMAT,
         variant: variant.name.clone(),
@@ -29,39 +36,45 @@ pub fn judge(measured: &Measurements) -> Verdict {
         fog: variant.hides_information,
         games: Games {
             training: training.games,
-            measured: usual.tally.games(),
-            distinct: usual.distinct,
-            swapped: balance.swapped.as_ref().map_or(0, |swapped| swapped.all.tally.games()),
+            measured: usual.all().games(),
+            distinct: balance.distinct,
+            swapped: balance.swapped.as_ref().map_or(0, |swapped| swapped.all().games()),
         },
         budget: Spent {
             core_seconds: training.core_seconds,
             simulations: measured.simulations,
-            nets: balance.usual.by_net.len(),
+            nets: usual.nets(),
         },
         flags: Vec::new(),
+        sides: None,
+        gap_in_pawns: balance::gap_in_pawns(measured, spread),
+        army_totals,
+        replicates: balance::replicates(measured),
+        trend: balance::trend(measured, spread),
         answers: Vec::new(),
-        white_score: balance.white_score(),
-        draw_rate: balance.share(|tally| tally.draws),
-        unfinished_rate: balance.share(|tally| tally.unfinished),
+        white_score: spread.score(usual),
+        draw_rate: spread.share(usual, |tally| tally.draws),
+        unfinished_rate: spread.share(usual, |tally| tally.unfinished),
         first_move,
         army,
-        drift: balance.drift(),
-        results: usual.tally,
-        depth: depth::judge(&measured.ladder),
+        drift: balance::drift(usual, spread),
+        results: usual.all(),
+        depth: depth::judge(&measured.ladder, spread),
         forced: measured.proof.as_ref().map(forced),
         strategies: measured.strategies.iter().map(strategy).collect(),
-        draws: draws::judge(measured),
-        piece_values: material::piece_values(&measured.material),
-        command: measured.officers.as_ref().and_then(officers::judge),
+        draws: draws::judge(measured, spread),
+        piece_values,
+        command: measured.officers.as_ref().and_then(|counts| officers::judge(counts, spread)),
         length: habits::length(games),
-        endings: habits::endings(games, usual),
-        habits: habits::judge(&measured.habits, games, usual),
+        endings: habits::endings(games, spread),
+        habits: habits::judge(&measured.habits, games),
         findings: Vec::new(),
         samples: games.samples.clone(),
     };
     verdict.findings = flags::findings(&verdict, measured);
     verdict.flags = verdict.findings.iter().map(|finding| finding.flag).collect();
     verdict.flags.dedup();
+    verdict.sides = Some(sides::answer(&verdict));
     verdict.answers = answers::answers(&verdict);
     verdict
 }
@@ -72,6 +85,6 @@ fn forced(Proof { method, game }: &Proof) -> Forced {
     Forced { result: result.to_owned(), line: game.moves.clone(), method: (*method).to_owned() }
 }
 
-fn strategy(&StrategyCount { tactic, side, count, .. }: &StrategyCount) -> Strategy {
-    Strategy { name: tactic, side, results: count.tally, score: count.score() }
+fn strategy(&StrategyCount { tactic, side, tally, .. }: &StrategyCount) -> Strategy {
+    Strategy { name: tactic, side, results: tally, score: spread::score(tally) }
 }

@@ -1,14 +1,13 @@
-//! The main experiment: each net of the panel plays itself, with each side starting.
+//! The main experiment: the nets of the panel play from the start, with each side starting.
 
 use std::time::{Duration, Instant};
 
-use agoge_arena::Fixture;
-use agoge_engine::{Bitboard, Game, Position};
+use agoge_engine::{Bitboard, Position};
 use agoge_store::RunError;
 
 use super::context::{Context, Quota};
-use super::series::{Series, Trial};
-use crate::measurements::{BalanceCounts, PanelCounts};
+use super::series::{self, Field, Series};
+use crate::measurements::BalanceCounts;
 
 /// The simulations a move are the fewest, doubled at most this often. The steps are coarse so that
 /// similar budgets choose the same search.
@@ -22,7 +21,7 @@ const PILOT_GAMES: u64 = 12;
 const PILOT_SHARE: f64 = 0.05;
 /// The search is the deepest that allows this many games times the square root of the core-seconds.
 /// So more time buys more games and a deeper search in equal measure.
-const GAMES_FOR_A_SECOND: f64 = 180.0;
+const GAMES_FOR_A_SECOND: f64 = 600.0;
 /// The most games under a deadline. More would narrow no interval that matters, and a trivial game
 /// would play millions.
 const MAX_GAMES: u64 = 40_000;
@@ -44,7 +43,11 @@ impl Balance {
     ) -> Result<Option<Self>, RunError> {
         let starts: Vec<_> =
             [*context.rules.start()].into_iter().chain(context.rules.swapped_start()).collect();
-        let (chosen, count) = (context.experiment.simulations, starts.len() as u64);
+        // Where no seat searches, a count of simulations means nothing.
+        let (chosen, count) = (
+            context.experiment.simulations.filter(|_| context.rules.game_type().searches()),
+            starts.len() as u64,
+        );
         let quota = || context.quota("balance", share, MAX_GAMES, |games| games * count);
         if context.time(share).is_none() {
             let simulations =
@@ -106,39 +109,21 @@ impl Balance {
     ) -> Result<Option<Self>, RunError> {
         let players =
             context.entrants(context.panel.iter().map(|net| net.searching(simulations)))?;
-        let place = |number: u64| {
-            (number as usize % starts.len(), number as usize / starts.len() % context.panel.len())
-        };
-        let fixture = |number| {
-            let (start, net) = place(number);
-            Fixture::against_itself(
-                &players[net],
-                Game::from_position(context.rules, starts[start]),
-            )
-        };
-        let mut trials = [Vec::new(), Vec::new()];
-        for (start, trial) in context.play(quota, fixture, |played| {
-            (place(played.number).0, Trial::new(place(played.number).1, &played))
-        }) {
-            trials[start].push(trial);
-        }
-        let [usual, swapped] = trials.map(Series::new);
-        let is_whole = swapped.is_some() == (starts.len() == 2);
-        Ok(usual.filter(|_| is_whole).map(|usual| Self { simulations, usual, swapped }))
+        let fields: Vec<_> =
+            starts.chunks(1).map(|starts| Field { players: &players, starts }).collect();
+        let mut all = series::play(context, quota, &fields)
+            .into_iter()
+            .collect::<Option<Vec<_>>>()
+            .into_iter()
+            .flatten();
+        Ok(all.next().map(|usual| Self { simulations, usual, swapped: all.next() }))
     }
 
     pub fn counts(&self) -> BalanceCounts {
-        let nets = self.usual.trials.iter().map(|trial| trial.group + 1).max().unwrap_or(0);
-        let panel = |series: &Series| PanelCounts {
-            all: series.count(),
-            by_net: (0..nets).map(|net| series.count_of(|group| group == net)).collect(),
-        };
-        let [newer, older] =
-            [true, false].map(|is_newer| self.usual.count_of(|net| (net < nets / 2) == is_newer));
         BalanceCounts {
-            usual: panel(&self.usual),
-            swapped: self.swapped.as_ref().map(panel),
-            halves: newer.zip(older).map(Into::into),
+            usual: self.usual.table(),
+            distinct: self.usual.distinct(),
+            swapped: self.swapped.as_ref().map(Series::table),
         }
     }
 }

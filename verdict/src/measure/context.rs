@@ -10,7 +10,9 @@ use agoge_search::{Budget, Stop};
 use agoge_store::{Experience, Roster, Run, RunError};
 use rand::RngExt;
 
-/// The most nets in the panel, which plays the main experiment: the newest net, and others with
+use crate::measurements::Player;
+
+/// The most nets that play the main experiment of a run with no replicates: the newest net, and others with
 /// over half of its training games.
 const PANEL_NETS: usize = 6;
 /// The fewest simulations a move that a verdict uses, in a game that is searched.
@@ -47,13 +49,21 @@ impl TrainedNet {
     }
 }
 
+/// The mean strength of some nets, with this search.
+pub fn strength(nets: &[TrainedNet], simulations: u32) -> Player {
+    Player::mean_of(nets.iter().map(|net| &net.training), simulations)
+}
+
 /// What the experiments on one run share.
 pub struct Context<'a, B: Bitboard> {
-    pub run: &'a Run,
+    /// The replicates that take part, or else the run alone.
+    pub runs: Vec<&'a Run>,
+    /// The run's own newest net.
+    pub strongest: TrainedNet,
     pub roster: Roster<'a, B>,
     pub rules: &'a Rules<B>,
     pub experiment: &'a Experiment<'a>,
-    /// The nets that play the main experiment, the newest first.
+    /// The nets that play the main experiment: each replicate's newest, or else the run's last few.
     pub panel: Vec<TrainedNet>,
     /// Falls due when the time is up, and ends even the games under way.
     pub stop: Stop,
@@ -74,6 +84,7 @@ pub struct Quota {
 impl<'a, B: Bitboard> Context<'a, B> {
     pub fn new(
         run: &'a Run,
+        replicates: &'a [Run],
         rules: &'a Rules<B>,
         experiment: &'a Experiment<'a>,
     ) -> Result<Self, RunError> {
@@ -83,47 +94,84 @@ impl<'a, B: Bitboard> Context<'a, B> {
             }
             Budget::Games(_) => None,
         };
-        let (mut roster, id) = (Roster::of(run, rules), run.newest_net_id()?);
+        let mut roster =
+            Roster::new(rules, &run.variant().name, replicates.iter().chain([run]).collect());
         roster.accelerator.clone_from(&experiment.accelerator);
-        let panel = vec![TrainedNet { training: roster.net(&id)?.1, id }];
+        let id = run.newest_net_id()?;
+        let (strongest, stop) =
+            (TrainedNet { training: roster.net(&id)?.1, id }, experiment.stop.at(deadline));
         let mut context = Self {
-            run,
+            runs: Vec::new(),
+            strongest,
             roster,
             rules,
             experiment,
-            panel,
-            stop: experiment.stop.at(deadline),
+            panel: Vec::new(),
+            stop,
             deadline,
         };
-        let newest = context.newest().training.games;
-        let mut recent = run.nets().numbers()?;
-        recent.retain(|&games| 2 * games > newest && games <= newest);
-        let older = spread(recent, PANEL_NETS).into_iter().rev().skip(1);
-        context.panel.extend(context.load(older)?);
+        context.enrol(replicates)?;
+        if context.runs.len() < 2 {
+            let (newest, mut recent) = (context.strongest.training.games, run.nets().numbers()?);
+            recent.retain(|&games| 2 * games > newest && games <= newest);
+            (context.runs, context.panel) = (vec![run], vec![context.strongest.clone()]);
+            for games in spread(recent, PANEL_NETS).into_iter().rev().skip(1) {
+                context.panel.extend(context.load(run, games)?);
+            }
+        }
         Ok(context)
     }
 
-    pub fn newest(&self) -> &TrainedNet {
-        &self.panel[0]
-    }
-
-    /// Loads the nets with these numbers of training games. A damaged one is left out, with a
-    /// warning.
-    pub fn load(
-        &self,
-        numbers: impl IntoIterator<Item = u64>,
-    ) -> Result<Vec<TrainedNet>, RunError> {
-        let mut nets = Vec::new();
-        for number in numbers {
-            let id = self.run.net_id(number);
-            match self.roster.net(&id) {
-                Err(error @ RunError::Damaged { .. }) => {
-                    (self.experiment.warn)(&format!("{error}; the verdict goes without it"))
-                }
-                net => nets.push(TrainedNet { training: net?.1, id }),
+    /// Takes in the replicates that have been trained. One that an interruption has left far behind
+    /// the others would pass for a seed's effect, and is left out.
+    fn enrol(&mut self, replicates: &'a [Run]) -> Result<(), RunError> {
+        let mut games = replicates.iter().map(Run::games_learned).collect::<Result<Vec<_>, _>>()?;
+        games.sort_unstable();
+        for replicate in replicates {
+            let own = replicate.games_learned()?;
+            if own == 0 || 2 * own < games[games.len() / 2] {
+                (self.experiment.warn)(&format!(
+                    "{} is behind the other replicates; the verdict goes without it",
+                    replicate.path().display()
+                ));
+            } else if let Some(net) = self.load(replicate, own)? {
+                self.runs.push(replicate);
+                self.panel.push(net);
             }
         }
-        Ok(nets)
+        Ok(())
+    }
+
+    /// The newest net of each of the `runs`.
+    pub fn newest(&self) -> &[TrainedNet] {
+        &self.panel[..self.runs.len()]
+    }
+
+    /// For each of the `runs`, the net whose training is nearest to this many games.
+    pub fn nets_at(&self, games: u64) -> Result<Vec<TrainedNet>, RunError> {
+        let nearest = |(run, newest): (&&Run, &TrainedNet)| {
+            let distance = |own: &u64| (*own as f64 / games as f64).ln().abs();
+            let mut numbers = run.nets().numbers()?;
+            numbers.retain(|&own| 0 < own && own < newest.training.games);
+            numbers.push(newest.training.games);
+            numbers.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+            let mut sound =
+                numbers.into_iter().filter_map(|games| self.load(run, games).transpose());
+            sound.next().unwrap_or_else(|| Ok(newest.clone()))
+        };
+        self.runs.iter().zip(self.newest()).map(nearest).collect()
+    }
+
+    /// Loads a run's net. A damaged one gives `None`, with a warning.
+    fn load(&self, run: &Run, games: u64) -> Result<Option<TrainedNet>, RunError> {
+        let id = run.net_id(games);
+        match self.roster.net(&id) {
+            Err(error @ RunError::Damaged { .. }) => {
+                (self.experiment.warn)(&format!("{error}; the verdict goes without it"));
+                Ok(None)
+            }
+            net => Ok(Some(TrainedNet { training: net?.1, id })),
+        }
     }
 
     pub fn entrant(&self, spec: &PlayerSpec) -> Result<Entrant<'a, B>, RunError> {
@@ -196,7 +244,7 @@ impl<'a, B: Bitboard> Context<'a, B> {
 
 /// Thins the ascending `numbers` to at most `most`: the first, the last, and others at about equal
 /// ratios.
-pub fn spread(mut numbers: Vec<u64>, most: usize) -> Vec<u64> {
+fn spread(mut numbers: Vec<u64>, most: usize) -> Vec<u64> {
     while numbers.len() > most {
         let gap_without = |n: usize| numbers[n + 1] as f64 / numbers[n - 1] as f64;
         let least_missed =

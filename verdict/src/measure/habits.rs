@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use agoge_arena::statistics::Tally;
 use agoge_engine::notation::{san, uci};
 use agoge_engine::{Bitboard, Color, Move, MoveKind, Piece, Position, Rules};
 
 use super::material::symbol;
 use super::series::{Series, Trial};
-use crate::measurements::{Count, HabitCounts, OpeningCount};
+use crate::measurements::{HabitCounts, OpeningCount};
 use crate::verdict::{Activity, Sample};
 
 /// The most games replayed for the branching factor and the pieces' activity: enough for an
@@ -118,17 +119,15 @@ fn branches<B: Bitboard>(
     {
         by_move.entry(mv).or_default().push(trial);
     }
-    let branch = |(mv, games): (Move, Vec<&Trial>)| {
-        Some(OpeningCount {
-            uci: uci::write(rules, position, mv),
-            san: san::write(rules, position, mv),
-            count: Count::of(games.iter().copied(), Color::White)?,
-            replies: branches(rules, &position.after(rules, mv), &games, ply + 1, fewest),
-        })
+    let branch = |(mv, games): (Move, Vec<&Trial>)| OpeningCount {
+        uci: uci::write(rules, position, mv),
+        san: san::write(rules, position, mv),
+        tally: Tally::of(games.iter().map(|trial| trial.outcome), Color::White),
+        replies: branches(rules, &position.after(rules, mv), &games, ply + 1, fewest),
     };
     let mut branches: Vec<OpeningCount> =
-        by_move.into_iter().filter(|(_, games)| games.len() >= fewest).filter_map(branch).collect();
-    branches.sort_by_key(|branch| std::cmp::Reverse(branch.count.tally.games()));
+        by_move.into_iter().filter(|(_, games)| games.len() >= fewest).map(branch).collect();
+    branches.sort_by_key(|branch| std::cmp::Reverse(branch.tally.games()));
     branches
 }
 

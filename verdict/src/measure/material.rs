@@ -7,16 +7,18 @@ use std::collections::BTreeMap;
 
 use agoge_arena::Fixture;
 use agoge_engine::random::{Rng, seeded};
-use agoge_engine::{Bitboard, Color, Game, MoveKind, Outcome, Piece, Position, Rules};
+use agoge_engine::{Bitboard, BySide, Color, Game, MoveKind, Outcome, Piece, Position, Rules};
 use agoge_store::RunError;
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
 use super::context::Context;
-use super::series::Series;
-use crate::measurements::{MaterialSamples, SampledGame};
+use super::series::{self, Field, Series};
+use crate::measurements::{HandicapCounts, MaterialSamples, SampledGame};
 
 const MOST_GAMES_AT_ODDS: u64 = 20_000;
+/// The handicap is given in this many random ways, so that no one pawn stands for all.
+const HANDICAP_STARTS: usize = 61;
 const MOST_GAMES_WITHOUT_ODDS: usize = 12_000;
 const PLIES_BETWEEN_SAMPLES: usize = 13;
 const MOST_SAMPLES_A_GAME: usize = 8;
@@ -72,7 +74,13 @@ impl<'a, B: Bitboard> Columns<'a, B> {
 
     /// A game's fingerprint, and samples of its positions from `first_ply` on that are not in the
     /// middle of an exchange.
-    fn group(&self, game: &Game<B>, outcome: Outcome, first_ply: usize) -> (u64, SampledGame) {
+    fn group(
+        &self,
+        game: &Game<B>,
+        outcome: Outcome,
+        first_ply: usize,
+        replicate: usize,
+    ) -> (u64, SampledGame) {
         let plies: Vec<_> = game.replay().collect();
         let is_quiet = |ply: &usize| {
             let around = &plies[ply.saturating_sub(1)..plies.len().min(ply + 2)];
@@ -88,25 +96,36 @@ impl<'a, B: Bitboard> Columns<'a, B> {
         let result = outcome.payoff(Color::White).points();
         (
             game.fingerprint(),
-            SampledGame { samples: quiet.map(|ply| self.sample(&plies[ply].0)).collect(), result },
+            SampledGame {
+                samples: quiet.map(|ply| self.sample(&plies[ply].0)).collect(),
+                result,
+                replicate,
+            },
         )
     }
 
-    /// The column of White's most numerous piece, which is the unit of value.
-    fn unit(&self) -> Option<usize> {
-        let (start, white) = (self.rules.start(), Color::White);
-        let number = |kind| {
-            start.pieces().filter(|&(_, piece)| piece == Piece::new(white, kind)).count()
-                + usize::from(start.in_hand(white, kind))
-        };
-        let reach = |kind| (100.0 * self.rules.typical_reach(Piece::new(white, kind))) as i32;
-        let commonest = self
-            .rules
-            .army(white)
-            .iter()
-            .max_by_key(|&kind| (number(kind), !self.rules.is_royal(kind), -reach(kind)))?;
-        Some(self.by_piece[Piece::new(white, commonest).index()])
+    /// How many pieces of each column a side starts with.
+    fn army(&self, side: Color) -> Vec<f64> {
+        let (start, mut army) = (self.rules.start(), vec![0.0; self.count]);
+        for (piece, count) in start.pieces().map(|(_, piece)| (piece, 1)).chain(start.held()) {
+            army[self.by_piece[piece.index()]] +=
+                f64::from(count) * f64::from(piece.color() == side);
+        }
+        army
     }
+}
+
+/// White's most numerous piece, which is the unit of value and is called a pawn.
+fn unit<B: Bitboard>(rules: &Rules<B>) -> Option<Piece> {
+    let start = rules.start();
+    let number = |piece: Piece| {
+        start.pieces().filter(|&(_, other)| other == piece).count()
+            + usize::from(start.in_hand(Color::White, piece.kind()))
+    };
+    let reach = |piece| (100.0 * rules.typical_reach(piece)) as i32;
+    rules
+        .pieces_of(Color::White)
+        .max_by_key(|&piece| (number(piece), !rules.is_royal(piece.kind()), -reach(piece)))
 }
 
 /// The start with up to three pieces taken from each side.
@@ -122,62 +141,97 @@ fn random_odds<B: Bitboard>(rules: &Rules<B>, rng: &mut Rng) -> Position<B> {
     (0..10).find_map(odds).unwrap_or(start)
 }
 
-/// Samples the measured games, the newest training games, and new games at random odds.
+/// Plays the main experiment with White short of pawns, in a `share` of the time left. Two are taken
+/// where there are many, since one alone moves the score too little to measure.
+pub fn handicap<B: Bitboard>(
+    context: &Context<B>,
+    simulations: u32,
+    share: f64,
+) -> Result<Option<HandicapCounts>, RunError> {
+    let (rules, start, mut rng) =
+        (context.rules, *context.rules.start(), seeded(context.seed("handicap"), 0));
+    let squares = start.occupied().filter(|square| start.at(square) == unit(rules));
+    let pawns = (squares.count() / 3).clamp(1, 2);
+    let odds = |_| {
+        rules.at_odds(start, B::from_squares(squares.squares().sample(&mut rng, pawns as usize)))
+    };
+    let starts: Vec<_> = (0..HANDICAP_STARTS).filter(|_| squares.any()).filter_map(odds).collect();
+    if starts.is_empty() {
+        return Ok(None);
+    }
+    let players = context.entrants(context.panel.iter().map(|net| net.searching(simulations)))?;
+    let quota = context.quota("handicap", share, MOST_GAMES_AT_ODDS, |games| (games / 2).max(20));
+    let played = series::play(context, quota, &[Field { players: &players, starts: &starts }]);
+    Ok(played[0].as_ref().map(|series| HandicapCounts { pawns, table: series.table() }))
+}
+
+/// Samples the main games, the newest training games, and games at random odds. Those are played in a
+/// `share` of the time left.
 pub fn sample<B: Bitboard>(
     context: &Context<B>,
     usual: &Series,
     share: f64,
 ) -> Result<MaterialSamples, RunError> {
-    let (rules, columns) = (context.rules, Columns::new(context.rules));
+    let (rules, columns, replicates) =
+        (context.rules, Columns::new(context.rules), context.runs.len());
     let measured = usual
         .trials
         .iter()
         .take(MOST_GAMES_WITHOUT_ODDS / 4)
         .take_while(|_| !context.stop.is_due());
-    let mut groups: Vec<(u64, SampledGame)> = measured
-        .map(|trial| columns.group(&trial.replay(rules), trial.outcome, PLIES_BETWEEN_SAMPLES))
+    let mut games: Vec<(u64, SampledGame)> = measured
+        .map(|trial| {
+            columns.group(
+                &trial.replay(rules),
+                trial.outcome,
+                PLIES_BETWEEN_SAMPLES,
+                trial.players[Color::White] % replicates,
+            )
+        })
         .collect();
-    let (shards, wanted) = (
-        context.run.shards(),
-        MOST_GAMES_WITHOUT_ODDS.min(groups.len() + context.newest().training.games as usize / 2),
-    );
-    for number in shards.numbers()?.into_iter().rev() {
-        let room = wanted.saturating_sub(groups.len());
-        if room == 0 || context.stop.is_due() {
-            break;
-        }
+
+    let each = (MOST_GAMES_WITHOUT_ODDS - games.len()) / replicates;
+    for (replicate, (run, net)) in context.runs.iter().zip(context.newest()).enumerate() {
         // A damaged shard is the trainer's to report and set aside.
-        for record in shards.read(number).unwrap_or_default().iter().rev().take(room) {
-            groups.extend(
-                record
-                    .replay(rules)
-                    .map(|game| columns.group(&game, record.outcome(), PLIES_BETWEEN_SAMPLES)),
-            );
+        let newest_first = run
+            .shards()
+            .numbers()?
+            .into_iter()
+            .rev()
+            .flat_map(|number| run.shards().read(number).unwrap_or_default().into_iter().rev());
+        for record in newest_first
+            .take(each.min(net.training.games as usize / 2))
+            .take_while(|_| !context.stop.is_due())
+        {
+            games.extend(record.replay(rules).map(|game| {
+                columns.group(&game, record.outcome(), PLIES_BETWEEN_SAMPLES, replicate)
+            }));
         }
     }
+
     let quota = context.quota("piece values", share, MOST_GAMES_AT_ODDS, |games| {
         (2 * games).min(MOST_GAMES_AT_ODDS)
     });
-    let player = context.entrant(&context.newest().searching(2 * context.least_simulations()))?;
+    let players = context.entrants(
+        context.newest().iter().map(|net| net.searching(2 * context.least_simulations())),
+    )?;
     let fixture = |number| {
+        let start = random_odds(rules, &mut seeded(context.seed("odds"), number));
         Fixture::against_itself(
-            &player,
-            Game::from_position(
-                rules,
-                random_odds(rules, &mut seeded(context.seed("odds"), number)),
-            ),
+            &players[number as usize % replicates],
+            Game::from_position(rules, start),
         )
     };
-    groups.extend(
-        context.play(quota, fixture, |played| columns.group(played.game(), played.outcome, 0)),
-    );
+    games.extend(context.play(quota, fixture, |played| {
+        columns.group(played.game(), played.outcome, 0, played.number as usize % replicates)
+    }));
 
-    // A game that was played twice is evidence only once.
-    let games = groups.into_iter().collect::<BTreeMap<_, _>>().into_values().collect();
     Ok(MaterialSamples {
-        unit: columns.unit(),
+        unit: unit(rules).map(|piece| columns.by_piece[piece.index()]),
         start: columns.sample(rules.start()),
+        armies: BySide::new(|side| columns.army(side)),
         columns: columns.by_symbol,
-        games,
+        // A game that was played twice tells the regression nothing new.
+        games: games.into_iter().collect::<BTreeMap<_, _>>().into_values().collect(),
     })
 }

@@ -3,13 +3,14 @@
 mod balance;
 mod context;
 mod depth;
-mod draws;
+
 mod habits;
 mod material;
 mod officers;
 mod proof;
 mod series;
 mod strategies;
+mod trend;
 
 use agoge_engine::{Bitboard, Color, Rules};
 use agoge_store::{Run, RunError};
@@ -24,14 +25,16 @@ const ONE_SIDED: f64 = 0.8;
 
 /// Each experiment's share of the time that is left when it begins.
 mod share {
-    pub const BALANCE: f64 = 0.52;
+    pub const BALANCE: f64 = 0.5;
     pub const PROOF: f64 = 0.06;
     /// The proof's share when one side wins nearly all the games, which makes a forced win likely.
     pub const LIKELY_PROOF: f64 = 0.4;
     pub const OFFICERS: f64 = 0.4;
-    pub const DEPTH: f64 = 0.55;
+    pub const TREND: f64 = 0.25;
+    pub const HANDICAP: f64 = 0.18;
+    pub const DEPTH: f64 = 0.6;
     pub const STRATEGIES: f64 = 0.5;
-    pub const DRAWS: f64 = 0.4;
+
     pub const MATERIAL: f64 = 0.7;
 }
 
@@ -42,10 +45,11 @@ pub fn measure<B: Bitboard>(
     rules: &Rules<B>,
     experiment: &Experiment,
 ) -> Result<Option<Measurements>, RunError> {
-    let context = Context::new(run, rules, experiment)?;
+    let replicates = if run.replicate_count() > 1 { run.replicates()? } else { Vec::new() };
+    let context = Context::new(run, &replicates, rules, experiment)?;
     let Some(balance) = Balance::measure(&context, share::BALANCE)? else { return Ok(None) };
     let (usual, simulations) = (&balance.usual, balance.simulations);
-    let tally = usual.count().tally;
+    let tally = usual.table().all();
     let white_score = tally.points() / tally.games() as f64;
     let favourite =
         Color::BOTH.into_iter().find(|side| side.pick(white_score, 1.0 - white_score) > ONE_SIDED);
@@ -55,9 +59,11 @@ pub fn measure<B: Bitboard>(
         favourite.map_or(share::PROOF, |_| share::LIKELY_PROOF),
     )?;
     let officers = officers::examine(&context, share::OFFICERS)?;
+    let trend = trend::examine(&context, simulations, share::TREND)?;
+    let handicap = material::handicap(&context, simulations, share::HANDICAP)?;
     let ladder = depth::climb(&context, simulations, share::DEPTH)?;
     let strategies = strategies::try_all(&context, usual, simulations, share::STRATEGIES)?;
-    let weaker = draws::examine(&context, simulations, share::DRAWS)?;
+
     let material = material::sample(&context, usual, share::MATERIAL)?;
     if experiment.stop.was_requested() {
         return Ok(None);
@@ -72,7 +78,8 @@ pub fn measure<B: Bitboard>(
             starter: rules.start().side_to_move(),
             is_symmetric: rules.start_is_symmetric(),
         },
-        training: context.newest().training,
+        training: context.strongest.training,
+        replicates: context.newest().iter().map(|net| net.training).collect(),
         simulations,
         balance: balance.counts(),
         games: usual.game_counts(rules),
@@ -80,7 +87,8 @@ pub fn measure<B: Bitboard>(
         proof,
         ladder,
         strategies,
-        weaker,
+        trend,
+        handicap,
         material,
         officers,
     }))

@@ -31,11 +31,14 @@ fn largest_command<B: Bitboard>(session: &OfficersSession<B>, side: Color) -> f6
     quarters.officers().iter().map(|view| quarters.share(view.command)).fold(0.0, f32::max).into()
 }
 
-fn observe<B: Bitboard>(played: &Played<B>) -> Option<OfficerShares> {
+fn observe<B: Bitboard>(played: &Played<B>, replicate: usize) -> Option<OfficerShares> {
     let (game, turns) = (played.game(), played.game().moves().len() as f64);
     let mut session = OfficersSession::new(game.rewound(0));
-    let mut shares =
-        OfficerShares { moves: vec![0.0; game.rules().commands()], ..OfficerShares::default() };
+    let mut shares = OfficerShares {
+        replicate,
+        moves: vec![0.0; game.rules().commands()],
+        ..OfficerShares::default()
+    };
     let watch = |session: &OfficersSession<B>, side: Color, duty, _| {
         let Duty::Move(officer) = duty else { return };
         let (chart, position) =
@@ -51,14 +54,14 @@ fn observe<B: Bitboard>(played: &Played<B>) -> Option<OfficerShares> {
     let mail = || {
         quarters.iter().flat_map(|quarters| quarters.general().mail.iter().zip(quarters.truths()))
     };
-    let share_of_mail = |counts: fn(&Letter, Truth) -> bool| {
+    let letters = |counts: fn(&Letter, Truth) -> bool| {
         mail().filter(|&(letter, &truth)| counts(letter, truth)).count() as f64
-            / mail().count().max(1) as f64
     };
     Some(OfficerShares {
-        claims: share_of_mail(|letter, _| matches!(letter.note.news, News::Took { .. })),
-        false_claims: share_of_mail(|_, truth| truth != Truth::True),
-        invented_claims: share_of_mail(|_, truth| truth == Truth::Invented),
+        reports: letters(|_, _| true),
+        claims: letters(|letter, _| matches!(letter.note.news, News::Took { .. })),
+        false_claims: letters(|_, truth| truth != Truth::True),
+        invented_claims: letters(|_, truth| truth == Truth::Invented),
         ..shares
     })
 }
@@ -73,17 +76,31 @@ pub fn examine<B: Bitboard>(
     if posts.is_empty() {
         return Ok(None);
     }
-    let team = |reads_mail| {
-        let play = NetPlay { search: SearchOptions::for_play(Effort::Simulations(1)), reads_mail };
-        context.entrant(&PlayerSpec::Net(context.newest().id.clone(), play))
+    let teams = |reads_mail| {
+        let play =
+            NetPlay { reads_mail, ..NetPlay::new(SearchOptions::for_play(Effort::Simulations(1))) };
+        context.entrants(context.newest().iter().map(|net| PlayerSpec::Net(net.id.clone(), play)))
     };
-    let (team, unread) = (team(true)?, team(false)?);
-    let quota = |name, share| context.quota(name, share, MOST_GAMES, |games| games.max(2));
-    let fixture = |number| Fixture::alternating(&team, &unread, start.clone(), number);
-    let against_unread =
-        context.play(quota("mail", 0.7 * share), fixture, |played| played.paired());
-    let fixture = |_| Fixture::against_itself(&team, start.clone());
-    let games = context.play(quota("command", 0.4 * share), fixture, |played| observe(&played));
+    let (teams, unread) = (teams(true)?, teams(false)?);
+    let (quota, replicate) = (
+        |name, share| context.quota(name, share, MOST_GAMES, |games| games.max(2)),
+        |number: u64| number as usize / 2 % teams.len(),
+    );
+    let fixture = |number| {
+        Fixture::alternating(
+            &teams[replicate(number)],
+            &unread[replicate(number)],
+            start.clone(),
+            number,
+        )
+    };
+    let against_unread = context.play(quota("mail", 0.7 * share), fixture, |played| {
+        (replicate(played.number), played.paired())
+    });
+    let fixture = |number| Fixture::against_itself(&teams[replicate(number)], start.clone());
+    let games = context.play(quota("command", 0.4 * share), fixture, |played| {
+        observe(&played, replicate(played.number))
+    });
     let at_start =
         Color::BOTH.map(|side| largest_command(&OfficersSession::new(start.clone()), side));
     Ok(Some(OfficerCounts {

@@ -1,35 +1,38 @@
-//! A set of games from one start, and the plain counts that describe it.
+//! Series of games among a field of nets, and the plain counts that describe one.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
-use agoge_arena::Played;
 use agoge_arena::statistics::Tally;
-use agoge_engine::{Bitboard, Color, Game, Move, Outcome, Reason, Rules};
+use agoge_arena::{Entrant, Fixture, Played};
+use agoge_engine::{Bitboard, BySide, Color, Game, Move, Outcome, Position, Rules};
 
-use crate::measurements::{Count, GameCounts};
+use super::context::{Context, Quota};
+use crate::measurements::{CrossTable, GameCounts};
 use crate::verdict::Sample;
 
 /// A side has the lead once the players value the game at this much for it, from -1 to 1: a score
 /// of 65%.
 const LEAD: f32 = 0.3;
+/// Among replicates, one round of games in this many is of each against itself.
+const ROUNDS_PER_SELF_PLAY: usize = 4;
 
 /// What the verdict keeps of one game.
 pub struct Trial {
-    /// The index of the net, pairing or tactic that played the game, within its experiment.
-    pub group: usize,
+    /// The numbers of the players that had White and Black.
+    pub players: BySide<usize>,
     pub outcome: Outcome,
     pub moves: Vec<Move>,
-    pub lead_changes: u32,
+    lead_changes: u32,
     fingerprint: u64,
 }
 
 impl Trial {
-    pub fn new<B: Bitboard>(group: usize, played: &Played<B>) -> Self {
+    pub fn new<B: Bitboard>(players: BySide<usize>, played: &Played<B>) -> Self {
         let leads = played.values.iter().flatten().filter(|value| value.abs() >= LEAD);
         let mut leaders: Vec<bool> = leads.map(|&value| value > 0.0).collect();
         leaders.dedup();
         Self {
-            group,
+            players,
             outcome: played.outcome,
             moves: played.game().moves().to_vec(),
             lead_changes: leaders.len().saturating_sub(1) as u32,
@@ -37,7 +40,7 @@ impl Trial {
         }
     }
 
-    /// Plays the moves again. The game must have begun at the usual start.
+    /// Plays the game again. It must have begun from the usual start.
     pub fn replay<'r, B: Bitboard>(&self, rules: &'r Rules<B>) -> Game<'r, B> {
         let mut game = Game::new(rules);
         self.moves.iter().for_each(|&mv| game.play(mv));
@@ -45,48 +48,99 @@ impl Trial {
     }
 }
 
-impl Count {
-    /// Counts `side`'s results in these games. Gives `None` if there is no game.
-    pub fn of<'a>(trials: impl Iterator<Item = &'a Trial> + Clone, side: Color) -> Option<Self> {
-        let distinct =
-            trials.clone().map(|trial| trial.fingerprint).collect::<HashSet<_>>().len() as u64;
-        (distinct > 0)
-            .then(|| Self { tally: Tally::of(trials.map(|trial| trial.outcome), side), distinct })
-    }
+/// Who plays a series, and from where.
+pub struct Field<'a, B: Bitboard> {
+    pub players: &'a [Entrant<'a, B>],
+    /// The positions that the series goes through, each for a round of games.
+    pub starts: &'a [Position<B>],
 }
 
-/// One or more games from the same start, with White's results in them.
+/// The players of a series' game with this number. Each has White in turn, and replicates meet all
+/// the others equally often, with both colours.
+fn pairing(game: usize, players: usize, are_replicates: bool) -> BySide<usize> {
+    let (white, round) = (game % players, game / players);
+    let is_self_play =
+        !are_replicates || players == 1 || (round + 1).is_multiple_of(ROUNDS_PER_SELF_PLAY);
+    let offset =
+        if is_self_play { 0 } else { 1 + (round - round / ROUNDS_PER_SELF_PLAY) % (players - 1) };
+    BySide([white, (white + offset) % players])
+}
+
+/// Plays a quota's games in the fields by turns. A field that got no game has no series.
+pub fn play<B: Bitboard>(
+    context: &Context<B>,
+    quota: Quota,
+    fields: &[Field<B>],
+) -> Vec<Option<Series>> {
+    let place = |number: u64| {
+        let (field, game) = (number as usize % fields.len(), number as usize / fields.len());
+        (field, game, pairing(game, fields[field].players.len(), context.runs.len() > 1))
+    };
+    let fixture = |number| {
+        let (field, game, seats) = place(number);
+        let Field { players, starts } = fields[field];
+        let start = starts[game / players.len() % starts.len()];
+        Fixture {
+            players: BySide::new(|side| &players[seats[side]]),
+            opening: Game::from_position(context.rules, start),
+        }
+    };
+    let keep = |played: Played<B>| {
+        let (field, _, seats) = place(played.number);
+        (field, Trial::new(seats, &played))
+    };
+    let mut all: Vec<_> = fields
+        .iter()
+        .map(|field| Series { nets: field.players.len(), trials: Vec::new() })
+        .collect();
+    for (field, trial) in context.play(quota, fixture, keep) {
+        all[field].trials.push(trial);
+    }
+    all.into_iter().map(|series| (!series.trials.is_empty()).then_some(series)).collect()
+}
+
+/// The games of one field, of which there is at least one.
 pub struct Series {
+    nets: usize,
     pub trials: Vec<Trial>,
-    count: Count,
 }
 
 impl Series {
-    pub fn new(trials: Vec<Trial>) -> Option<Self> {
-        Some(Self { count: Count::of(trials.iter(), Color::White)?, trials })
+    /// A table of what `add` makes of each game.
+    fn tabulate(&self, add: impl Fn(&mut Tally, Outcome)) -> CrossTable {
+        let mut tallies = vec![vec![Tally::default(); self.nets]; self.nets];
+        for &Trial { players: BySide([white, black]), outcome, .. } in &self.trials {
+            add(&mut tallies[white][black], outcome);
+        }
+        CrossTable::new(self.nets, |white, black| tallies[white][black])
     }
 
-    pub fn count(&self) -> Count {
-        self.count
+    /// White's results.
+    pub fn table(&self) -> CrossTable {
+        self.tabulate(|tally, outcome| tally.add(outcome, Color::White))
     }
 
-    /// White's results in the games whose group is wanted, if there are any.
-    pub fn count_of(&self, is_wanted: impl Fn(usize) -> bool + Clone) -> Option<Count> {
-        Count::of(self.trials.iter().filter(move |trial| is_wanted(trial.group)), Color::White)
+    /// How many of the games differ in their moves.
+    pub fn distinct(&self) -> u64 {
+        self.trials.iter().map(|trial| trial.fingerprint).collect::<HashSet<_>>().len() as u64
     }
 
     pub fn game_counts<B: Bitboard>(&self, rules: &Rules<B>) -> GameCounts {
-        let mut endings: BTreeMap<(Option<Color>, Reason), u64> = BTreeMap::new();
-        for Trial { outcome, .. } in &self.trials {
-            *endings.entry((outcome.winner, outcome.reason)).or_default() += 1;
-        }
+        let endings: BTreeSet<_> =
+            self.trials.iter().map(|trial| (trial.outcome.winner, trial.outcome.reason)).collect();
+        let counted = endings.into_iter().map(|(winner, reason)| {
+            let ending = Outcome { winner, reason };
+            (
+                ending,
+                self.tabulate(|tally, outcome| {
+                    *(if outcome == ending { &mut tally.wins } else { &mut tally.losses }) += 1
+                }),
+            )
+        });
         GameCounts {
             plies: self.trials.iter().map(|trial| trial.moves.len() as u32).collect(),
             lead_changes: self.trials.iter().map(|trial| trial.lead_changes).collect(),
-            endings: endings
-                .into_iter()
-                .map(|((winner, reason), games)| (Outcome { winner, reason }, games))
-                .collect(),
+            endings: counted.collect(),
             samples: self.samples(rules),
         }
     }
@@ -111,5 +165,31 @@ impl Series {
             }
         }
         typical.into_iter().chain(shortest).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn replicates_meet_each_other_equally_often_and_themselves_in_a_quarter_of_the_games() {
+        let mut met = [[0; 5]; 5];
+        for BySide([white, black]) in (0..400).map(|game| pairing(game, 5, true)) {
+            met[white][black] += 1;
+        }
+        assert_eq!(
+            met,
+            std::array::from_fn(|white| std::array::from_fn(|black| if white == black {
+                20
+            } else {
+                15
+            }))
+        );
+        assert!(
+            (0..50)
+                .map(|game| pairing(game, 5, false))
+                .all(|BySide([white, black])| white == black)
+        );
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use agoge_arena::statistics::Tally;
 use agoge_arena::{Baseline, Fixture, PlayerSpec, Script};
 use agoge_engine::{Bitboard, BySide, Color, Game, Move, Orientation, Position, Rules};
 use agoge_search::Stop;
@@ -9,7 +10,7 @@ use agoge_store::RunError;
 
 use super::context::Context;
 use super::series::{Series, Trial};
-use crate::measurements::{Count, StrategyCount};
+use crate::measurements::StrategyCount;
 use crate::verdict::{Sample, Tactic};
 
 const MOST_GAMES_EACH: u64 = 200;
@@ -54,7 +55,7 @@ pub fn try_all<B: Bitboard>(
     share: f64,
 ) -> Result<Vec<StrategyCount>, RunError> {
     let (rules, strongest) =
-        (context.rules, context.entrant(&context.newest().searching(simulations))?);
+        (context.rules, context.entrant(&context.strongest.searching(simulations))?);
     let mut entries = Vec::new();
     for (side, tactic) in
         Color::BOTH.into_iter().flat_map(|side| Tactic::ALL.map(|tactic| (side, tactic)))
@@ -74,10 +75,11 @@ pub fn try_all<B: Bitboard>(
             opening: Game::new(rules),
         }
     };
-    let trials = context
-        .play(quota, fixture, |played| Trial::new((played.number % count) as usize, &played));
+    let trials = context.play(quota, fixture, |played| {
+        ((played.number % count) as usize, Trial::new(BySide::default(), &played))
+    });
     let counted = entries.iter().enumerate().filter_map(|(entry, &(side, tactic, _))| {
-        let games = trials.iter().filter(move |trial| trial.group == entry);
+        let games = trials.iter().filter(move |(own, _)| *own == entry).map(|(_, trial)| trial);
         let best =
             games.clone().min_by_key(|trial| (-trial.outcome.payoff(side), trial.moves.len()))?;
         let best_game = Sample::new(
@@ -85,7 +87,12 @@ pub fn try_all<B: Bitboard>(
             &best.replay(rules),
             best.outcome,
         );
-        Some(StrategyCount { tactic, side, count: Count::of(games, side)?, best_game })
+        Some(StrategyCount {
+            tactic,
+            side,
+            tally: Tally::of(games.map(|trial| trial.outcome), side),
+            best_game,
+        })
     });
     Ok(counted.collect())
 }

@@ -16,8 +16,12 @@ pub fn provenance(verdict: &Verdict, game_type: GameType) -> String {
         true => format!("at {} simulations a move", count(verdict.budget.simulations.into())),
         false => "with no search".to_owned(),
     };
+    let shared = match verdict.replicates.len() {
+        ..=1 => String::new(),
+        replicates => format!(", shared among {replicates} replicates"),
+    };
     format!(
-        "Learned from {} games in {}. Measured {search}, over {} games ({} distinct){swapped}.",
+        "Learned from {} games in {}{shared}. Measured {search}, over {} games ({} distinct){swapped}.",
         count(games.training),
         core_time(verdict.budget.core_seconds),
         count(games.measured),
@@ -27,19 +31,17 @@ pub fn provenance(verdict: &Verdict, game_type: GameType) -> String {
 
 /// What the intervals cover, and what they do not.
 pub fn caveat(verdict: &Verdict) -> String {
-    let covered = match verdict.budget.nets {
-        _ if 2 * verdict.games.distinct < verdict.games.measured => {
-            "Most games were repeats, so the intervals (95%) count only the distinct ones."
-                .to_owned()
+    let covered = match verdict.covers_the_seed() {
+        true => {
+            "The intervals (95%) cover the luck of the games and the spread among the replicates. Those of scripts and single openings cover only the luck."
         }
-        ..=1 => "The intervals (95%) cover only the luck of the games.".to_owned(),
-        nets => format!(
-            "The intervals (95%) cover the luck of the games; those of scores and draws also cover the spread among the run's last {nets} nets."
-        ),
+        false => {
+            "The intervals (95%) leave out the seed: this run trained one player, and another may find other figures. `agoge rate` on a new run trains several."
+        }
     };
     let limit = match verdict.fog {
         true => {
-            "The figures are this player's against itself: in the fog, an opponent who knew its habits could get others."
+            "The figures are these players' among themselves: in the fog, an opponent who knew their habits could get others."
         }
         false => "A much stronger player may find another game.",
     };

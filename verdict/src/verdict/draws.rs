@@ -35,6 +35,8 @@ pub struct DrawLevel {
     pub training_games: u64,
     pub simulations: u32,
     pub games: u64,
+    #[serde(default)]
+    pub white_score: Option<Estimate>,
     pub draw_rate: Estimate,
     pub unfinished_rate: Estimate,
 }

@@ -6,6 +6,7 @@ mod draws;
 mod habits;
 mod keys;
 mod officers;
+mod sides;
 mod strategies;
 
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ pub use draws::{Cause, DrawLevel, Draws};
 pub use habits::{Activity, Branch, Ending, Habits, Length, MainLine};
 pub use officers::{ChainOfCommand, Officer};
 use serde::{Deserialize, Serialize};
+pub use sides::{ArmyTotals, Change, Replicate, Training, Trend};
 pub use strategies::{Forced, Strategy, Tactic};
 
 /// All that was found out about a variant. `docs/verdict-json.md` explains each key.
@@ -34,6 +36,19 @@ pub struct Verdict {
     pub games: Games,
     pub budget: Spent,
     pub flags: Vec<Flag>,
+    /// The answer to "Are the sides equal?", which is shown before the others. Older files lack it, and
+    /// the four keys after it.
+    #[serde(default)]
+    pub sides: Option<Answer>,
+    /// The material that would even the game, which is positive where White is ahead.
+    #[serde(default)]
+    pub gap_in_pawns: Option<Estimate>,
+    #[serde(default)]
+    pub army_totals: Option<ArmyTotals>,
+    #[serde(default)]
+    pub replicates: Vec<Replicate>,
+    #[serde(default)]
+    pub trend: Trend,
     pub answers: Vec<Answer>,
     pub white_score: Estimate,
     pub draw_rate: Estimate,
@@ -61,6 +76,18 @@ pub struct Verdict {
     /// The grounds for each flag.
     pub findings: Vec<Finding>,
     pub samples: Vec<Sample>,
+}
+
+impl Verdict {
+    /// Every answer, in the order in which they are shown.
+    pub fn all_answers(&self) -> impl Iterator<Item = &Answer> {
+        self.sides.iter().chain(&self.answers)
+    }
+
+    /// Whether the intervals allow for the seed of training.
+    pub fn covers_the_seed(&self) -> bool {
+        self.replicates.len() > 1
+    }
 }
 
 /// How many games the verdict rests on.

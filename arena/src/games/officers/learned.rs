@@ -49,7 +49,7 @@ impl<'a, B: Bitboard> Learned<'a, B> {
         }
     }
 
-    pub fn for_play(net: &'a Net<'a, B>, NetPlay { search, reads_mail }: NetPlay) -> Self {
+    pub fn for_play(net: &'a Net<'a, B>, NetPlay { search, reads_mail, .. }: NetPlay) -> Self {
         Self {
             sharpness: PLAYING_SHARPNESS / search.temperature,
             reads_mail,

@@ -34,7 +34,7 @@ pub fn search<B: Bitboard>(
     favourite: Option<Color>,
     share: f64,
 ) -> Result<Option<Proof>, RunError> {
-    let (net, _) = context.roster.net(&context.newest().id)?;
+    let (net, _) = context.roster.net(&context.strongest.id)?;
     // With hidden information best play is mixed, and no one line shows it.
     Ok(context
         .rules

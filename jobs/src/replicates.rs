@@ -1,0 +1,209 @@
+//! Training several players from different seeds, so that a verdict can tell the rules' effect from
+//! the seed's.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread;
+use std::time::Instant;
+
+use agoge_engine::GameType;
+use agoge_engine::random::seeded;
+use agoge_search::Budget;
+use agoge_selfplay::Plan;
+use agoge_store::{Run, RunLock};
+use anyhow::Result;
+use rand::RngExt;
+
+use crate::libtorch::Device;
+use crate::train::{Changes, HeldRun};
+use crate::{Job, Observer, refuse};
+
+/// The most replicates that a run may be given.
+pub const MAX_REPLICATES: usize = 32;
+/// With fewer, Student's t makes the intervals too wide to be of use. With more, each learns too little.
+const FEWEST_USEFUL: f64 = 4.0;
+const MOST_USEFUL: f64 = 12.0;
+/// A smaller budget, in core-seconds, trains one player.
+const LEAST_CORE_SECONDS: f64 = 60.0;
+/// What a budget of games is taken to be worth: about the pace of young self-play in chess.
+const GAMES_PER_CORE_SECOND: f64 = 100.0;
+
+/// The replicates that a budget affords. They grow as its fourth root, so most of a longer run goes
+/// to making each one stronger.
+fn afforded(budget: Budget, threads: usize, game_type: GameType) -> usize {
+    let (core_seconds, cost) = match budget {
+        Budget::Games(games) => (games as f64 / GAMES_PER_CORE_SECOND, 1),
+        Budget::Until(deadline) => (
+            deadline.saturating_duration_since(Instant::now()).as_secs_f64() * threads as f64,
+            game_type.simulations(1),
+        ),
+    };
+    if core_seconds < LEAST_CORE_SECONDS {
+        return 1;
+    }
+    let wanted =
+        (1.4 * (core_seconds / f64::from(cost)).powf(0.25)).clamp(FEWEST_USEFUL, MOST_USEFUL);
+    // A multiple of the threads leaves none idle. A budget of games must not depend on them.
+    let step = if budget.deadline().is_some() && threads as f64 <= wanted { threads } else { 1 };
+    ((wanted / step as f64).round() as usize * step).max(FEWEST_USEFUL as usize)
+}
+
+/// Gives a new run its replicates: the `wanted` number, or else what the budget affords. A run that has
+/// begun keeps the number that it has.
+pub fn plan(
+    held: &mut HeldRun,
+    wanted: Option<usize>,
+    budget: Budget,
+    changes: &Changes,
+    threads: usize,
+) -> Result<()> {
+    let (run, count) = (&held.run, held.run.replicate_count());
+    if count > 1 || !run.shards().numbers()?.is_empty() || !run.nets().numbers()?.is_empty() {
+        if wanted.is_some_and(|wanted| wanted != count) {
+            refuse!(
+                "{} was begun with --replicates {count}: give another number a run of its own, with --out",
+                run.path().display()
+            );
+        }
+        return Ok(());
+    }
+    let game_type = run.variant().definition().game_type();
+    // A residual net learns too slowly to be trained several times over unless that is asked for.
+    let usual =
+        if held.settings.resnet().is_some() { 1 } else { afforded(budget, threads, game_type) };
+    let count = wanted.unwrap_or(usual);
+    if count > 1 && game_type.perfect_information {
+        held.settings = changes.apply(run.settings()?.for_replicates()?)?;
+    }
+    run.write_settings(&held.settings)?;
+    Ok(run.create_replicates(count)?)
+}
+
+/// Each replicate's share of `more` work, which brings those that are behind level with the others.
+fn shares(done: &[f64], more: f64) -> Vec<f64> {
+    let mut rising = done.to_vec();
+    rising.sort_by(f64::total_cmp);
+    let level_of = |count: usize| (rising[..count].iter().sum::<f64>() + more) / count as f64;
+    let level = (1..=done.len()).map(level_of).fold(f64::MAX, f64::min);
+    done.iter().map(|done| (level - done).max(0.0)).collect()
+}
+
+/// One replicate's turn at training.
+struct Turn<'a> {
+    run: &'a Run,
+    number: u64,
+    /// Its share of the budget, in games or in core-seconds.
+    share: f64,
+}
+
+/// Trains all of a run's replicates within the budget, as many at once as there are threads.
+pub(crate) fn train(held: &HeldRun, budget: Budget, device: Device, job: &Job) -> Result<()> {
+    let replicates = held.run.replicates()?;
+    let done = replicates.iter().map(Run::experience).collect::<Result<Vec<_>, _>>()?;
+    let shares = match budget {
+        Budget::Games(games) => {
+            let shares = shares(
+                &done.iter().map(|done| done.games as f64).collect::<Vec<_>>(),
+                games as f64,
+            );
+            // Rounding the running total keeps the sum exact.
+            let total_before = |nth: usize| shares[..nth].iter().sum::<f64>().round();
+            (0..shares.len()).map(|nth| total_before(nth + 1) - total_before(nth)).collect()
+        }
+        Budget::Until(deadline) => {
+            let seconds = deadline.saturating_duration_since(Instant::now()).as_secs_f64();
+            shares(
+                &done.iter().map(|done| done.core_seconds).collect::<Vec<_>>(),
+                seconds * job.threads as f64,
+            )
+        }
+    };
+    // A residual net's batches need all the threads.
+    let at_once =
+        if held.settings.resnet().is_some() { 1 } else { job.threads.min(replicates.len()) };
+    let mut lanes: Vec<Vec<Turn>> = (0..at_once).map(|_| Vec::new()).collect();
+    for ((number, run), share) in
+        (1..).zip(&replicates).zip(shares).filter(|&(_, share)| share > 0.0)
+    {
+        let load = |lane: &Vec<Turn>| lane.iter().map(|turn| turn.share).sum::<f64>();
+        let least_loaded = lanes.iter_mut().min_by(|a, b| load(a).total_cmp(&load(b)));
+        least_loaded.expect("there is a thread").push(Turn { run, number, share });
+    }
+
+    let (_stage, games, stop) =
+        (job.stage("Training replicates", Some(budget)), AtomicU64::new(0), job.stop.branch());
+    let run_lane = |lane: &[Turn], threads: usize| -> Result<()> {
+        for (nth, turn) in lane.iter().enumerate().take_while(|_| !stop.was_requested()) {
+            let budget = budget.deadline().map_or(Budget::Games(turn.share as u64), |deadline| {
+                let (now, left) =
+                    (Instant::now(), lane[nth..].iter().map(|turn| turn.share).sum::<f64>());
+                Budget::Until(
+                    now + deadline.saturating_duration_since(now).mul_f64(turn.share / left),
+                )
+            });
+            let observer = &SharedStage {
+                outer: job.observer,
+                all_games: &games,
+                own_games: AtomicU64::new(0),
+            };
+            let job = Job {
+                threads,
+                seed: seeded(job.seed, turn.number).random(),
+                stop: stop.clone(),
+                observer,
+            };
+            train_one(held, turn.run, budget, device, &job).inspect_err(|_| stop.request())?;
+        }
+        Ok(())
+    };
+    thread::scope(|scope| {
+        // The threads that are left over are shared out among the first lanes.
+        let threads = |nth: usize| (job.threads + at_once - 1 - nth) / at_once;
+        let lanes: Vec<_> = lanes
+            .iter()
+            .enumerate()
+            .map(|(nth, lane)| scope.spawn(move || run_lane(lane, threads(nth))))
+            .collect();
+        lanes.into_iter().try_for_each(|lane| {
+            lane.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    })
+}
+
+fn train_one(
+    held: &HeldRun,
+    replicate: &Run,
+    budget: Budget,
+    device: Device,
+    job: &Job,
+) -> Result<()> {
+    let own_lock: Option<RunLock> =
+        (replicate.path() != held.run.path()).then(|| replicate.lock()).transpose()?;
+    let (settings, threads) = (&held.settings, job.threads);
+    let plan = Plan {
+        settings,
+        budget,
+        threads,
+        seed: job.seed,
+        stop: &job.stop,
+        accelerator: device.accelerator(settings, threads),
+    };
+    device.train(replicate, own_lock.as_ref().unwrap_or(&held.lock), &plan, job).map(drop)
+}
+
+/// Adds one replicate's progress to the stage that they all share.
+struct SharedStage<'a> {
+    outer: &'a dyn Observer,
+    all_games: &'a AtomicU64,
+    own_games: AtomicU64,
+}
+
+impl Observer for SharedStage<'_> {
+    fn advance(&self, games: u64, _: &dyn Fn(f64) -> String) {
+        let more = games - self.own_games.swap(games, Relaxed);
+        self.outer.advance(more + self.all_games.fetch_add(more, Relaxed), &|_| String::new());
+    }
+
+    fn warn(&self, text: &str) {
+        self.outer.warn(text);
+    }
+}

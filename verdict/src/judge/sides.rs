@@ -1,0 +1,100 @@
+//! The first answer: are the sides equal, and is that still moving?
+
+use agoge_arena::statistics::Estimate;
+use agoge_engine::Color;
+
+use super::evidence::{SHARE_MARGINS, evidence};
+use super::flags::FEWEST_GAMES;
+use crate::text::{percent, points, tenths};
+use crate::verdict::{Answer, Evidence, Figure, Flag, Verdict};
+
+/// The sides are equal if the whole interval of White's score is this near to a half.
+pub const EQUAL_MARGIN: f64 = 0.05;
+
+/// An equivalence test: whether the whole interval is within `margin` of zero.
+pub fn is_within(estimate: Estimate, margin: f64) -> bool {
+    -margin <= estimate.low && estimate.high <= margin
+}
+
+fn ahead(edge: f64) -> Color {
+    if edge > 0.0 { Color::White } else { Color::Black }
+}
+
+pub fn answer(verdict: &Verdict) -> Answer {
+    let (edge, margin) = (verdict.white_score.scaled(1.0, -0.5), 100.0 * EQUAL_MARGIN);
+    let (leader, mut sentences) = (ahead(edge.value), Vec::new());
+    let headline = match &verdict.forced {
+        Some(forced) => forced
+            .winner()
+            .map_or("Yes: best play draws".to_owned(), |side| format!("No: {side} wins by force")),
+        None if verdict.games.measured < FEWEST_GAMES => "Cannot tell yet".to_owned(),
+        None if is_within(edge, EQUAL_MARGIN) => {
+            sentences.extend((!edge.covers(0.0)).then(|| format!("{leader} has a slight edge.")));
+            format!("Yes, to within {margin} points")
+        }
+        None if !edge.covers(0.0) => match verdict.gap_in_pawns {
+            Some(gap) => format!("{leader} is ahead, by about {} pawns", tenths(gap.value.abs())),
+            None => format!("{leader} is ahead"),
+        },
+        None => {
+            // An interval narrows as the root of the time, until it clears a half or fits in the margin.
+            let needed = edge.value.abs().max(EQUAL_MARGIN - edge.value.abs());
+            let factor = (edge.margin() / needed).powi(2).max(2.0).ceil();
+            sentences.push(format!(
+                "If the figure holds, a run about {factor} times as long would settle it."
+            ));
+            "Cannot tell yet".to_owned()
+        }
+    };
+    sentences.extend(trend(verdict));
+
+    let in_pawns = |label, estimate| Figure::new(label, estimate, tenths, " pawns");
+    let totals =
+        verdict.army_totals.filter(|_| verdict.games.swapped > 0 || verdict.army.is_none());
+    let figures = [Figure::new("White's score", verdict.white_score, percent, "")]
+        .into_iter()
+        .chain(verdict.gap_in_pawns.map(|gap| in_pawns("White's lead", gap)))
+        .chain(totals.into_iter().flat_map(|totals| {
+            [in_pawns("White's pieces", totals.white), in_pawns("Black's pieces", totals.black)]
+        }));
+    Answer {
+        question: "Are the sides equal?".into(),
+        headline,
+        detail: sentences.join(" "),
+        figures: figures.collect(),
+        evidence: if verdict.forced.is_some() {
+            Evidence::Proved
+        } else {
+            evidence(verdict, edge.margin(), SHARE_MARGINS)
+        },
+        is_flagged: verdict.flags.contains(&Flag::Lopsided),
+    }
+}
+
+/// A sentence for each way of growing stronger that surely moves White's score, or one that none did.
+fn trend(verdict: &Verdict) -> Vec<String> {
+    let changes = [("training", verdict.trend.training), ("search", verdict.trend.search)];
+    let changes: Vec<_> =
+        changes.into_iter().filter_map(|(what, change)| Some((what, change?))).collect();
+    let moving = changes.iter().filter(|(_, change)| !change.white_score.covers(0.0)).map(|(what, change)| {
+        let (side, size) = (ahead(change.white_score.value), points(change.white_score.value));
+        format!("It is still moving {side}'s way: {:.0} times the {what} changes White's score by {size} points.", change.factor)
+    });
+    let mut sentences: Vec<String> = moving.collect();
+    if sentences.is_empty() {
+        let widest = changes
+            .iter()
+            .map(|(_, change)| change.white_score.high.max(-change.white_score.low))
+            .reduce(f64::max);
+        sentences.push(widest.map_or(
+            "There was no time to see how it moves with strength.".to_owned(),
+            |widest| {
+                format!(
+                    "No trend with strength shows, though one of {:.0} points could be hidden.",
+                    (100.0 * widest).ceil()
+                )
+            },
+        ));
+    }
+    sentences
+}
