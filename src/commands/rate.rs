@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(Args { training, replicates }: &Args) -> Result<()> {
     let budget = budget(training.games, training.time);
-    let (job, device) = (training.resources.job(interrupt::catch()?), training.device.find()?);
+    let (job, device) = (training.machine.job(interrupt::catch()?), training.device.find()?);
     let mut held = train::hold(training, &job)?;
     replicates::plan(
         &mut held,
