@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use agoge_engine::language::built_in;
-use agoge_selfplay::run::Run;
+use agoge_store::Run;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 

@@ -8,9 +8,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use agoge_engine::{language::built_in, with_rules};
-use agoge_selfplay::net::{Encoder, Net};
-use agoge_selfplay::run::Run;
-use agoge_selfplay::speed::{perft_rate, simulation_rate};
+use agoge_jobs::speed::{perft_rate, simulation_rate};
+use agoge_store::Run;
 use anyhow::{Context, Result};
 
 const ROUNDS: usize = 3;
@@ -51,14 +50,9 @@ fn main() -> Result<()> {
     let run = run.map(|path| Run::open(Path::new(&path))).transpose()?;
     let mut rounds = Vec::new();
     with_rules!(built_in("spartan")?, |rules| {
-        let encoder = Encoder::new(rules);
-        let net = match &run {
-            Some(run) => run.newest_net(encoder.layout())?.0,
-            None => Net::untrained(encoder.layout(), 0),
-        };
         for _ in 0..ROUNDS {
             rounds.push([
-                [perft_rate(rules, TIME), simulation_rate(&encoder, &net, TIME)],
+                [perft_rate(rules, TIME), simulation_rate(rules, run.as_ref(), TIME)?],
                 sjaak_rates()?,
             ]);
         }

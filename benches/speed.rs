@@ -1,8 +1,9 @@
 //! Move generation, inference and search, on one thread.
 
 use agoge_engine::{Game, Position, language::built_in, perft, with_rules};
-use agoge_selfplay::net::{Encoder, Net, NetEvaluator, Simd, SparseEvaluator};
-use agoge_selfplay::search::{Effort, Evaluator, SearchOptions, Searcher};
+use agoge_net::sparse::SparseEvaluator;
+use agoge_net::{Evaluator, Net, NetEvaluator, Simd};
+use agoge_search::{Effort, SearchOptions, Searcher};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 
 const SIMULATIONS: u32 = 800;
@@ -15,8 +16,7 @@ fn speed(criterion: &mut Criterion) {
             group
                 .bench_function("perft", |bencher| bencher.iter(|| perft(rules, rules.start(), 4)));
 
-            let encoder = Encoder::new(rules);
-            let net = Net::untrained(encoder.layout(), 0);
+            let net = Net::untrained(rules, 0);
             // More positions than an evaluator remembers.
             let after = |position: Position<_>| {
                 position.legal_moves(rules).into_iter().map(move |mv| position.after(rules, mv))
@@ -24,7 +24,7 @@ fn speed(criterion: &mut Criterion) {
             let positions: Vec<_> = after(*rules.start()).flat_map(after).flat_map(after).collect();
             group.throughput(Throughput::Elements(positions.len() as u64));
             for simd in Simd::available() {
-                let mut evaluator = SparseEvaluator::new(&encoder, net.sparse()).with_simd(simd);
+                let mut evaluator = SparseEvaluator::new(net.sparse()).with_simd(simd);
                 group.bench_function(format!("value-{}", simd.name()), |bencher| {
                     bencher.iter(|| {
                         positions
@@ -42,7 +42,7 @@ fn speed(criterion: &mut Criterion) {
             group.bench_function("search", |bencher| {
                 bencher.iter(|| {
                     searcher.forget();
-                    searcher.search(&mut NetEvaluator::new(&encoder, &net), &game, &options, None)
+                    searcher.search(&mut NetEvaluator::new(&net), &game, &options, None)
                 });
             });
         });

@@ -62,3 +62,17 @@ fn a_person_is_shown_the_same_in_two_games_that_look_the_same() {
     assert_eq!(whites_second_turn("c5"), whites_second_turn("Nf6"));
     assert!(whites_second_turn("e5").contains("Your pawn on e4 sees a black pawn on e5."));
 }
+
+#[test]
+fn the_policy_and_the_value_are_both_learned_in_the_fog() {
+    let sandbox = Sandbox::new();
+    sandbox.write("small.ini", "[small:losalamos]\nsight = fog");
+    sandbox.ok("train small.ini --games 300 --out run --threads 1 --seed 1");
+    // One simulation leaves the move to the policy, and more leave it mostly to the value.
+    for (nodes, games, least) in [(1, 300, 0.62), (50, 60, 0.85)] {
+        let result = sandbox.json(&format!(
+            "match run --against untrained --games {games} --nodes {nodes} --seed 1 --json"
+        ));
+        assert!(result["score"].as_f64().unwrap() > least, "{nodes} simulations: {result}");
+    }
+}

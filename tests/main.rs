@@ -2,10 +2,11 @@
 
 mod atlas;
 mod check;
-mod command;
 mod common;
 mod fog;
+mod jobs;
 mod matches;
+mod officers;
 mod playing;
 mod rate;
 mod rules_commands;

@@ -198,3 +198,23 @@ fn any_net_of_a_run_can_play() {
     assert_eq!(sandbox.json(command)["score"], 0.5);
     sandbox.refuses(&command.replace("20.net", "21.net"), "is not a net");
 }
+
+#[test]
+fn a_sparse_net_meets_a_residual_net() {
+    let sandbox = Sandbox::trained("gardner");
+    sandbox.write("small.toml", "resnet_blocks = 1\nresnet_channels = 16\nsimulations = 8");
+    sandbox.ok("train gardner --net resnet --config small.toml --games 4 --out resnet --threads 1 --seed 1");
+    let play = |players: &str, file: &str| {
+        let result = sandbox
+            .json(&format!("match {players} --games 6 --nodes 8 --seed 1 --pgn {file} --json"));
+        assert_eq!((&result["games"], &result["forfeits"]), (&6.into(), &0.into()));
+        assert!(
+            result["nodes"].as_u64() > Some(0) && result["opponent"]["nodes"].as_u64() > Some(0)
+        );
+        let pgn = sandbox.read(file);
+        pgn.lines().filter(|line| !line.starts_with('[')).collect::<String>()
+    };
+    let mixed = play("run --against resnet", "mixed.pgn");
+    assert_ne!(mixed, play("run --against run", "sparse.pgn"));
+    assert_ne!(mixed, play("resnet --against resnet", "residual.pgn"));
+}

@@ -1,6 +1,7 @@
 //! From rules to a verdict, and the uses of the run.
 
 use crate::common::Sandbox;
+use agoge_store::Run;
 use serde_json::Value;
 
 fn verdict(sandbox: &Sandbox, run: &str) -> Value {
@@ -121,4 +122,18 @@ fn a_match_needs_no_run_but_does_need_one_game() {
         number(&sandbox.json("match run --against run --games 2 --nodes 5 --json")["nodes"]) > 0.0
     );
     sandbox.refuses("match run --against random --variant chess", "other rules");
+}
+
+#[test]
+fn rate_shares_its_time_between_training_and_measuring() {
+    let sandbox = Sandbox::new();
+    let printed = sandbox.ok("rate gardner --time 5s --out run --threads 1 --seed 1");
+    assert!(printed.contains("The verdict on gardner"), "{printed}");
+    let games = &verdict(&sandbox, "run")["games"];
+    assert!(number(&games["training"]) > 0.0 && number(&games["measured"]) > 0.0, "{games}");
+    assert_eq!(
+        games["training"],
+        Run::open(&sandbox.path("run")).unwrap().games_learned().unwrap()
+    );
+    assert!(sandbox.read("run/report.html").contains("gardner</h1>"));
 }

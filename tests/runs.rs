@@ -7,8 +7,8 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use crate::common::Sandbox;
-use agoge_selfplay::run::Run;
-use agoge_selfplay::seeded;
+use agoge_engine::random::seeded;
+use agoge_store::Run;
 use rand::RngExt;
 
 const TRAIN: &str = "train gardner --out run --config quick";

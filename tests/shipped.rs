@@ -2,7 +2,11 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::path::Path;
 
+use agoge_engine::with_rules;
+use agoge_store::Run;
+use agoge_verdict::{VERDICT_FILE, Verdict};
 use serde_json::Value;
 
 use crate::common::Sandbox;
@@ -16,9 +20,17 @@ fn each_plays_at_once_has_its_levels_and_leaves_no_files() {
         let files = nets.chain(fs::read_dir(folder.path()).unwrap());
         bytes += files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>();
         let name = folder.file_name().into_string().unwrap();
-        let result = sandbox
-            .json(&format!("match {name} --against random --games 20 --nodes 50 --seed 1 --json"));
-        assert!(result["score"].as_f64().unwrap() >= 0.85, "{name}: {result}");
+        let score = |players: &str, games: u32| {
+            let command = format!("match {players} --games {games} --nodes 50 --seed 1 --json");
+            sandbox.json(&command)["score"].as_f64().unwrap()
+        };
+        // The search alone beats `random` in the fog, so only `greedy` shows what a net has learned.
+        let scores = [
+            score(&format!("{name} --against random"), 20),
+            score(&format!("{name} --against greedy"), 40),
+            score(&format!("untrained --against greedy --variant {name}"), 20),
+        ];
+        assert!(scores[0] >= 0.85 && scores[1] >= 0.75 && scores[2] < 0.5, "{name}: {scores:?}");
         let stored = fs::read_to_string(folder.path().join("levels.json")).unwrap();
         assert!(stored.contains(r#""untried": []"#), "{name}");
         assert_eq!(sandbox.json(&format!("levels {name} --json"))["complete"], true);
@@ -64,4 +76,25 @@ fn a_net_with_few_openings_still_exports_distinct_games() {
     }
     assert_eq!(lines.len(), 3000);
     assert!(text == sandbox.ok(&format!("{export} --threads 1")));
+}
+
+#[test]
+fn every_shipped_and_stored_verdict_is_read_and_rendered() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    for (folder, fewest) in [("shipped", 6), ("tests/stored", 3)] {
+        let runs = fs::read_dir(root.join(folder)).unwrap().map(|entry| entry.unwrap().path());
+        let rated: Vec<_> = runs.filter(|run| run.join(VERDICT_FILE).exists()).collect();
+        assert!(rated.len() >= fewest, "{rated:?}");
+        for path in rated {
+            let text = fs::read_to_string(path.join(VERDICT_FILE)).unwrap();
+            let verdict: Verdict =
+                serde_json::from_str(&text).unwrap_or_else(|error| panic!("{path:?}: {error}"));
+            let run = Run::open(&path).unwrap();
+            let html =
+                with_rules!(run.variant(), |rules| agoge_verdict::html(&verdict, rules)).unwrap();
+            let score = format!("{:.1}%", 100.0 * verdict.white_score.value);
+            assert!(html.contains(&format!("{}</h1>", verdict.variant)), "{path:?}");
+            assert!(html.contains(&score) && !html.contains("NaN"), "{path:?}");
+        }
+    }
 }

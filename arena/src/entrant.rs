@@ -100,4 +100,9 @@ impl<B: Bitboard> Contestant<'_, B> {
         script.last = decision.step.as_move().or(script.last);
         Ok(decision)
     }
+
+    /// The generator as the player has left it. Its state must not depend on anything hidden.
+    pub fn into_rng(self) -> Rng {
+        self.rng
+    }
 }

@@ -11,3 +11,4 @@ mod moves;
 mod notation;
 mod officers;
 mod reference;
+mod sessions;

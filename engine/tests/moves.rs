@@ -43,3 +43,55 @@ fn fingerprints_never_change() {
         assert_eq!(game.fingerprint(), 0x0454_eaee_a28a_188a);
     });
 }
+
+/// Every kind of move between these squares, with the lowest and the highest new piece.
+fn moves_between(squares: &[usize]) -> Vec<Move> {
+    let (mut moves, squares) = (Vec::new(), squares.iter().copied().map(Square::new));
+    for (from, to) in squares.clone().flat_map(|from| squares.clone().map(move |to| (from, to))) {
+        for kind in [MoveKind::Plain, MoveKind::EnPassant, MoveKind::Castling, MoveKind::Pass] {
+            moves.push(Move::new(kind, from, to));
+        }
+        for new in [0, Kind::LIMIT - 1].map(Kind::new) {
+            let changes = [MoveKind::Promotion, MoveKind::Turn];
+            moves.extend(changes.map(|kind| Move::new(kind, from, to).becoming(new)));
+            moves.push(Move::drop(new, to));
+        }
+    }
+    moves
+}
+
+#[test]
+fn a_stored_move_comes_back_with_any_of_320_squares() {
+    for mv in moves_between(&(0..320).collect::<Vec<_>>()) {
+        assert_eq!(Move::try_from(u64::from(mv)), Ok(mv));
+    }
+}
+
+/// Format 1 began with a byte each for the origin, the target, the new piece and the kind of move.
+#[test]
+fn a_move_on_a_small_board_is_stored_as_format_1_always_had_it() {
+    for mv in moves_between(&[0, 1, 63, 127, 255]) {
+        let new_piece = mv.new_kind().map_or(0, Kind::index);
+        let word =
+            mv.from().index() | mv.to().index() << 8 | new_piece << 16 | (mv.kind() as usize) << 24;
+        assert_eq!(u64::from(mv), word as u64);
+    }
+    let castling = Move::new(MoveKind::Castling, Square::new(4), Square::new(7));
+    let drop = Move::drop(Kind::new(2), Square::new(28));
+    assert_eq!([castling, drop].map(u64::from), [0x0400_0704, 0x0502_1c00]);
+}
+
+#[test]
+fn a_stored_move_with_a_second_square_or_of_an_unknown_kind_is_refused() {
+    let plain = u64::from(Move::new(MoveKind::Plain, Square::new(12), Square::new(28)));
+    for (what, bits) in [
+        ("a second square", 1 << 48),
+        ("a far second square", 256 << 48),
+        ("the next kind of move", 7 << 24),
+        ("a later kind of move", 8 << 24),
+        ("an origin past all room", 2 << 32),
+        ("a target past all room", 2 << 40),
+    ] {
+        assert!(Move::try_from(plain | bits).is_err(), "{what}");
+    }
+}

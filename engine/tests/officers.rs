@@ -3,11 +3,9 @@
 use crate::common::{assert_mentions, error, seeded, try_load};
 use agoge_engine::language::built_in;
 use agoge_engine::notation::{fen, parse_move};
-use agoge_engine::officers::{
-    Action, Duty, GeneralView, Headquarters, News, Note, OfficersSession, Truth,
-};
+use agoge_engine::officers::{Action, Duty, GeneralView, Headquarters, News, Note, Truth};
+use agoge_engine::session::{OfficersSession, Session, Step};
 use agoge_engine::{AnyRules, Bitboard, Color, Game, Position, Rules, Square};
-
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -26,12 +24,12 @@ struct Scenario(OfficersSession<'static, u64>);
 
 impl Scenario {
     fn new(variant: &str) -> Self {
-        Self(OfficersSession::new(rules_of(variant), *rules_of(variant).start()))
+        Self(OfficersSession::new(Game::new(rules_of(variant))))
     }
 
     fn from(variant: &str, position: &str) -> Self {
         let rules = rules_of(variant);
-        Self(OfficersSession::new(rules, fen::parse(rules, position).unwrap()))
+        Self(OfficersSession::new(Game::from_position(rules, fen::parse(rules, position).unwrap())))
     }
 
     fn rules(&self) -> &'static Rules<u64> {
@@ -46,9 +44,13 @@ impl Scenario {
         self.rules().board().parse_square(name).unwrap()
     }
 
+    fn perform(&mut self, action: Action) -> Result<(), &'static str> {
+        self.0.try_apply(Step::Act(action))
+    }
+
     fn keep_silent(&mut self) {
         while let Some((_, Duty::Report(_))) = self.0.duty() {
-            self.0.perform(Action::Report(None)).unwrap();
+            self.perform(Action::Report(None)).unwrap();
         }
     }
 
@@ -66,9 +68,9 @@ impl Scenario {
                     .officers()
                     .iter()
                     .position(|view| view.command.has(mv.from()));
-                self.0.perform(Action::Order(officer.unwrap() as u8)).unwrap();
+                self.perform(Action::Order(officer.unwrap() as u8)).unwrap();
             }
-            self.0.perform(Action::Move(mv)).unwrap();
+            self.perform(Action::Move(mv)).unwrap();
         }
         self
     }
@@ -77,13 +79,13 @@ impl Scenario {
     /// silent.
     fn send(&mut self, officer: usize, words: &str) -> &mut Self {
         while self.0.duty().unwrap().1 != Duty::Report(officer) {
-            self.0.perform(Action::Report(None)).unwrap();
+            self.perform(Action::Report(None)).unwrap();
         }
         let view = &self.white().officers()[officer];
         let mut notes = view.notebook.iter().copied().chain(view.claims(self.rules()));
         let note = notes.find(|note| note.news.words(self.rules(), Color::White) == words);
         drop(notes);
-        self.0.perform(Action::Report(Some(note.expect(words)))).unwrap();
+        self.perform(Action::Report(Some(note.expect(words)))).unwrap();
         self
     }
 
@@ -126,14 +128,14 @@ fn the_general_names_an_officer_who_then_moves_a_piece_of_his_own() {
     let [pawns, kings] = ["a3", "Kd1"].map(|text| {
         Action::Move(parse_move(scenario.rules(), scenario.0.game().position(), text).unwrap())
     });
-    assert!(scenario.0.perform(pawns).is_err() && scenario.0.perform(Action::Order(3)).is_err());
-    scenario.0.perform(Action::Order(RIGHT as u8)).unwrap();
+    assert!(scenario.perform(pawns).is_err() && scenario.perform(Action::Order(3)).is_err());
+    scenario.perform(Action::Order(RIGHT as u8)).unwrap();
     assert_eq!(
         (scenario.0.duty(), &scenario.white().general().unanswered[..]),
         (Some((Color::White, Duty::Order)), &[RIGHT][..])
     );
-    scenario.0.perform(Action::Order(LEFT as u8)).unwrap();
-    assert!(scenario.0.perform(kings).is_err() && scenario.0.perform(pawns).is_ok());
+    scenario.perform(Action::Order(LEFT as u8)).unwrap();
+    assert!(scenario.perform(kings).is_err() && scenario.perform(pawns).is_ok());
 }
 
 #[test]
@@ -174,7 +176,7 @@ fn each_officer_sends_one_item_which_arrives_late() {
         (Some((Color::White, Duty::Report(RIGHT))), 0)
     );
     let forged = Note { ply: 1, news: News::Took { kind: None, square: scenario.square("g1") } };
-    assert!(scenario.0.perform(Action::Report(Some(forged))).is_err());
+    assert!(scenario.perform(Action::Report(Some(forged))).is_err());
     assert!(scenario.play("a6").general().mail.is_empty());
     let (e2, e4) = (scenario.square("e2"), scenario.square("e4"));
     let general = scenario.play("a3 a5").general();
@@ -274,36 +276,40 @@ fn moves_that_look_alike_leave_a_seat_with_equal_views() {
     {
         let (rules, mut rng) = (rules_of(variant), seeded(7));
         for _ in 0..6 {
-            let (mut game, mut quarters) =
-                (Game::new(rules), Headquarters::new(rules, *rules.start(), Color::White));
-            while game.outcome().is_none() && game.moves().len() < 100 {
+            let mut session = OfficersSession::new(Game::new(rules));
+            while session.game().outcome().is_none() && session.game().moves().len() < 100 {
+                let (game, quarters) = (session.game(), session.quarters(Color::White));
                 let moves = game.legal_moves();
                 let branch = |mv| {
-                    let (mut game, mut quarters) = (game.clone(), quarters.clone());
-                    game.play(mv);
-                    quarters.follow(&game);
-                    (mv, game, quarters)
+                    let mut next = session.clone();
+                    next.apply(Step::Impose(mv));
+                    (mv, next)
                 };
                 let [one, other] = [(); 2].map(|()| branch(*moves.choose(&mut rng).unwrap()));
                 let is_enemys = game.position().side_to_move() == Color::Black;
                 for officer in (0..rules.commands()).filter(|_| is_enemys && one.0 != other.0) {
-                    let [a, b] = [&one, &other].map(|(mv, game, _)| {
+                    let [a, b] = [&one, &other].map(|(mv, next)| {
                         let (position, before) =
-                            (game.position(), quarters.officers()[officer].command);
+                            (next.game().position(), quarters.officers()[officer].command);
                         let sight =
                             plainly_seen(rules, position, before & position.own(Color::White));
                         let pieces: Vec<_> =
                             sight.squares().map(|square| position.at(square)).collect();
                         (sight, pieces, sight.has(rules.landing(*mv)).then_some(*mv))
                     });
-                    assert_eq!(one.2.officers()[officer].sight, a.0);
-                    assert_eq!(one.2.general(), other.2.general());
+                    let [ones, others] =
+                        [&one, &other].map(|(_, next)| next.quarters(Color::White));
+                    assert_eq!(ones.officers()[officer].sight, a.0);
+                    // A general knows whether the game is over, since he is then given no new turn.
+                    if one.1.duty().is_some() == other.1.duty().is_some() {
+                        assert_eq!(ones.general(), others.general());
+                    }
                     if a == b {
                         alike += 1;
-                        assert_eq!(one.2.officers()[officer], other.2.officers()[officer]);
+                        assert_eq!(ones.officers()[officer], others.officers()[officer]);
                     }
                 }
-                (_, game, quarters) = if rng.random() { one } else { other };
+                (_, session) = if rng.random() { one } else { other };
             }
         }
     }

@@ -1,13 +1,11 @@
 //! What the net is shown.
 
-use agoge_engine::language::{RulesFile, built_in, built_in_names};
+use agoge_engine::language::{RulesFile, built_in};
 use agoge_engine::notation::{fen, uci};
+use agoge_engine::random::seeded;
 use agoge_engine::{Game, with_rules};
-use agoge_selfplay::net::{Encoder, Net, NetEvaluator};
-use agoge_selfplay::search::Evaluator;
-use agoge_selfplay::settings::Settings;
-use agoge_selfplay::worker::Worker;
-use agoge_selfplay::{Stop, seeded};
+use agoge_net::features::Encoder;
+use agoge_net::{Evaluator, Net, NetEvaluator};
 use rand::seq::IndexedRandom;
 
 fn flip_ranks(text: &str) -> String {
@@ -28,9 +26,8 @@ fn flip_colours(position: &str) -> String {
 #[test]
 fn a_colour_flipped_chess_position_gets_the_flipped_evaluation() {
     with_rules!(built_in("chess").unwrap(), |rules| {
-        let encoder = Encoder::new(rules);
-        let net = Net::untrained(encoder.layout(), 3);
-        let (mut evaluator, mut rng) = (NetEvaluator::new(&encoder, &net), seeded(3, 0));
+        let net = Net::untrained(rules, 3);
+        let (mut evaluator, mut rng) = (NetEvaluator::new(&net), seeded(3, 0));
         let mut values = Vec::new();
         for _ in 0..10 {
             let mut game = Game::new(rules);
@@ -63,9 +60,8 @@ fn a_colour_flipped_chess_position_gets_the_flipped_evaluation() {
 fn left_and_right_are_alike_only_where_the_rules_say_so() {
     let value = |rules: &str, position: &str| {
         with_rules!(RulesFile::new("", rules.as_bytes()).unwrap().variant(None).unwrap(), |rules| {
-            let encoder = Encoder::new(rules);
-            let net = Net::untrained(encoder.layout(), 3);
-            NetEvaluator::new(&encoder, &net).evaluate(&fen::parse(rules, position).unwrap())
+            let net = Net::untrained(rules, 3);
+            NetEvaluator::new(&net).evaluate(&fen::parse(rules, position).unwrap())
         })
     };
     for (rules, are_alike) in [
@@ -82,15 +78,15 @@ fn left_and_right_are_alike_only_where_the_rules_say_so() {
 fn what_an_evaluator_remembers_changes_no_answer() {
     for name in ["spartan", "makruk", "3check", "crazyhouse"] {
         with_rules!(built_in(name).unwrap(), |rules| {
-            let (encoder, mut rng) = (Encoder::new(rules), seeded(4, 0));
-            let net = Net::untrained(encoder.layout(), 3);
-            let (mut veteran, mut game) = (NetEvaluator::new(&encoder, &net), Game::new(rules));
+            let mut rng = seeded(4, 0);
+            let net = Net::untrained(rules, 3);
+            let (mut veteran, mut game) = (NetEvaluator::new(&net), Game::new(rules));
             while game.outcome().is_none() && game.moves().len() < 600 {
                 let (position, moves) = (*game.position(), game.legal_moves());
                 let value = veteran.evaluate(&position);
                 game.play(*moves.choose(&mut rng).unwrap());
                 veteran.evaluate(game.position());
-                let (mut fresh, mut logits) = (NetEvaluator::new(&encoder, &net), [vec![], vec![]]);
+                let (mut fresh, mut logits) = (NetEvaluator::new(&net), [vec![], vec![]]);
                 veteran.logits(&position, &moves, &mut logits[0]);
                 fresh.logits(&position, &moves, &mut logits[1]);
                 assert_eq!((value, &logits[0]), (fresh.evaluate(&position), &logits[1]));
@@ -130,26 +126,6 @@ fn pockets_and_check_counts_reach_the_net() {
                 inputs
             };
             assert_ne!(inputs(one), inputs(other));
-        });
-    }
-}
-
-#[test]
-fn every_built_in_variant_plays_a_game_that_replays_to_its_result() {
-    let settings = Settings { resigning_share: 0.0, max_plies: 200, ..Settings::default() };
-    for name in built_in_names() {
-        with_rules!(built_in(name).unwrap(), |rules| {
-            let encoder = Encoder::new(rules);
-            let net = Net::untrained(encoder.layout(), 1);
-            let record = Worker::new(&encoder, &settings)
-                .play(&net, 6, &mut seeded(1, 0), &Stop::default())
-                .unwrap();
-            let replayed = record.replay(rules).unwrap().outcome();
-            assert_eq!(
-                replayed.unwrap_or(agoge_engine::Outcome::UNFINISHED),
-                record.outcome(),
-                "{name}"
-            );
         });
     }
 }

@@ -1,8 +1,4 @@
 //! The tests are one program, since each program compiles the generic code anew.
 
-mod fog_beliefs;
-mod fog_leaks;
-mod fog_solved;
+mod games;
 mod pins;
-mod scripts;
-mod search;

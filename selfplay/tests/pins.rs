@@ -6,15 +6,17 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use agoge_engine::command::{Action, Campaign, Duty};
-use agoge_engine::fog::Referee;
+use agoge_engine::fog::{Memory, Referee};
 use agoge_engine::language::built_in;
 use agoge_engine::notation::uci;
-use agoge_engine::{Bitboard, BySide, Game, Move, Position, Rules, Variant, with_rules};
-use agoge_selfplay::fog::Memory;
-use agoge_selfplay::net::{Encoder, Net, NetEvaluator, SparseEvaluator, Table, Threats};
-use agoge_selfplay::run::Run;
-use agoge_selfplay::search::Evaluator;
+use agoge_engine::officers::Duty;
+use agoge_engine::session::{Action, OfficersSession, Session, Step};
+use agoge_engine::{Bitboard, BySide, Game, GameKind, Move, Position, Rules, Variant, with_rules};
+use agoge_net::features::{Encoder, RowTable, Threats};
+use agoge_net::residual::PlaneEncoder;
+use agoge_net::sparse::SparseEvaluator;
+use agoge_net::{Evaluator, FogEvaluator, Net, NetEvaluator};
+use agoge_store::Run;
 
 /// What a net is shown when one seat must act, and what it answers. Parts that the kind of game
 /// does not have are empty.
@@ -41,13 +43,12 @@ struct Decision {
 fn decisions(variant: &Variant, run: Option<&Run>, seed: u64) -> Vec<Decision> {
     with_rules!(variant, |rules| {
         let (encoder, dice) = (Encoder::new(rules), Dice(seed));
-        let net = run.map(|run| run.newest_net(encoder.layout()).unwrap().0);
-        if rules.definition().has_command() {
-            game_with_officers(&encoder, net.as_ref(), dice)
-        } else if rules.has_fog() {
-            game_in_the_fog(&encoder, net.as_ref(), dice)
-        } else {
-            open_game(&encoder, net.as_ref(), dice)
+        let net =
+            run.map(|run| run.load_net(run.newest_net_number().unwrap(), rules, None).unwrap().0);
+        match rules.game_type().kind {
+            GameKind::Open => open_game(&encoder, net.as_ref(), dice),
+            GameKind::Fog => game_in_the_fog(&encoder, net.as_ref(), dice),
+            GameKind::Officers => game_with_officers(&encoder, net.as_ref(), dice),
         }
     })
 }
@@ -63,7 +64,7 @@ fn stored_decisions(path: &Path, seed: u64) -> Vec<Decision> {
 
 /// For the table of inputs and that of actions: each row's parts in a checkpoint.
 fn shared_rows(name: &str) -> [Vec<Vec<u32>>; 2] {
-    let parts = |table: &Table| {
+    let parts = |table: &RowTable| {
         (0..table.rows()).map(|row| table.parts(row).map(|part| part as u32).collect()).collect()
     };
     with_rules!(built_in(name).unwrap(), |rules| {
@@ -81,23 +82,23 @@ fn by_name<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, moves: &[Move]
 
 fn open_game<B: Bitboard>(
     encoder: &Encoder<B>,
-    net: Option<&Net>,
+    net: Option<&Net<B>>,
     mut dice: Dice,
 ) -> Vec<Decision> {
     let (rules, mut threats, mut decisions) = (encoder.rules(), Threats::default(), Vec::new());
-    let (mut game, mut evaluator) =
-        (Game::new(rules), net.map(|net| NetEvaluator::new(encoder, net)));
+    let (mut game, mut evaluator) = (Game::new(rules), net.map(NetEvaluator::new));
+    let planes = PlaneEncoder::new(rules).unwrap();
     while game.outcome().is_none() && game.moves().len() < PLIES {
         let position = *game.position();
         let moves = by_name(rules, &position, &game.legal_moves());
-        let leaf = encoder.leaf(&position, &moves);
+        let leaf = planes.leaf(&position, &moves);
         let mut decision =
             Decision { planes: leaf.planes, cells: leaf.moves, ..Default::default() };
         encoder.inputs(&position, &mut threats, &mut decision.inputs);
         encoder.move_rows(&position, &threats, &moves, &mut decision.actions);
         if let Some(evaluator) = &mut evaluator {
-            let prospects = evaluator.prospects(&position);
-            decision.values = vec![prospects.value, prospects.draw];
+            let evaluation = evaluator.evaluate(&position);
+            decision.values = vec![evaluation.value, evaluation.draw];
             evaluator.logits(&position, &moves, &mut decision.logits);
         }
         decisions.push(decision);
@@ -108,12 +109,12 @@ fn open_game<B: Bitboard>(
 
 fn game_in_the_fog<B: Bitboard>(
     encoder: &Encoder<B>,
-    net: Option<&Net>,
+    net: Option<&Net<B>>,
     mut dice: Dice,
 ) -> Vec<Decision> {
     let (rules, mut threats, mut decisions) = (encoder.rules(), Threats::default(), Vec::new());
     let (mut game, mut evaluator) =
-        (Game::new(rules), net.map(|net| SparseEvaluator::new(encoder, net.sparse())));
+        (Game::new(rules), net.map(|net| SparseEvaluator::new(net.sparse())));
     let mut referees = BySide::new(|side| Referee::new(rules, *game.start(), side));
     while game.outcome().is_none() && game.moves().len() < PLIES {
         let (position, mut decision) = (*game.position(), Decision::default());
@@ -126,9 +127,9 @@ fn game_in_the_fog<B: Bitboard>(
         encoder.move_rows(view.now().visible(), &threats, &moves, &mut decision.actions);
         encoder.inputs(&position, &mut threats, &mut decision.critic_inputs);
         if let Some(evaluator) = &mut evaluator {
-            let prospects = evaluator.prospects(&position);
-            decision.values = vec![prospects.value, prospects.draw];
-            evaluator.fog_logits(view.now(), &recalled, &moves, &mut decision.logits);
+            let evaluation = evaluator.evaluate(&position);
+            decision.values = vec![evaluation.value, evaluation.draw];
+            evaluator.view_logits(view.now(), Some(&memory), &moves, &mut decision.logits);
         }
         decisions.push(decision);
         game.play(dice.pick(&moves));
@@ -138,15 +139,14 @@ fn game_in_the_fog<B: Bitboard>(
 
 fn game_with_officers<B: Bitboard>(
     encoder: &Encoder<B>,
-    net: Option<&Net>,
+    net: Option<&Net<B>>,
     mut dice: Dice,
 ) -> Vec<Decision> {
     let (rules, mut threats, mut decisions) = (encoder.rules(), Threats::default(), Vec::new());
-    let mut campaign = Campaign::new(rules, *Game::new(rules).start());
-    let mut evaluator = net.map(|net| SparseEvaluator::new(encoder, net.sparse()));
-    while let Some((side, duty)) = campaign.duty().filter(|_| campaign.game().moves().len() < PLIES)
-    {
-        let (quarters, position) = (campaign.quarters(side), campaign.game().position());
+    let mut session = OfficersSession::new(Game::new(rules));
+    let mut evaluator = net.map(|net| SparseEvaluator::new(net.sparse()));
+    while let Some((side, duty)) = session.duty().filter(|_| session.game().moves().len() < PLIES) {
+        let (quarters, position) = (session.quarters(side), session.game().position());
         let mut critic_inputs = Vec::new();
         let (question, action) = match duty {
             Duty::Order => {
@@ -157,9 +157,7 @@ fn game_with_officers<B: Bitboard>(
             }
             Duty::Move(officer) => {
                 encoder.inputs(position, &mut threats, &mut critic_inputs);
-                encoder.command_inputs(quarters, position, true, None, &mut critic_inputs);
-                let waiting = campaign.quarters(!side);
-                encoder.command_inputs(waiting, position, false, None, &mut critic_inputs);
+                critic_inputs.extend(encoder.command_inputs(&session, side, None));
                 let (view, mut briefing) =
                     (&quarters.officers()[officer], quarters.briefing(officer));
                 briefing.moves = by_name(rules, position, &briefing.moves);
@@ -169,8 +167,7 @@ fn game_with_officers<B: Bitboard>(
             Duty::Report(officer) => {
                 let view = &quarters.officers()[officer];
                 critic_inputs = encoder.share_inputs(view, view.command, position);
-                let items = view.notebook.iter().copied().chain(view.claims(rules));
-                let notes: Vec<_> = [None].into_iter().chain(items.map(Some)).collect();
+                let notes = view.reports(rules);
                 // Claims are so many that an even draw would hardly ever send the notebook's news.
                 let likely = &notes[..notes.len().min(view.notebook.len() + 4)];
                 let question = encoder.report_question(view, &notes, &mut threats);
@@ -184,7 +181,7 @@ fn game_with_officers<B: Bitboard>(
         }
         let (inputs, actions) = (question.inputs, question.actions);
         decisions.push(Decision { inputs, actions, critic_inputs, ..decision });
-        campaign.perform(action).unwrap();
+        session.apply(Step::Act(action));
     }
     decisions
 }

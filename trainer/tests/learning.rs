@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use agoge_engine::language::RulesFile;
-use agoge_engine::{Variant, with_rules};
-use agoge_selfplay::net::residual::Accelerator;
-use agoge_selfplay::net::{Encoder, Net, NetEvaluator};
-use agoge_selfplay::pool::Plan;
-use agoge_selfplay::run::Run;
-use agoge_selfplay::search::Evaluator;
-use agoge_selfplay::settings::Settings;
-use agoge_selfplay::{Budget, Stop};
+use agoge_engine::{AnyRules, Rules, Variant};
+use agoge_net::residual::Accelerator;
+use agoge_net::{Evaluator, Net, NetEvaluator};
+use agoge_search::{Budget, Stop};
+use agoge_selfplay::Plan;
+use agoge_store::Run;
+use agoge_store::settings::Settings;
 use agoge_trainer::{Device, Observer, Progress, TrainError, accelerator, train};
 use tempfile::TempDir;
 
@@ -56,32 +55,23 @@ impl Trial {
             accelerator,
         };
         let lock = self.run.lock().unwrap();
-        with_rules!(self.run.variant(), |rules| train(
-            &self.run,
-            &lock,
-            rules,
-            &plan,
-            Device::CPU,
-            &mut Silent
-        ))
+        train(&self.run, &lock, self.rules(), &plan, Device::CPU, &mut Silent)
     }
 
-    fn net(&self) -> Net {
-        with_rules!(self.run.variant(), |rules| self
-            .run
-            .newest_net(Encoder::new(rules).layout())
-            .unwrap()
-            .0)
+    fn rules(&self) -> &Rules<u64> {
+        let AnyRules::Narrow(rules) = &self.run.variant().rules else {
+            panic!("the board is small")
+        };
+        rules
+    }
+
+    fn net(&self) -> Net<'_, u64> {
+        self.run.load_net(self.run.newest_net_number().unwrap(), self.rules(), None).unwrap().0
     }
 
     /// The net's own value of the start, with no search.
     fn value(&self) -> f32 {
-        with_rules!(self.run.variant(), |rules| NetEvaluator::new(
-            &Encoder::new(rules),
-            &self.net()
-        )
-        .evaluate(rules.start())
-        .value)
+        NetEvaluator::new(&self.net()).evaluate(self.rules().start()).value
     }
 }
 

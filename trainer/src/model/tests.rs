@@ -1,28 +1,37 @@
 //! The fast paths against LibTorch's plain ones.
 
+use std::sync::Arc;
+
+use agoge_engine::random::seeded;
 use agoge_engine::{Bitboard, Position, Rules, language::built_in, with_rules};
-use agoge_selfplay::net::{Encoder, Net, Simd, SparseEvaluator, SparseNet};
-use agoge_selfplay::search::Evaluator;
-use agoge_selfplay::{Stop, seeded, settings::Settings, worker::Worker};
+use agoge_net::features::Encoder;
+use agoge_net::sparse::{SparseEvaluator, SparseNet};
+use agoge_net::{Evaluator, Net, Simd};
+use agoge_search::Stop;
+use agoge_selfplay::Worker;
+use agoge_store::settings::{Settings, Stage};
 
 use super::*;
-use crate::targets::Targets;
-use crate::window::Window;
+use crate::replay::{Window, buffer_for};
 
 /// Positions from real games, and a model with every weight well away from zero.
 fn specimen<B: Bitboard>(encoder: &Encoder<B>, width: usize) -> (Model, Batch, Vec<Position<B>>) {
     let (rules, layout, mut rng) = (encoder.rules(), encoder.layout(), seeded(5, 0));
     let settings = Settings::default();
-    let (net, mut window) = (Net::untrained(layout, 5), Window::new(encoder));
+    let stage = Stage { lambda: 0.9, window: u64::MAX, ..settings.stage(0) };
+    let (net, mut buffer, mut window) =
+        (Net::untrained(rules, 5), buffer_for(rules), Window::new(rules));
     for _ in 0..4 {
         let record =
-            Worker::new(encoder, &settings).play(&net, 8, &mut rng, &Stop::default()).unwrap();
-        window.add(&record, &record.replay(rules).unwrap(), 0.9);
+            Worker::new(rules, &settings).play(&net, 8, &mut rng, &Stop::default()).unwrap();
+        let game = record.replay(rules).unwrap();
+        buffer.add(encoder, &record, &game, &stage).unwrap();
+        window.add(&record, &game, &stage, |_, _| {});
     }
-    let samples: Vec<_> = (0..200).map(|_| window.sample(&mut rng)).collect();
-    let positions = samples.iter().map(|sample| sample.position).collect();
-    let mut batch = Batch::new(Targets::new(false));
-    batch.fill(encoder, samples.into_iter());
+    // The same draws from a window of the same games give the batch's positions.
+    let mut batch = buffer.new_batch();
+    buffer.fill(encoder, &mut batch, 200, &mut rng.clone());
+    let positions = (0..200).map(|_| window.sample(&mut rng).position).collect();
     let model = Model::new(layout, &Weights::random(layout, width, &mut rng));
     let disturbed = model.0.map(|tensor| {
         let noise: Vec<f32> =
@@ -60,9 +69,9 @@ fn assert_inference_agrees<B: Bitboard>(rules: &Rules<B>, width: usize) {
     let (outcome_logits, move_logits) = plain_forward(&model, &folds, &batch);
     let outcomes = floats(&outcome_logits.softmax(1, Kind::Float));
     assert!(outcomes.iter().any(|&share| share > 0.6), "the specimen must have opinions");
-    let net = SparseNet::from(&model.weights(&folds));
-    let evaluator = |simd| SparseEvaluator::new(&encoder, &net).with_simd(simd);
-    let (mut best, mut errors) = (SparseEvaluator::new(&encoder, &net), Vec::new());
+    let net = SparseNet::new(Arc::new(encoder), &model.weights(&folds));
+    let evaluator = |simd| SparseEvaluator::new(&net).with_simd(simd);
+    let (mut best, mut errors) = (SparseEvaluator::new(&net), Vec::new());
     for ((position, outcome), expected) in positions.iter().zip(outcomes.chunks(3)).zip(move_logits)
     {
         let evaluation = best.evaluate(position);

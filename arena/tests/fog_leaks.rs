@@ -1,16 +1,20 @@
 //! No player may use what it has not seen.
 
-use agoge_engine::fog::{FogView, Referee};
+use agoge_arena::{Baseline, Decision, NetId, PlayerSpec};
+use agoge_engine::fog::{FogView, Memory, Referee};
 use agoge_engine::language::built_in;
 use agoge_engine::notation::{fen, parse_move};
+use agoge_engine::random::{Rng, seeded};
+use agoge_engine::session;
 use agoge_engine::{AnyRules, Bitboard, Color, Game, Move, Piece, Position, Rules};
-use agoge_selfplay::fog::{FogSearcher, Memory};
-use agoge_selfplay::net::{Encoder, Net, NetEvaluator};
-use agoge_selfplay::player::{Decision, Player, Style, Withdrawal};
-use agoge_selfplay::search::{Effort, SearchOptions, Searcher};
-use agoge_selfplay::{Rng, seeded};
+use agoge_net::sparse::SparseEvaluator;
+use agoge_net::{Net, NetEvaluator};
+use agoge_search::fog::FogSearcher;
+use agoge_search::{Effort, SearchOptions, Searcher};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
+
+use crate::common::entrant;
 
 const FOGS: [&str; 3] = ["fog", "dark", "spartan-fog"];
 
@@ -73,46 +77,49 @@ fn secret_counts(rules: &Rules<u64>) -> Vec<[Game<'_, u64>; 2]> {
 }
 
 /// Whether a player ever tells the two games of a pair apart, by its move or its use of chance.
-fn tells_apart<'a>(
+/// `decide` is handed the true game, so that a cheat can be tested too.
+fn tells_apart(
     pairs: &[[Game<u64>; 2]],
-    player: impl Fn() -> Box<dyn Player<u64> + Send + 'a>,
+    decide: impl Fn(&Game<u64>, &mut Rng) -> Decision,
 ) -> bool {
     let behaviour = |game: &Game<u64>, seed| {
         let mut rng = seeded(seed, 0);
-        let Decision { mv, simulations, .. } = player().decide(game, &mut rng).unwrap();
-        (mv, simulations, rng.random::<u64>())
+        let Decision { step, simulations, value } = decide(game, &mut rng);
+        (step, simulations, value, rng.random::<u64>())
     };
     pairs
         .iter()
         .any(|[one, other]| (0..3).any(|seed| behaviour(one, seed) != behaviour(other, seed)))
 }
 
-/// Searches the true position.
-struct Cheat<'a>(&'a Encoder<'a, u64>, &'a Net);
-
-impl Player<u64> for Cheat<'_> {
-    fn decide(&mut self, game: &Game<u64>, _: &mut Rng) -> Result<Decision, Withdrawal> {
-        let mut evaluator = NetEvaluator::new(self.0, self.1);
-        let result = Searcher::new(game.rules()).search(&mut evaluator, game, &options(), None);
-        Ok(result.into())
-    }
-}
-
 #[test]
 fn honest_players_pass_and_a_cheat_is_caught() {
     for name in FOGS {
         let rules = rules(name);
-        let encoder = Encoder::new(&rules);
-        let net = Net::untrained(encoder.layout(), 1);
+        let net = Net::untrained(&rules, 1);
         let counts = if name == "spartan-fog" { vec![] } else { secret_counts(&rules) };
         for pairs in [look_alikes(&rules), counts].iter().filter(|pairs| !pairs.is_empty()) {
             assert!(pairs.iter().all(|[one, other]| view(one) == view(other)));
-            for style in
-                [Style::Random, Style::Greedy, Style::Belief, Style::Search(&net, options())]
-            {
-                assert!(!tells_apart(pairs, || style.player(&encoder)), "{name}");
+            let baselines =
+                [Baseline::Random, Baseline::Greedy, Baseline::Belief].map(PlayerSpec::Baseline);
+            let searching = PlayerSpec::net(NetId::Untrained { seed: 1 }, options());
+            for spec in baselines.into_iter().chain([searching]) {
+                let entrant = entrant(&rules, &spec);
+                let honest = |game: &Game<u64>, rng: &mut Rng| {
+                    let mut contestant = entrant.contestant(rng.clone());
+                    let decision = contestant.decide(&*session::start(game.clone())).unwrap();
+                    *rng = contestant.into_rng();
+                    decision
+                };
+                assert!(!tells_apart(pairs, honest), "{name}: {spec:?}");
             }
-            assert!(tells_apart(pairs, || Box::new(Cheat(&encoder, &net))), "{name}");
+            // The cheat hides its value, so only its move or its effort can give it away.
+            let cheat = |game: &Game<u64>, _: &mut Rng| {
+                let mut evaluator = NetEvaluator::new(&net);
+                let result = Searcher::new(&rules).search(&mut evaluator, game, &options(), None);
+                Decision { value: None, ..result.into() }
+            };
+            assert!(tells_apart(pairs, cheat), "{name}");
         }
     }
 }
@@ -121,16 +128,16 @@ fn honest_players_pass_and_a_cheat_is_caught() {
 fn features_and_policies_are_the_same_to_the_bit() {
     for name in FOGS {
         let rules = rules(name);
-        let encoder = Encoder::new(&rules);
-        let net = Net::untrained(encoder.layout(), 1);
+        let net = Net::untrained(&rules, 1);
+        let encoder = net.sparse().encoder();
         let thoughts = |game: &Game<u64>| {
             let (view, mut recollections, mut inputs) = (view(game), Vec::new(), Vec::new());
             let mut memory = Memory::new(rules.board(), &view);
             memory.follow(&view);
             encoder.recall(&memory, &mut recollections);
             encoder.fog_inputs(view.now(), &recollections, &mut Default::default(), &mut inputs);
-            let result =
-                FogSearcher::new(&encoder, &net, options()).search(&view, &mut seeded(1, 0));
+            let result = FogSearcher::new(&rules, SparseEvaluator::new(net.sparse()), options())
+                .search(&view, &mut seeded(1, 0));
             let policy: Vec<(Move, u32)> =
                 result.policy.iter().map(|&(mv, share)| (mv, share.to_bits())).collect();
             (inputs, policy, view.news(&rules, view.plies().len()), view.now().diagram(&rules))

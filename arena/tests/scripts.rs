@@ -1,23 +1,24 @@
 //! The scripted players.
 
+use agoge_arena::{PlayerSpec, Script};
 use agoge_engine::notation::{parse_move, uci};
+use agoge_engine::random::seeded;
 use agoge_engine::{Game, Orientation, language::built_in, with_rules};
-use agoge_selfplay::net::Encoder;
-use agoge_selfplay::player::Style;
-use agoge_selfplay::script::Script;
-use agoge_selfplay::seeded;
+
+use crate::common::{entrant, move_of};
 
 /// Black's answer to each of White's moves, after an opening.
 fn answers(variant: &str, script: &Script, opening: &str, whites: &str) -> Vec<String> {
     with_rules!(built_in(variant).unwrap(), |rules| {
-        let (encoder, mut game, mut rng) = (Encoder::new(rules), Game::new(rules), seeded(1, 0));
-        let mut player = Style::Scripted(script).player(&encoder);
+        let (entrant, mut game) =
+            (entrant(rules, &PlayerSpec::Script(script.clone())), Game::new(rules));
+        let mut player = entrant.contestant(seeded(1, 0));
         opening
             .split_whitespace()
             .for_each(|text| game.play(parse_move(rules, game.position(), text).unwrap()));
         let answer = |text| {
             game.play(parse_move(rules, game.position(), text).unwrap());
-            let mv = player.decide(&game, &mut rng).unwrap().mv;
+            let mv = move_of(&mut player, &game);
             let text = uci::write(rules, game.position(), mv);
             game.play(mv);
             text

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use agoge_engine::language::built_in;
 use agoge_engine::notation::fen;
 use agoge_engine::{Bitboard, Color, Position, Rules, with_rules};
-use agoge_selfplay::fog::FogOptions;
-use agoge_selfplay::search::softmax;
+use agoge_net::softmax;
+use agoge_search::FogOptions;
 
 enum Node {
     /// White's pay-off.

@@ -5,12 +5,8 @@ use std::time::Duration;
 use agoge_engine::language::{RulesFile, built_in};
 use agoge_engine::notation::{fen, parse_move, uci};
 use agoge_engine::{Bitboard, Game, Move, Payoff, Position, Variant, with_rules};
-use agoge_selfplay::net::Encoder;
-use agoge_selfplay::player::Style;
-use agoge_selfplay::search::{
-    Effort, Evaluation, Evaluator, SearchOptions, SearchResult, Searcher,
-};
-use agoge_selfplay::seeded;
+use agoge_net::{Evaluation, Evaluator};
+use agoge_search::{Effort, SearchOptions, SearchResult, Searcher};
 
 #[derive(Clone)]
 struct Clueless;
@@ -148,19 +144,4 @@ fn never_spends_more_than_its_budget() {
         let spent = search(&spartan, None, "", Effort::Simulations(budget)).1.simulations;
         assert!(spent <= budget && 10 * spent >= 8 * budget, "{spent} of {budget}");
     }
-}
-
-#[test]
-fn greedy_prefers_mate_and_then_the_bigger_piece() {
-    with_rules!(built_in("chess").unwrap(), |rules| {
-        let encoder = Encoder::new(rules);
-        for (position, expected) in [
-            ("6k1/5ppp/8/8/8/3n4/2P5/R6K w - - 0 1", "a1a8"),
-            ("6k1/8/8/8/8/1n1r4/2P5/4K3 w - - 0 1", "c2d3"),
-        ] {
-            let game = Game::from_position(rules, fen::parse(rules, position).unwrap());
-            let mv = Style::Greedy.player(&encoder).decide(&game, &mut seeded(1, 0)).unwrap().mv;
-            assert_eq!(uci::write(rules, game.position(), mv), expected);
-        }
-    });
 }

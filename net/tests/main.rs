@@ -1,0 +1,4 @@
+//! The tests are one program, since each program compiles the generic code anew.
+
+mod evaluators;
+mod row_names;

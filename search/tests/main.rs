@@ -1,0 +1,5 @@
+//! The tests are one program, since each program compiles the generic code anew.
+
+mod fog_beliefs;
+mod fog_solved;
+mod mcts;

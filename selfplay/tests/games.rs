@@ -1,0 +1,46 @@
+//! Training games of every built-in variant.
+
+use agoge_engine::language::{RulesFile, built_in, built_in_names};
+use agoge_engine::random::seeded;
+use agoge_engine::{Outcome, with_rules};
+use agoge_net::Net;
+use agoge_search::Stop;
+use agoge_selfplay::Worker;
+use agoge_store::settings::Settings;
+
+#[test]
+fn every_built_in_variant_plays_a_game_that_replays_to_its_result() {
+    let settings = Settings { resigning_share: 0.0, max_plies: 200, ..Settings::default() };
+    for name in built_in_names() {
+        with_rules!(built_in(name).unwrap(), |rules| {
+            let record = Worker::new(rules, &settings)
+                .play(&Net::untrained(rules, 1), 6, &mut seeded(1, 0), &Stop::default())
+                .unwrap();
+            let replayed = record.replay(rules).unwrap().outcome();
+            assert_eq!(replayed.unwrap_or(Outcome::UNFINISHED), record.outcome(), "{name}");
+            let session = record.session(rules).unwrap();
+            assert_eq!(session.payoffs(record.outcome()), record.payoffs, "{name}");
+        });
+    }
+}
+
+#[test]
+fn every_built_in_variant_without_drops_can_be_played_in_a_fog() {
+    let settings =
+        Settings { simulations: 20, max_plies: 60, fog_replies: 1, ..Settings::default() };
+    let in_fog = |(parent, sight)| {
+        let text = format!("[x:{parent}]\nsight = {sight}");
+        RulesFile::new("", text.as_bytes()).unwrap().variant(None).ok()
+    };
+    for variant in built_in_names().zip(["dark", "fog"].iter().cycle()).filter_map(in_fog) {
+        with_rules!(variant, |rules| {
+            let record = Worker::new(rules, &settings).play(
+                &Net::untrained(rules, 1),
+                settings.simulations,
+                &mut seeded(1, 0),
+                &Stop::default(),
+            );
+            assert!(record.unwrap().replay(rules).is_ok());
+        });
+    }
+}
