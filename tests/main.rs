@@ -9,6 +9,7 @@ mod matches;
 mod officers;
 mod playing;
 mod rate;
+mod replicates;
 mod rules_commands;
 mod runs;
 mod shipped;

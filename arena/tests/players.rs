@@ -32,7 +32,10 @@ fn every_kind_of_player_survives_json() {
         let search = SearchOptions { temperature: 0.1, ..SearchOptions::for_play(effort) };
         let trained = NetId::Trained { run: "runs/my game".into(), games: 1 << 40 };
         specs.push(PlayerSpec::net(NetId::Untrained { seed: u64::MAX }, search));
-        specs.push(PlayerSpec::Net(trained, NetPlay { search, reads_mail: false }));
+        specs.push(PlayerSpec::Net(
+            trained,
+            NetPlay { search, reads_mail: false, random_share: 0.25 },
+        ));
         specs.extend([Protocol::Uci, Protocol::XBoard].map(|protocol| {
             PlayerSpec::Engine(Setup {
                 protocol,

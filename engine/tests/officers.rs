@@ -344,3 +344,12 @@ fn the_keys_are_checked_and_written_back() {
     let tolstoy = built_in("tolstoy").unwrap();
     assert_eq!(rules_of(&tolstoy.to_ini()).definition().hash(), tolstoy.hash());
 }
+
+#[test]
+fn a_turned_array_is_symmetric_only_if_the_commands_turn_with_it() {
+    let is_symmetric = |officers: &str| {
+        let array = "castling = false\nstartFen = rnbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w";
+        rules_of(&format!("[x:fog]\n{array}\nofficers = {officers}")).start_is_symmetric()
+    };
+    assert!(is_symmetric("A:a-d B:e-h") && !is_symmetric("A:a-b B:c-h"));
+}

@@ -18,6 +18,8 @@ Type a move, such as e4, Nf3 or e2e4, or one of:
   undo    take back your last move   rules    show how the pieces move
   board   show the board again       fen      show the position as a FEN
   resign  give up                    quit     leave the game unfinished";
+/// What `help` adds for a seat that is not asked for a move.
+const OTHER_ACTIONS: &str = "\nNow you are asked for something else than a move: type one of the choices that `moves` lists.";
 
 /// Clears the screen and what has scrolled off it.
 const WIPE: &str = "\x1b[2J\x1b[3J\x1b[H";
@@ -141,6 +143,7 @@ impl<B: Bitboard> TerminalGame<'_, B> {
                 "" => continue,
                 "quit" | "exit" => return Ok(quit),
                 "resign" => return Ok(Err(Halt::Concede(Reason::Resignation))),
+                "help" | "?" if session.move_choice().is_none() => format!("{HELP}{OTHER_ACTIONS}"),
                 "help" | "?" => HELP.to_owned(),
                 "rules" => self.rules_text.clone(),
                 "board" => {
