@@ -91,6 +91,19 @@ fn the_name_of_an_action_is_read_back_as_that_action() {
 }
 
 #[test]
+fn two_pieces_that_reach_one_square_are_told_apart_with_the_enemy_king_out_of_sight() {
+    for name in ["fog", "dark", "contacts"] {
+        let rules = rules(name);
+        let session = session::start(game(&rules, "", "d4 a6 Nf3 a5"));
+        let actions = session.legal_actions().into_iter();
+        let mut names: Vec<_> = actions.map(|action| session.name(action)).collect();
+        names.retain(|text| text.starts_with('N') && text.ends_with("d2"));
+        names.sort();
+        assert_eq!(names, ["Nbd2", "Nfd2"], "{name}");
+    }
+}
+
+#[test]
 fn each_seat_gets_its_sides_result_and_an_ambitious_officer_gets_more() {
     for (name, seats) in VARIANTS {
         let rules = rules(name);

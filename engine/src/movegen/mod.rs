@@ -86,6 +86,13 @@ impl<B: Bitboard> Position<B> {
         moves
     }
 
+    /// The moves of the side to move, even if a rule has already ended the game.
+    pub(crate) fn moves_despite_ending(&self, rules: &Rules<B>) -> Vec<Move> {
+        let mut moves = Vec::new();
+        MoveGenerator::new(self, rules, &mut moves).run();
+        moves
+    }
+
     fn count_legal_moves(&self, rules: &Rules<B>) -> u32 {
         let mut counter = Counter(0);
         if self.immediate_end(rules).is_none() {

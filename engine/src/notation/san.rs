@@ -31,7 +31,8 @@ fn unmarked<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> 
     }
     let is_pawn = rules.info(position.mover(mv)).is_pawn && name.len() == 1;
     let captures = position.victim(mv).is_some();
-    let rivals: Vec<Square> = (position.legal_moves(rules).into_iter())
+    // A board seen in the fog may lack the enemy's king, and so look as if the game were over.
+    let rivals: Vec<Square> = (position.moves_despite_ending(rules).into_iter())
         .filter(|&other| other.to() == mv.to() && other.from() != mv.from() && moves_a_piece(other))
         .filter(|&other| self::name(rules, position, other) == name)
         .map(Move::from)
