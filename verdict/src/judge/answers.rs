@@ -3,7 +3,7 @@
 use agoge_arena::statistics::Estimate;
 
 use super::draws::are_many;
-use super::evidence::{ELO_MARGINS, SHARE_MARGINS, at_best, evidence};
+use super::evidence::{ELO_MARGINS, SHARE_MARGINS, at_best, evidence, inconclusive};
 use super::flags::{DEADLY_DRAWS, FEWEST_GAMES, WORKING_SCORE};
 use super::sides::{EQUAL_MARGIN, is_within};
 use crate::text::{self, core_time, percent};
@@ -11,13 +11,23 @@ use crate::verdict::{Answer, Cause, ChainOfCommand, Evidence, Figure, Flag, Verd
 
 /// The first move is worth little or nothing if its whole interval is this near to zero.
 pub const NEGLIGIBLE: f64 = 0.03;
+/// A smaller worth would be written as 0.0 points.
+const LEAST_WORTH: f64 = 0.0005;
 const CANNOT_TELL: &str = "These games cannot tell";
+const TOO_EARLY: &str = "Too early to tell";
 const TOO_LITTLE_TIME: &str = "Too little time to tell";
 
 /// The four answers of every verdict, and a fifth for a game with officers.
 pub fn answers(verdict: &Verdict) -> Vec<Answer> {
     let four = [depth(verdict), strategies(verdict), draws(verdict), first_move(verdict)];
-    four.into_iter().chain(verdict.command.as_ref().map(|found| command(verdict, found))).collect()
+    let fifth = verdict.command.as_ref().map(|found| command(verdict, found));
+    let temper = |answer: Answer| match answer.headline.as_str() {
+        CANNOT_TELL | TOO_EARLY | TOO_LITTLE_TIME => {
+            Answer { evidence: inconclusive(answer.evidence), ..answer }
+        }
+        _ => answer,
+    };
+    four.into_iter().chain(fifth).map(temper).collect()
 }
 
 fn has(verdict: &Verdict, flag: Flag) -> bool {
@@ -128,7 +138,8 @@ fn strategies(verdict: &Verdict) -> Answer {
 
 fn draws(verdict: &Verdict) -> Answer {
     let (draws, is_flagged) = (&verdict.draws, has(verdict, Flag::DrawDeath));
-    let may_be_deadly = verdict.draw_rate.high + verdict.unfinished_rate.value >= DEADLY_DRAWS;
+    let (drawn, capped) = (verdict.draw_rate, verdict.unfinished_rate);
+    let may_be_deadly = (drawn.high + capped.value).max(drawn.value + capped.high) >= DEADLY_DRAWS;
     let headline = match draws.cause {
         _ if is_flagged && verdict.results.unfinished > verdict.results.draws => {
             "Its games do not end"
@@ -138,9 +149,9 @@ fn draws(verdict: &Verdict) -> Answer {
         _ if verdict.forced.is_some() && (may_be_deadly || are_many(verdict.results)) => {
             "Not with best play"
         }
-        _ if may_be_deadly => "Too early to tell",
+        _ if may_be_deadly => TOO_EARLY,
         _ if !are_many(verdict.results) => "No",
-        Some(Cause::TooWeakToFinish) | None => "Too early to tell",
+        Some(Cause::TooWeakToFinish) | None => TOO_EARLY,
         Some(_) => "No, but draws are common",
     };
     let commonest = verdict.endings.iter().find(|ending| ending.outcome.is_draw());
@@ -189,12 +200,13 @@ fn first_move(verdict: &Verdict) -> Answer {
     let is_decisive = verdict.forced.as_ref().is_some_and(|forced| forced.winner().is_some())
         && verdict.first_move.is_some()
         && army.is_none();
+    let is_nothing = |worth: Estimate| {
+        is_within(worth, NEGLIGIBLE) && (worth.covers(0.0) || worth.value.abs() < LEAST_WORTH)
+    };
     let headline = match verdict.first_move {
         None => "Unknown".to_owned(),
         Some(_) if is_decisive => "It decides the game".to_owned(),
-        Some(worth) if worth.covers(0.0) && is_within(worth, NEGLIGIBLE) => {
-            "Little or nothing".to_owned()
-        }
+        Some(worth) if is_nothing(worth) => "Little or nothing".to_owned(),
         Some(worth) if worth.covers(0.0) => CANNOT_TELL.to_owned(),
         Some(worth) if worth.value > 0.0 => format!("It gains {:.1} points", 100.0 * worth.value),
         Some(worth) => format!("It costs {:.1} points", -100.0 * worth.value),
@@ -244,9 +256,10 @@ fn first_move(verdict: &Verdict) -> Answer {
 
 fn command(verdict: &Verdict, command: &ChainOfCommand) -> Answer {
     let (worth, lies) = (command.mail_worth, command.false_claims.value);
-    let mail = match worth.low > 0.0 {
-        true => format!("The mail is worth {:.1} points", 100.0 * worth.value),
-        false => "The mail has no clear worth".to_owned(),
+    let mail = match 100.0 * worth.value {
+        _ if worth.covers(0.0) => "The mail has no clear worth".to_owned(),
+        gain @ 0.0.. => format!("The mail is worth {gain:.1} points"),
+        gain => format!("The mail costs {:.1} points", -gain),
     };
     let truth =
         if lies > 0.0 { format!(", and {} of it is false", percent(lies)) } else { String::new() };

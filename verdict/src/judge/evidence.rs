@@ -46,3 +46,8 @@ pub fn evidence(verdict: &Verdict, margin: f64, Margins { strong, weak }: Margin
         best => best,
     }
 }
+
+/// The evidence under a headline that leaves its question open, which is never strong.
+pub fn inconclusive(evidence: Evidence) -> Evidence {
+    if evidence == Evidence::Strong { Evidence::Moderate } else { evidence }
+}

@@ -31,7 +31,7 @@ const FEWEST_GAMES_FOR_A_COLLAPSE: u64 = 100;
 const FEWEST_TRAINING_GAMES: u64 = 3000;
 /// So is a replicate that has learned from fewer than this, however many there are.
 const FEWEST_GAMES_OF_A_REPLICATE: u64 = 1000;
-/// A player that surely lets a shuffler score this much with a side that is not winning is undertrained.
+/// A player that surely lets a shuffler score more than this is undertrained.
 const SHUFFLERS_SCORE: f64 = 0.2;
 /// A player that surely scores less against random moves, with both sides, is undertrained.
 const SCORE_AGAINST_RANDOM: f64 = 0.9;
@@ -181,6 +181,14 @@ fn lopsided(verdict: &Verdict) -> Option<(String, &Sample)> {
     Some((format!("{side} scores {}{cause}.", percent(score)), game))
 }
 
+/// Whether there is a proof, and White's score is far from what it says.
+pub fn strays_from_the_proof(verdict: &Verdict) -> bool {
+    verdict.forced.as_ref().is_some_and(|forced| {
+        let truth = forced.winner().map_or(0.5, |side| side.pick(1.0, 0.0));
+        (verdict.white_score.value - truth).abs() > 1.0 - LOPSIDED_SCORE
+    })
+}
+
 /// In a game that `is_spoiled`, a script's good score is no sign of a weak player.
 fn undertrained(verdict: &Verdict, is_spoiled: bool) -> Option<String> {
     let shuffler = verdict.strategies.iter().find(|strategy| {
@@ -198,10 +206,8 @@ fn undertrained(verdict: &Verdict, is_spoiled: bool) -> Option<String> {
     let moving = verdict.drift.iter().flat_map(|drift| {
         [("White's score", drift.white_score), ("the draw rate", drift.draw_rate)]
     });
-    let reason = if let Some(forced) = &verdict.forced {
-        let (white, truth) =
-            (verdict.white_score.value, forced.winner().map_or(0.5, |side| side.pick(1.0, 0.0)));
-        ((white - truth).abs() > 1.0 - LOPSIDED_SCORE)
+    let reason = if verdict.forced.is_some() {
+        strays_from_the_proof(verdict)
             .then(|| "The player's games do not yet end as the proof says".to_owned())?
     } else if verdict.draws.cause == Some(Cause::NobodyCanWin)
         && verdict.games.training >= FEWEST_TRAINING_GAMES / 10

@@ -3,13 +3,16 @@
 use agoge_arena::statistics::Estimate;
 use agoge_engine::Color;
 
-use super::evidence::{SHARE_MARGINS, evidence};
-use super::flags::FEWEST_GAMES;
+use super::evidence::{SHARE_MARGINS, evidence, inconclusive};
+use super::flags::{FEWEST_GAMES, strays_from_the_proof};
 use crate::text::{percent, points, tenths};
 use crate::verdict::{Answer, Evidence, Figure, Flag, Verdict};
 
 /// The sides are equal if the whole interval of White's score is this near to a half.
 pub const EQUAL_MARGIN: f64 = 0.05;
+/// A smaller lead in pawns would be written as 0.0, so the headline leaves it out.
+const LEAST_GAP: f64 = 0.05;
+const CANNOT_TELL: &str = "Cannot tell yet";
 
 /// An equivalence test: whether the whole interval is within `margin` of zero.
 pub fn is_within(estimate: Estimate, margin: f64) -> bool {
@@ -27,14 +30,16 @@ pub fn answer(verdict: &Verdict) -> Answer {
         Some(forced) => forced
             .winner()
             .map_or("Yes: best play draws".to_owned(), |side| format!("No: {side} wins by force")),
-        None if verdict.games.measured < FEWEST_GAMES => "Cannot tell yet".to_owned(),
+        None if verdict.games.measured < FEWEST_GAMES => CANNOT_TELL.to_owned(),
         None if is_within(edge, EQUAL_MARGIN) => {
             sentences.extend((!edge.covers(0.0)).then(|| format!("{leader} has a slight edge.")));
             format!("Yes, to within {margin} points")
         }
         None if !edge.covers(0.0) => match verdict.gap_in_pawns {
-            Some(gap) => format!("{leader} is ahead, by about {} pawns", tenths(gap.value.abs())),
-            None => format!("{leader} is ahead"),
+            Some(gap) if gap.value.abs() >= LEAST_GAP => {
+                format!("{leader} is ahead, by about {} pawns", tenths(gap.value.abs()))
+            }
+            _ => format!("{leader} is ahead"),
         },
         None => {
             // An interval narrows as the root of the time, until it clears a half or fits in the margin.
@@ -43,10 +48,18 @@ pub fn answer(verdict: &Verdict) -> Answer {
             sentences.push(format!(
                 "If the figure holds, a run about {factor} times as long would settle it."
             ));
-            "Cannot tell yet".to_owned()
+            CANNOT_TELL.to_owned()
         }
     };
+    if strays_from_the_proof(verdict) {
+        sentences.push("The figures are this player's, and not those of best play.".to_owned());
+    }
     sentences.extend(trend(verdict));
+    let evidence = match evidence(verdict, edge.margin(), SHARE_MARGINS) {
+        _ if verdict.forced.is_some() => Evidence::Proved,
+        measured if headline == CANNOT_TELL => inconclusive(measured),
+        measured => measured,
+    };
 
     let in_pawns = |label, estimate| Figure::new(label, estimate, tenths, " pawns");
     let totals =
@@ -62,11 +75,7 @@ pub fn answer(verdict: &Verdict) -> Answer {
         headline,
         detail: sentences.join(" "),
         figures: figures.collect(),
-        evidence: if verdict.forced.is_some() {
-            Evidence::Proved
-        } else {
-            evidence(verdict, edge.margin(), SHARE_MARGINS)
-        },
+        evidence,
         is_flagged: verdict.flags.contains(&Flag::Lopsided),
     }
 }
