@@ -1,20 +1,24 @@
 //! The report: one HTML file that needs nothing else.
 
 mod chart;
+mod outcomes;
 mod provenance;
 mod replay;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use agoge_engine::describe::{Description, describe};
 use agoge_engine::{Bitboard, Rules};
 use askama::Template;
 use chart::{EloPlot, Histogram};
+use outcomes::Outcomes;
 pub use provenance::{caveat, provenance};
 use replay::Replay;
 use tables::{OpeningRow, Table};
 
 use crate::text::{self, count};
-use crate::verdict::Verdict;
+use crate::verdict::{Answer, Evidence, Verdict};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -28,7 +32,9 @@ struct Report<'a> {
     lengths: Histogram,
     scale: Table,
     strategies: Table,
-    draws: Table,
+    levels: Outcomes,
+    trend: Outcomes,
+    replicates: Outcomes,
     endings: Table,
     pieces: Table,
     piece_remarks: Vec<String>,
@@ -57,7 +63,9 @@ pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<
         lengths: Histogram::new(&verdict.length),
         scale: tables::scale(verdict),
         strategies: tables::strategies(verdict),
-        draws: tables::draws(verdict),
+        levels: outcomes::levels(verdict),
+        trend: outcomes::trend(verdict),
+        replicates: outcomes::replicates(verdict),
         endings: tables::endings(verdict),
         pieces: tables::pieces(verdict, &description),
         piece_remarks: tables::piece_remarks(verdict),
@@ -66,6 +74,16 @@ pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<
         replays,
     };
     report.render()
+}
+
+impl Answer {
+    /// The evidence as a page shows it. An older file may call it strong though it leaves out the seed.
+    pub(crate) fn shown_evidence(&self, replicates: usize) -> Evidence {
+        match self.evidence {
+            Evidence::Strong if replicates < 2 => Evidence::Moderate,
+            evidence => evidence,
+        }
+    }
 }
 
 impl Report<'_> {

@@ -95,28 +95,6 @@ pub fn strategies(verdict: &Verdict) -> Table {
     Table { headings: vec!["Strategy", "Score", "Games"], rows: rows.collect() }
 }
 
-pub fn draws(verdict: &Verdict) -> Table {
-    let rows = verdict.draws.levels.iter().map(|level| {
-        let label = match level.simulations {
-            0 => "Random moves".to_owned(),
-            simulations => format!(
-                "{} games learned, {} simulations",
-                count(level.training_games),
-                count(simulations.into())
-            ),
-        };
-        Row::new(
-            label,
-            Some(level.draw_rate),
-            percent,
-            1.0,
-            vec![percent(level.unfinished_rate.value), count(level.games)],
-        )
-        .coloured(None)
-    });
-    Table { headings: vec!["Both players", "Draws", "Unfinished", "Games"], rows: rows.collect() }
-}
-
 pub fn endings(verdict: &Verdict) -> Table {
     let rows = verdict.endings.iter().map(|ending| {
         Row::new(
