@@ -55,12 +55,19 @@ pub fn gap_in_pawns(measured: &Measurements, spread: Spread) -> Option<Estimate>
     }
     // Fieller's interval. The lead's margins come from White's score, so that the two never disagree.
     let Estimate { value: lead, low: least, high: most } = log_odds(white);
+    // The main games count in both the lead and the pawn, so their errors are correlated.
+    let [level, short, both] = [
+        log_odds(white).margin(),
+        log_odds(spread.score(&handicap.table)).margin(),
+        pawn.margin() * f64::from(handicap.pawns),
+    ];
+    let correlation = (level.powi(2) + both.powi(2) - short.powi(2)) / (2.0 * level * both);
     let end = |lead_margin: f64, sign: f64| {
         let pawn_margin = pawn.value - pawn.low;
         let room = pawn.value.powi(2) - pawn_margin.powi(2);
-        (lead * pawn.value
-            + sign * ((lead * pawn_margin).powi(2) + room * lead_margin.powi(2)).sqrt())
-            / room
+        let centre = lead * pawn.value - correlation.clamp(-0.9, 0.9) * lead_margin * pawn_margin;
+        let discriminant = centre.powi(2) - room * (lead.powi(2) - lead_margin.powi(2));
+        (centre + sign * discriminant.max(0.0).sqrt()) / room
     };
     Some(Estimate {
         value: lead / pawn.value,

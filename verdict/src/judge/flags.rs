@@ -3,6 +3,7 @@
 use agoge_arena::statistics::Estimate;
 use agoge_engine::Color;
 
+use super::draws::are_many;
 use crate::measurements::{Measurements, StrategyCount};
 use crate::text::{count, percent, points};
 use crate::verdict::{Cause, Finding, Flag, Sample, Strategy, Tactic, Verdict};
@@ -191,8 +192,10 @@ pub fn strays_from_the_proof(verdict: &Verdict) -> bool {
 
 /// In a game that `is_spoiled`, a script's good score is no sign of a weak player.
 fn undertrained(verdict: &Verdict, is_spoiled: bool) -> Option<String> {
+    // Where equals mostly draw, a draw says nothing against the player.
+    let should_win = !is_spoiled && !are_many(verdict.results);
     let shuffler = verdict.strategies.iter().find(|strategy| {
-        !is_spoiled && strategy.name == Tactic::Shuffle && strategy.score.low > SHUFFLERS_SCORE
+        should_win && strategy.name == Tactic::Shuffle && strategy.score.low > SHUFFLERS_SCORE
     });
     let least_trained = verdict
         .replicates

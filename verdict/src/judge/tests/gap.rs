@@ -12,8 +12,8 @@ use crate::measurements::{CrossTable, HandicapCounts};
 const PAWN: f64 = 0.4;
 const TRIALS: usize = 500;
 /// The replicates, the deviation in log-odds of each one's skill with a side, and the true gap.
-const CASES: [(usize, f64, f64); 4] =
-    [(1, 0.0, 0.0), (6, 0.15, 0.0), (6, 0.15, -1.0), (6, 0.15, 1.5)];
+const CASES: [(usize, f64, f64); 5] =
+    [(1, 0.0, 0.0), (1, 0.0, 1.5), (1, 0.0, -1.5), (6, 0.15, 0.0), (6, 0.15, 1.5)];
 
 #[test]
 fn the_interval_holds_a_known_gap_about_95_times_in_100() {
@@ -39,7 +39,7 @@ fn the_interval_holds_a_known_gap_about_95_times_in_100() {
         let covered = found.iter().filter(|found| found.covers(gap)).count() as f64 / TRIALS as f64;
         let mean = found.iter().map(|found| found.value).sum::<f64>() / TRIALS as f64;
         println!("{replicates} replicates, a gap of {gap}: mean {mean}, covered {covered}");
-        assert!((0.92..=0.995).contains(&covered), "a gap of {gap}: {covered}");
+        assert!((0.92..=0.98).contains(&covered), "a gap of {gap}: {covered}");
         assert!((mean - gap).abs() < 0.08, "a gap of {gap}: {mean}");
     }
 }
