@@ -5,14 +5,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::Instant;
 
-use agoge_engine::GameType;
 use agoge_engine::random::seeded;
+use agoge_engine::{GameType, Variant, with_rules};
 use agoge_search::Budget;
 use agoge_selfplay::Plan;
 use agoge_store::{Run, RunLock};
 use anyhow::Result;
 use rand::RngExt;
 
+use crate::check::examine;
 use crate::libtorch::Device;
 use crate::train::{Changes, HeldRun};
 use crate::{Job, Observer, refuse};
@@ -26,6 +27,8 @@ const MOST_USEFUL: f64 = 12.0;
 const LEAST_CORE_SECONDS: f64 = 60.0;
 /// What a budget of games is taken to be worth: about the pace of young self-play in chess.
 const GAMES_PER_CORE_SECOND: f64 = 100.0;
+/// The mean plies of random games from which a game counts as long.
+const LONG_GAME: usize = 100;
 
 /// The replicates that a budget affords. They grow as its fourth root, so most of a longer run goes
 /// to making each one stronger.
@@ -71,11 +74,17 @@ pub fn plan(
     let usual =
         if held.settings.resnet().is_some() { 1 } else { afforded(budget, threads, game_type) };
     let count = wanted.unwrap_or(usual);
-    if count > 1 && game_type.perfect_information {
+    if count > 1 && game_type.perfect_information && is_long(run.variant()) {
         held.settings = changes.apply(run.settings()?.for_replicates()?)?;
     }
     run.write_settings(&held.settings)?;
     Ok(run.create_replicates(count)?)
+}
+
+/// In a short game the replicates' random opening would take up the plies that decide it.
+fn is_long(variant: &Variant) -> bool {
+    let sample = with_rules!(variant, |rules| examine(rules).sample);
+    sample.plies >= LONG_GAME * sample.games as usize
 }
 
 /// Each replicate's share of `more` work, which brings those that are behind level with the others.

@@ -6,7 +6,7 @@ use agoge_engine::Color;
 use super::evidence::{SHARE_MARGINS, evidence, inconclusive};
 use super::flags::{FEWEST_GAMES, strays_from_the_proof};
 use crate::text::{percent, points, tenths};
-use crate::verdict::{Answer, Evidence, Figure, Flag, Verdict};
+use crate::verdict::{Answer, Evidence, Figure, Flag, Strategy, Verdict};
 
 /// The sides are equal if the whole interval of White's score is this near to a half.
 pub const EQUAL_MARGIN: f64 = 0.05;
@@ -23,14 +23,35 @@ fn ahead(edge: f64) -> Color {
     if edge > 0.0 { Color::White } else { Color::Black }
 }
 
+/// A trivial strategy that surely wins for a side which the main games do not show to be ahead.
+fn winning_script(verdict: &Verdict) -> Option<&Strategy> {
+    let white = verdict.white_score;
+    verdict.strategies.iter().find(|script| {
+        verdict.flags.contains(&Flag::TrivialStrategy)
+            && !script.is_control()
+            && script.score.low > 0.5 + EQUAL_MARGIN
+            && !script.side.pick(white.low > 0.5, white.high < 0.5)
+    })
+}
+
 pub fn answer(verdict: &Verdict) -> Answer {
     let (edge, margin) = (verdict.white_score.scaled(1.0, -0.5), 100.0 * EQUAL_MARGIN);
     let (leader, mut sentences) = (ahead(edge.value), Vec::new());
+    let doubt = winning_script(verdict).map(|script| {
+        let (side, score) = (script.side, percent(script.score.value));
+        format!(
+            "{side} scores {score} with a script, which the players in these games had not found."
+        )
+    });
     let headline = match &verdict.forced {
         Some(forced) => forced
             .winner()
             .map_or("Yes: best play draws".to_owned(), |side| format!("No: {side} wins by force")),
         None if verdict.games.measured < FEWEST_GAMES => CANNOT_TELL.to_owned(),
+        None if doubt.is_some() => {
+            sentences.extend(doubt);
+            CANNOT_TELL.to_owned()
+        }
         None if is_within(edge, EQUAL_MARGIN) => {
             sentences.extend((!edge.covers(0.0)).then(|| format!("{leader} has a slight edge.")));
             format!("Yes, to within {margin} points")

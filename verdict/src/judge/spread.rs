@@ -99,13 +99,15 @@ impl Spread {
         };
         let variance = jackknife(&(0..nets).map(without).collect::<Vec<_>>());
         // A game between two replicates is left out twice, so the jackknife counts its luck too often.
+        // Only half of the surplus is taken off: what remains is noisier than Student's t allows for, and
+        // with all of it off the intervals held a simulated truth only 93.5% of the time.
         let games_left_out = 1.0
             + tables[0].among(|white, black| white != black).games() as f64
                 / tables[0].all().games() as f64;
         let times_counted =
             (nets as f64 - 1.0) * games_left_out / (nets as f64 - games_left_out).max(0.25);
         let surplus = (times_counted - 1.0) * (pooled.margin() / Z).powi(2);
-        within(widen(pooled, variance - surplus, nets), range)
+        within(widen(pooled, variance - surplus / 2.0, nets), range)
     }
 
     pub fn score(self, table: &CrossTable) -> Estimate {

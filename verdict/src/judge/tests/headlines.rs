@@ -66,6 +66,14 @@ fn the_sides_are_equal_only_if_the_whole_interval_is_near_a_half() {
 }
 
 #[test]
+fn a_script_that_wins_for_one_side_outweighs_even_games() {
+    let rushed = |measured: Measurements| measured.with_script(KingRush, White, tally(200, 0, 0));
+    says(SIDES, rushed(scoring(5000, 5000)), "Cannot tell yet", Moderate);
+    explains(SIDES, rushed(scoring(5000, 5000)), "White scores 100.0% with a script");
+    says(SIDES, rushed(scoring(6000, 4000)), "White is ahead", Strong);
+}
+
+#[test]
 fn a_score_of_42_percent_with_an_interval_under_a_half_is_a_clear_edge() {
     says(SIDES, lone(tally(146, 0, 203)), "Black is ahead", Moderate);
     says(FIRST_MOVE, lone(tally(146, 0, 203)), "It costs 8.2 points", Moderate);

@@ -150,7 +150,7 @@ fn is_borne_out(verdict: &Verdict, Answer { question, headline, .. }: &Answer) -
     let is = |start: &str| headline.starts_with(start);
     match headline.as_str() {
         "Unknown" => verdict.first_move.is_none(),
-        "Cannot tell yet" => verdict.games.measured < 10 || white.covers(0.5),
+        "Cannot tell yet" => verdict.games.measured < 10 || white.covers(0.5) || best > 0.55,
         _ if OPEN.contains(&headline.as_str()) => true,
         "Yes: best play draws" => proof == Some(None),
         _ if headline.ends_with("wins by force") => proof == Some(Some(side)),
