@@ -213,7 +213,9 @@ class Commands(Pinned):
     def test_verdicts_keep_their_keys(self):
         def keys(name):
             run = self.copy(name)
-            self.agoge(f"report {run} --games 4 --nodes 2 {SEEDED}")
+            # The gain from search needs two levels of it.
+            nodes = 50 if name == "sparse" else 2
+            self.agoge(f"report {run} --games 4 --nodes {nodes} {SEEDED}")
             self.assertIn("</html>", (run / "report.html").read_text())
             return shape("verdict", json.loads((run / "verdict.json").read_text()))
 

@@ -37,14 +37,15 @@ class Report(unittest.TestCase):
     def find(self, selector):
         return self.browser.find_elements("css selector", selector)
 
-    def test_the_four_answers_are_on_the_first_screen(self):
+    def test_the_five_answers_are_on_the_first_screen(self):
         self.open(1280, 800)
         answers = self.find(".answers article")
-        self.assertEqual(len(answers), 4)
+        self.assertEqual(len(answers), 5)
         for answer in answers:
             self.assertIn("Evidence:", answer.text)
             self.assertLess(answer.rect["y"] + answer.rect["height"], 800)
-        self.assertIn("Black wins by force", answers[1].text)
+        self.assertIn("No: Black wins by force", answers[0].text)
+        self.assertIn("Black wins by force", answers[2].text)
 
     def test_a_name_with_markup_stays_text_and_nothing_is_fetched(self):
         self.open(1280, 800)
