@@ -27,6 +27,7 @@ fn replicates_share_the_budget_and_the_run_gets_each_of_their_games_once() {
     let said = sandbox.ok("rate losalamos --games 200 --replicates 3 --out run --seed 1");
     assert!(said.contains("Are the sides equal?") && said.contains("3 replicates"), "{said}");
     assert_eq!(trainings(&verdict(&sandbox, "run")), [67, 66, 67]);
+    assert!(sandbox.read("run/settings.toml").contains("random_plies = 24"));
 
     // More training goes first to the replicate that is behind.
     sandbox.ok("rate losalamos --games 100 --out run --seed 1");
@@ -79,4 +80,12 @@ fn the_fog_and_officers_have_replicates_too() {
     let army = verdict(&sandbox, "army");
     assert_eq!(army["depth"]["search"].as_array().unwrap().len(), 1);
     assert!(army["command"]["claims"]["high"].as_f64() <= Some(1.0));
+}
+
+#[test]
+fn a_short_game_keeps_the_short_random_opening() {
+    let sandbox = Sandbox::new();
+    sandbox.write("all.ini", include_str!("../engine/tests/data/calibration.ini"));
+    sandbox.ok("rate all.ini:hexapawn --games 4 --replicates 2 --out run --seed 1");
+    assert!(sandbox.read("run/settings.toml").contains("random_plies = 8"));
 }
