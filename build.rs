@@ -1,4 +1,4 @@
-//! Embeds the runs in `shipped/`, and lets the binary find LibTorch with no environment variable.
+//! Embeds the runs in `shipped/`, and lets `agoge-libtorch` find LibTorch with no environment variable.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -17,6 +17,9 @@ fn main() -> io::Result<()> {
     };
     let table = format!("&[{}]", files.iter().map(entry).collect::<String>());
     let out_dir = env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("no OUT_DIR"))?;
+    if let Some(programs) = Path::new(&out_dir).ancestors().nth(3) {
+        println!("cargo::rustc-env=AGOGE_BUILT_IN={}", programs.display());
+    }
     fs::write(Path::new(&out_dir).join("shipped.rs"), table)
 }
 
@@ -34,6 +37,9 @@ fn link_libtorch() {
     // An archive's own libraries come first, wherever it has been unpacked.
     let is_mac = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "macos");
     let here = if is_mac { "@executable_path" } else { "$ORIGIN" };
-    println!("cargo::rustc-link-arg=-Wl,-rpath,{here}/../lib/agoge/torch/lib");
-    arguments.split('\t').for_each(|argument| println!("cargo::rustc-link-arg={argument}"));
+    let own = format!("-Wl,-rpath,{here}/../lib/agoge/torch/lib");
+    for argument in [own.as_str()].into_iter().chain(arguments.split('\t')) {
+        println!("cargo::rustc-link-arg-bin=agoge-libtorch={argument}");
+        println!("cargo::rustc-link-arg-tests={argument}");
+    }
 }

@@ -1,4 +1,4 @@
-//! Exit statuses: 2 for bad input, 130 after Ctrl-C, 1 for any other failure.
+//! Exit statuses: 2 for bad input, 130 after Ctrl-C, 141 if nobody reads the output, 1 for any other failure.
 
 use std::io;
 use std::process::ExitCode;
@@ -13,11 +13,14 @@ use crate::progress::note;
 
 pub const INTERRUPTED_STATUS: u8 = 130;
 
+/// What a shell reports for any program whose reader has gone, as in `| head`.
+const CLOSED_OUTPUT_STATUS: u8 = 141;
+
 /// Prints an error, and gives the exit status for it.
 pub fn report(error: &anyhow::Error) -> ExitCode {
     let is_closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
-    if error.downcast_ref().is_some_and(is_closed_pipe) {
-        return ExitCode::SUCCESS;
+    if error.chain().filter_map(|cause| cause.downcast_ref()).any(is_closed_pipe) {
+        return ExitCode::from(CLOSED_OUTPUT_STATUS);
     }
     if error.is::<Interrupted>() {
         note(format_args!("Interrupted. {error}"));

@@ -8,6 +8,7 @@ use agoge_engine::language::{self, MAX_FILE_BYTES, RulesFile};
 use agoge_engine::notation::fen;
 use agoge_engine::{Bitboard, Position, Rules, Variant};
 use agoge_jobs::refuse;
+use agoge_store::Run;
 use agoge_store::settings::PRESETS;
 use anyhow::{Context, Result};
 
@@ -41,6 +42,15 @@ pub fn rules_file(argument: &str) -> Result<Option<(RulesFile, Option<&str>)>> {
         _ if is_file(argument) => (argument, None),
         _ => return Ok(None),
     };
+    if let Some(kind @ ("net" | "shard" | "checkpoint")) = path.rsplit_once('.').map(|(_, end)| end)
+    {
+        let run = Path::new(path).ancestors().nth(2).filter(|run| Run::is_at(run));
+        let run =
+            run.map_or(String::new(), |run| format!(", {}", Path::new(".").join(run).display()));
+        refuse!(
+            "{path} is one {kind} of a run: give the run's directory{run}. Only `match` takes a net's file"
+        );
+    }
     let bytes = read_file(Path::new(path), MAX_FILE_BYTES)?;
     Ok(Some((RulesFile::new(path, &bytes)?, name)))
 }

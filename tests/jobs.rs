@@ -16,6 +16,9 @@ use anyhow::Result;
 
 use crate::common::Sandbox;
 
+#[path = "../src/bin/agoge-libtorch/linked.rs"]
+mod linked;
+
 /// Writes down a job's stages and notes, and calls `on_progress` once there has been a game.
 struct Diary<'a> {
     stages: Mutex<Vec<&'static str>>,
@@ -56,6 +59,7 @@ fn rate_in(
     stop: Stop,
     observer: &Diary,
 ) -> Result<Verdict> {
+    agoge_jobs::libtorch::install(&linked::Linked);
     let job = Job { threads: 1, seed: 1, stop, observer };
     let held =
         hold(built_in(name)?, &sandbox.path(name), &Changes::default(), Duration::ZERO, &job)?;

@@ -5,6 +5,7 @@
 //! [`Contestant`] for each game. [`play_out`] is the loop that asks them in turn.
 
 mod arena;
+pub mod book;
 mod entrant;
 pub mod external;
 mod game_loop;

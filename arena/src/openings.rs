@@ -1,6 +1,5 @@
 //! Where the games of a match begin. Each opening is played twice, with the colours swapped.
 
-use agoge_engine::notation::{fen, pgn};
 use agoge_engine::random::{Rng, seeded};
 use agoge_engine::{Bitboard, Game, Rules};
 use rand::seq::IndexedRandom;
@@ -17,40 +16,6 @@ pub enum Openings<'r, B: Bitboard> {
 }
 
 impl<'r, B: Bitboard> Openings<'r, B> {
-    /// Reads games in PGN, or a position on each line as FEN or EPD. An error names the game or
-    /// line at fault.
-    pub fn read(rules: &'r Rules<B>, text: &str, is_pgn: bool) -> Result<Self, String> {
-        let mut book = Vec::new();
-        let mut add = |place: String, game: Result<Game<'r, B>, _>| match game {
-            Ok(game) if game.outcome().is_some() => {
-                Err(format!("{place}: the game is already over"))
-            }
-            game => game.map(|game| book.push(game)).map_err(|error| format!("{place}: {error}")),
-        };
-        if is_pgn {
-            for (number, record) in (1..).zip(pgn::read(text).map_err(|error| error.to_string())?) {
-                add(format!("game {number}"), record.replay(rules))?;
-            }
-        } else {
-            let is_position = |(_, line): &(_, &str)| !line.is_empty() && !line.starts_with('#');
-            for (number, line) in (1..).zip(text.lines().map(str::trim)).filter(is_position) {
-                // EPD's operations come after four fields, and begin with a letter as no clock does.
-                let is_field = |&(nth, word): &(usize, &str)| {
-                    nth < 4 || !word.starts_with(char::is_alphabetic)
-                };
-                let words = line.split(';').next().unwrap_or_default().split_whitespace();
-                let fields: Vec<&str> =
-                    words.enumerate().take_while(is_field).map(|(_, word)| word).collect();
-                let start = fen::parse(rules, &fields.join(" "));
-                add(
-                    format!("line {number}"),
-                    start.map(|start| Game::from_position(rules, start)),
-                )?;
-            }
-        }
-        if book.is_empty() { Err("it holds no opening".to_owned()) } else { Ok(Self::Book(book)) }
-    }
-
     pub fn book(&self) -> &[Game<'r, B>] {
         if let Self::Book(games) = self { games } else { &[] }
     }

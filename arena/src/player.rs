@@ -47,6 +47,8 @@ impl From<SearchResult> for Decision {
 pub enum Withdrawal {
     #[error("resigned")]
     Resigns,
+    #[error("ran out of time")]
+    OutOfTime,
     /// The cause, in words that follow the player's name.
     #[error("{0}")]
     Forfeits(String),
@@ -57,12 +59,9 @@ impl Withdrawal {
     pub fn reason(&self) -> Reason {
         match self {
             Self::Resigns => Reason::Resignation,
+            Self::OutOfTime => Reason::TimeForfeit,
             Self::Forfeits(_) => Reason::Forfeit,
         }
-    }
-
-    pub(crate) fn out_of_time() -> Self {
-        Self::Forfeits("ran out of time".to_owned())
     }
 }
 

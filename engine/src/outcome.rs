@@ -70,6 +70,12 @@ pub enum Reason {
     KingCapture,
     /// An outside engine crashed, hung or broke the rules.
     Forfeit,
+    /// A player's clock ran out.
+    TimeForfeit,
+    /// Another program ended a game that is read from its file.
+    Adjudication,
+    /// The players of a game that is read from a file agreed to a draw.
+    Agreement,
 }
 
 impl Reason {
@@ -96,6 +102,9 @@ impl Reason {
             Self::Resignation => "resignation",
             Self::KingCapture => "king-capture",
             Self::Forfeit => "forfeit",
+            Self::TimeForfeit => "time-forfeit",
+            Self::Adjudication => "adjudication",
+            Self::Agreement => "agreement",
         }
     }
 
@@ -122,6 +131,9 @@ impl Reason {
             Self::Resignation => "resignation",
             Self::KingCapture => "capture of the king",
             Self::Forfeit => "forfeit",
+            Self::TimeForfeit => "time forfeit",
+            Self::Adjudication => "adjudication",
+            Self::Agreement => "agreement",
         }
     }
 }

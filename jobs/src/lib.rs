@@ -1,7 +1,7 @@
 //! Agoge's long jobs, as plain functions that a command line or a server can call.
 //!
 //! Each takes a [`Job`], which gives it threads and a seed, hears of its progress, and can stop it.
-//! None prints anything or touches global state, so several can run in one process.
+//! None prints anything or changes global state, so several can run in one process.
 
 pub mod check;
 mod diagnosis;
@@ -9,7 +9,6 @@ mod error;
 pub mod export;
 mod job;
 pub mod levels;
-#[cfg_attr(not(feature = "trainer"), path = "libtorch_absent.rs")]
 pub mod libtorch;
 pub mod matches;
 pub mod output;

@@ -9,6 +9,7 @@ use agoge_engine::random::seeded;
 use agoge_engine::{GameType, Variant, with_rules};
 use agoge_search::Budget;
 use agoge_selfplay::Plan;
+pub use agoge_store::MAX_REPLICATES;
 use agoge_store::{Run, RunLock};
 use anyhow::Result;
 use rand::RngExt;
@@ -18,8 +19,6 @@ use crate::libtorch::Device;
 use crate::train::{Changes, HeldRun};
 use crate::{Job, Observer, refuse};
 
-/// The most replicates that a run may be given.
-pub const MAX_REPLICATES: usize = 32;
 /// With fewer, Student's t makes the intervals too wide to be of use. With more, each learns too little.
 const FEWEST_USEFUL: f64 = 4.0;
 const MOST_USEFUL: f64 = 12.0;

@@ -93,6 +93,7 @@ pub fn hold(
             run.path().display()
         );
     }
+    run.audit(&lock, &job.stop, &|warning| job.observer.warn(warning))?;
     Ok(HeldRun { run, lock, settings })
 }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 const MOVES_AHEAD: u32 = 24;
 /// The move overhead: time kept back for what happens between one clock's stop and the other's
 /// start.
-const MOVE_OVERHEAD: Duration = Duration::from_millis(20);
+pub const MOVE_OVERHEAD: Duration = Duration::from_millis(20);
 
 /// The limit on a player's search: simulations per move, time per move, or a game clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +33,14 @@ impl Clock {
     pub fn with_moves_to_go(self, moves: u32) -> Self {
         let share = (self.left / moves.saturating_add(2)).saturating_sub(self.left / MOVES_AHEAD);
         Self { increment: self.increment + share, ..self }
+    }
+
+    /// Keeps time back for a connection that loses `overhead` on every move.
+    pub fn less_overhead(self, overhead: Duration) -> Self {
+        let lost = overhead.saturating_sub(MOVE_OVERHEAD);
+        let reserve = lost + lost.saturating_sub(self.increment) * MOVES_AHEAD;
+        let left = self.left.saturating_sub(reserve).max(self.left / 10);
+        Self { left, increment: self.increment.saturating_sub(lost) }
     }
 
     /// The most that one move may take.

@@ -7,7 +7,7 @@ mod mcts;
 mod options;
 mod stop;
 
-pub use effort::{Clock, Effort};
+pub use effort::{Clock, Effort, MOVE_OVERHEAD};
 pub use mcts::{Line, Searcher};
 pub use options::{FogOptions, PuctParams, SearchOptions, SearchResult};
 pub use stop::{Budget, Stop};

@@ -38,6 +38,12 @@ pub struct Args {
     json: bool,
 }
 
+impl Args {
+    pub fn needs_libtorch(&self) -> bool {
+        self.net == NetChoice::Resnet
+    }
+}
+
 pub fn run(args: &Args) -> Result<()> {
     let run = runs::is_named_by(&args.variant).then(|| runs::find(&args.variant)).transpose()?;
     let variant =
@@ -51,7 +57,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn bench_batches<B: Bitboard>(args: &Args, rules: &Rules<B>) -> Result<()> {
-    libtorch::require()?;
+    let libtorch = libtorch::require()?;
     let (device, mut settings) = (args.device.find()?, Settings::default().for_a_resnet()?);
     if let Some(config) = &args.config {
         let (name, text) = input::config(config)?;
@@ -66,7 +72,8 @@ fn bench_batches<B: Bitboard>(args: &Args, rules: &Rules<B>) -> Result<()> {
         Weights::random(shape, grid, &mut seeded(0, 0)),
         encoder.leaf(start, &start.legal_moves(rules)),
     );
-    let bare = device.bare_rate(&accelerator, grid, &weights, &leaf, 2 * TIME_FOR_EACH)? as u64;
+    let bare =
+        libtorch.bare_rate(device, &accelerator, (grid, &weights), &leaf, 2 * TIME_FOR_EACH) as u64;
     let played = batched_rate(rules, &settings, &accelerator, weights, 2 * TIME_FOR_EACH)? as u64;
     let (batch, place) = (accelerator.batch, if device.is_cuda() { "cuda" } else { "cpu" });
     if args.json {

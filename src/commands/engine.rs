@@ -15,8 +15,8 @@ use crate::runs;
 #[derive(clap::Args)]
 #[command(mut_arg("threads", |flag| flag.help("Threads for a timed search [default: 1]")))]
 pub struct Args {
-    /// One for each variant that the engine is to offer
-    #[arg(value_name = "RUN", required = true)]
+    /// One for each variant that the engine is to offer [default: the shipped nets of open games]
+    #[arg(value_name = "RUN")]
     runs: Vec<String>,
     /// Play no more strongly than this level, whatever the time allows
     #[arg(long, value_name = "L")]
@@ -26,7 +26,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let runs = args.runs.iter().map(|name| runs::find(name)).collect::<Result<Vec<_>>>()?;
+    let mut runs = args.runs.iter().map(|name| runs::find(name)).collect::<Result<Vec<_>>>()?;
+    if runs.is_empty() {
+        runs = runs::shipped()?;
+        runs.retain(|run| run.variant().definition().game_type().perfect_information);
+    }
     for (nth, run) in runs.iter().enumerate() {
         let name = &run.variant().name;
         if !run.variant().definition().game_type().perfect_information {

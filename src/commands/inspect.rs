@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use agoge_engine::notation::{diagram, fen, parse_move, pgn, san, uci};
-use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, Rules, fog, language, with_rules};
+use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, Variant, fog, language, with_rules};
 use agoge_jobs::refuse;
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -66,11 +66,19 @@ impl Sides {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    with_rules!(input::variant(&args.variant)?, |rules| {
-        let mut game = match &args.pgn {
-            Some(path) => read_game(rules, path, args.game)?,
+    let variant = input::variant(&args.variant)?;
+    let record =
+        args.pgn.as_deref().map(|path| read_game(&variant, path, args.game)).transpose()?;
+    with_rules!(variant, |rules| {
+        let mut game = match record.as_ref().zip(args.pgn.as_ref()) {
+            Some((record, path)) => {
+                record.replay(rules).with_context(|| path.display().to_string())?
+            }
             None => Game::from_position(rules, input::position(rules, args.fen.as_deref())?),
         };
+        let recorded =
+            record.as_ref().and_then(|record| record.outcome(game.position().side_to_move()));
+        let recorded = recorded.filter(|_| args.moves.trim().is_empty());
         for (index, text) in args.moves.split_whitespace().enumerate() {
             let position = game.position();
             let place =
@@ -78,30 +86,28 @@ pub fn run(args: &Args) -> Result<()> {
             game.play(parse_move(rules, position, text).with_context(place)?);
         }
         let mut shown = game.rewound(if args.trace { 0 } else { game.moves().len() });
-        show(&shown, args.json)?;
         for &mv in &game.moves()[shown.moves().len()..] {
+            show(&shown, None, args.json)?;
             shown.play(mv);
-            show(&shown, args.json)?;
         }
-        Ok(())
+        show(&shown, recorded, args.json)
     })
 }
 
-fn read_game<'r, B: Bitboard>(
-    rules: &'r Rules<B>,
-    path: &Path,
-    number: NonZeroUsize,
-) -> Result<Game<'r, B>> {
+fn read_game(variant: &Variant, path: &Path, number: NonZeroUsize) -> Result<pgn::Record> {
     let name = || path.display().to_string();
     let text = language::decode(&input::read_file(path, MAX_PGN_BYTES)?);
-    let records = pgn::read(&text).with_context(name)?;
-    let Some(record) = records.get(number.get() - 1) else {
+    let mut records = pgn::read(&text).with_context(name)?;
+    if records.len() < number.get() {
         refuse!("{} has no game {number}: it holds {}", name(), records.len());
-    };
-    record.replay(rules).with_context(name)
+    }
+    let record = records.swap_remove(number.get() - 1);
+    variant.check_is_played_in(&record).with_context(|| format!("{}: game {number}", name()))?;
+    Ok(record)
 }
 
-fn show<B: Bitboard>(game: &Game<B>, json: bool) -> Result<()> {
+/// The outcome that a file has `recorded` stands unless the rules have ended the game.
+fn show<B: Bitboard>(game: &Game<B>, recorded: Option<Outcome>, json: bool) -> Result<()> {
     let (rules, position) = (game.rules(), game.position());
     let spell = |mv| (uci::write(rules, position, mv), san::write(rules, position, mv));
     let mut moves: Vec<_> = game.legal_moves().into_iter().map(spell).collect();
@@ -112,13 +118,14 @@ fn show<B: Bitboard>(game: &Game<B>, json: bool) -> Result<()> {
     let snapshots = fog::snapshots(rules, position);
     let views =
         snapshots.as_ref().map(|both| Sides::of(both, |snapshot| snapshot.board_fen(rules)));
-    let result = game.outcome().map_or("*", Outcome::result);
+    let outcome = game.outcome().or(recorded);
+    let result = outcome.map_or("*", Outcome::result);
     let seen = Inspection {
         fen: fen::write(rules, position),
         moves,
         san,
         result,
-        reason: game.state(),
+        reason: outcome.map_or(game.state(), |outcome| outcome.reason.key()),
         sight,
         views,
     };

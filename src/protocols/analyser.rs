@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use agoge_engine::notation::{fen, parse_move, uci};
 use agoge_engine::random::Rng;
-use agoge_engine::{Bitboard, Color, Game, Move, Outcome, Payoff, Rules, Variant};
+use agoge_engine::{Bitboard, Color, Game, Move, Outcome, Payoff, Piece, Rules, Square, Variant};
 use agoge_net::{Evaluation, Net, NetEvaluator};
 use agoge_search::{Clock, Effort, Line, SearchOptions, Searcher, Stop};
 
@@ -63,6 +63,17 @@ pub struct Analysis {
     pub time: Duration,
 }
 
+/// A legal move, with what a GUI that does not know the rules must be told of it.
+pub struct LegalMove {
+    pub uci: String,
+    pub mv: Move,
+    pub piece: Piece,
+    /// Where the piece ends up, which in castling is not the move's target.
+    pub landing: Square,
+    /// The pieces, the mover's own included, that are gone from the board afterwards.
+    pub lost: Vec<(Square, Piece)>,
+}
+
 /// A game of one variant and a search of it, whatever its bitboard type. A method that fails leaves
 /// the game as it was.
 pub trait Analyser: Send {
@@ -73,12 +84,13 @@ pub trait Analyser: Send {
     fn take_back(&mut self, plies: usize);
     /// Drops the search tree, so that the next search owes nothing to those before it.
     fn forget(&mut self);
+    fn limit_memory(&mut self, bytes: usize);
+    fn legal_moves(&self) -> Vec<LegalMove>;
     fn mover(&self) -> Color;
     fn plies(&self) -> usize;
     fn outcome(&self) -> Option<Outcome>;
-    /// Searches, and gives the move to play unless there is no legal one.
-    fn think(&mut self, limits: &Limits, stop: &Stop, report: &dyn Fn(&Analysis))
-    -> Option<String>;
+    /// Searches, and gives the best line, which is empty if there is no legal move.
+    fn think(&mut self, limits: &Limits, stop: &Stop, report: &dyn Fn(&Analysis)) -> Vec<String>;
 }
 
 /// An [`Analyser`] that runs MCTS with a net.
@@ -173,6 +185,31 @@ impl<B: Bitboard> Analyser for NetAnalyser<'_, B> {
         self.searcher.forget();
     }
 
+    fn limit_memory(&mut self, bytes: usize) {
+        self.searcher.limit_memory(bytes);
+    }
+
+    fn legal_moves(&self) -> Vec<LegalMove> {
+        let (rules, position) = (self.game.rules(), self.game.position());
+        let describe = |mv: Move| {
+            let (next, landing) = (position.after(rules, mv), rules.landing(mv));
+            let is_lost = |&(square, piece): &(Square, Piece)| {
+                let now = next.at(if square == mv.from() { landing } else { square });
+                now.is_none_or(|now| now.color() != piece.color())
+            };
+            let captures = position.victim(mv).is_some();
+            let lost = position.pieces().filter(|_| captures).filter(is_lost).collect();
+            LegalMove {
+                uci: uci::write(rules, position, mv),
+                mv,
+                piece: position.mover(mv),
+                landing,
+                lost,
+            }
+        };
+        self.game.legal_moves().into_iter().map(describe).collect()
+    }
+
     fn mover(&self) -> Color {
         self.game.position().side_to_move()
     }
@@ -185,15 +222,10 @@ impl<B: Bitboard> Analyser for NetAnalyser<'_, B> {
         self.game.outcome()
     }
 
-    fn think(
-        &mut self,
-        limits: &Limits,
-        stop: &Stop,
-        report: &dyn Fn(&Analysis),
-    ) -> Option<String> {
+    fn think(&mut self, limits: &Limits, stop: &Stop, report: &dyn Fn(&Analysis)) -> Vec<String> {
         let (began, rules, position) = (Instant::now(), self.game.rules(), *self.game.position());
         if position.legal_moves(rules).is_empty() {
-            return None;
+            return Vec::new();
         }
         let parsed = limits.moves.iter().filter_map(|text| parse_move(rules, &position, text).ok());
         let allowed: Vec<Move> = parsed.collect();
@@ -236,7 +268,7 @@ impl<B: Bitboard> Analyser for NetAnalyser<'_, B> {
                 std::thread::sleep(Duration::from_millis(2));
             }
             if is_last || is_settled || stop.is_due() {
-                return Some(analysis.variations.swap_remove(0).moves.swap_remove(0));
+                return analysis.variations.swap_remove(0).moves;
             }
         }
     }

@@ -2,13 +2,14 @@
 
 mod analyser;
 mod queue;
-mod setup;
-mod time_control;
+
 mod uci;
 mod xboard;
 
 use std::io::{self, Write};
 
+use agoge_engine::notation::pgn;
+use agoge_engine::{Variant, with_rules};
 pub use analyser::{Analyser, NetAnalyser};
 use queue::CommandQueue;
 
@@ -32,6 +33,12 @@ pub fn run(analysers: &mut [Box<dyn Analyser + '_>], threads: usize) {
             return uci::run(analysers, &mut queue, threads);
         }
     }
+}
+
+/// The variant that a GUI gets without asking: orthodox chess if it is on offer, and else the first.
+fn usual_variant(analysers: &[Box<dyn Analyser + '_>]) -> usize {
+    let is_chess = |variant: &Variant| with_rules!(variant, |rules| pgn::is_orthodox(rules));
+    analysers.iter().position(|analyser| is_chess(analyser.variant())).unwrap_or(0)
 }
 
 const NAME: &str = concat!("Agoge ", env!("CARGO_PKG_VERSION"));

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use agoge_engine::Color;
+use agoge_engine::notation::plain_name;
+use agoge_engine::{Bitboard, Color, Kind, Payoff, Rules, with_rules};
 use agoge_net::centipawns;
-use agoge_search::Clock;
+use agoge_search::{Clock, MOVE_OVERHEAD};
 
 use super::analyser::{Analysis, Limits};
 use super::queue::{CommandQueue, Urgency};
-use super::{Analyser, MAX_LINES, MAX_THREADS, NAME, say};
+use super::{Analyser, MAX_LINES, MAX_THREADS, NAME, say, usual_variant};
 
 pub const COMMANDS: [&str; 9] =
     ["uci", "isready", "setoption", "ucinewgame", "position", "go", "stop", "ponderhit", "quit"];
@@ -29,6 +30,11 @@ const GO_WORDS: [&str; 12] = [
 /// Longer times are cut to this, so that a deadline cannot overflow.
 const MAX_MILLISECONDS: u64 = 1 << 36;
 
+/// The most that a search tree takes, in MiB. A larger `Hash` is allowed, and goes unused.
+const USUAL_HASH: usize = 128;
+const MAX_HASH: usize = 1 << 25;
+const MAX_OVERHEAD_MILLISECONDS: usize = 60_000;
+
 /// The state that the GUI's commands have set.
 struct Conversation<'s, 'a> {
     analysers: &'s mut [Box<dyn Analyser + 'a>],
@@ -36,6 +42,12 @@ struct Conversation<'s, 'a> {
     /// What every search starts from.
     limits: Limits,
     shows_chances: bool,
+    ponders: bool,
+    overhead: Duration,
+    /// Whether the last variant, or the last position, was refused. The game that the engine holds is
+    /// then not the GUI's.
+    lacks_variant: bool,
+    lacks_position: bool,
 }
 
 /// A command's words. The protocol has an engine skip unknown words, and read on from the first
@@ -51,12 +63,25 @@ fn name_of(analyser: &dyn Analyser) -> String {
 
 pub fn run(analysers: &mut [Box<dyn Analyser + '_>], queue: &mut CommandQueue, threads: usize) {
     let limits = Limits { threads, lines: 1, ..Limits::default() };
-    let mut conversation = Conversation { analysers, chosen: 0, limits, shows_chances: false };
+    let mut conversation = Conversation {
+        chosen: usual_variant(analysers),
+        analysers,
+        limits,
+        shows_chances: false,
+        ponders: false,
+        overhead: MOVE_OVERHEAD,
+        lacks_variant: false,
+        lacks_position: false,
+    };
     while let Some(line) = queue.next() {
         let done = match words_of(&line)[..] {
             ["quit", ..] => return,
             ["setoption", "name", ref rest @ ..] => conversation.set_option(rest),
-            ["position", ref rest @ ..] => conversation.set_position(rest),
+            ["position", ref rest @ ..] => {
+                let set = conversation.set_position(rest);
+                conversation.lacks_position = set.is_err();
+                set
+            }
             ref others => {
                 conversation.obey(others, queue);
                 Ok(())
@@ -83,13 +108,20 @@ impl Conversation<'_, '_> {
     fn introduce(&self) {
         let names: Vec<String> =
             self.analysers.iter().map(|analyser| name_of(&**analyser)).collect();
-        let (first, all, threads) = (&names[0], names.join(" var "), self.limits.threads);
+        let (usual, all) = (&names[usual_variant(self.analysers)], names.join(" var "));
+        let (threads, overhead) = (self.limits.threads, MOVE_OVERHEAD.as_millis());
         say(format_args!(
             "id name {NAME}\nid author the Agoge project\n\
-             option name UCI_Variant type combo default {first} var {all}\n\
+             option name UCI_Variant type combo default {usual} var {all}\n\
              option name Threads type spin default {threads} min 1 max {MAX_THREADS}\n\
+             option name Hash type spin default {USUAL_HASH} min 1 max {MAX_HASH}\n\
+             option name Clear Hash type button\n\
+             option name Ponder type check default false\n\
+             option name Move Overhead type spin default {overhead} min 0 max {MAX_OVERHEAD_MILLISECONDS}\n\
              option name MultiPV type spin default 1 min 1 max {MAX_LINES}\n\
              option name UCI_ShowWDL type check default false\n\
+             option name UCI_AnalyseMode type check default false\n\
+             option name SyzygyPath type string default <empty>\n\
              option name Variety type check default false\nuciok"
         ));
     }
@@ -97,15 +129,24 @@ impl Conversation<'_, '_> {
     fn set_option(&mut self, words: &[&str]) -> Result<(), String> {
         let mut parts = words.splitn(2, |&word| word == "value").map(|part| part.join(" "));
         let (name, value) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-        let number = |most: usize| {
-            let number = value.parse().ok().filter(|number| (1..=most).contains(number));
-            number.ok_or(format!("{name} is from 1 to {most}"))
+        let number = |least: usize, most: usize| {
+            let number = value.parse().ok().filter(|number| (least..=most).contains(number));
+            number.ok_or(format!("{name} is from {least} to {most}"))
         };
         let switch =
             || value.to_lowercase().parse().map_err(|_| format!("{name} is true or false"));
         match name.to_lowercase().as_str() {
-            "threads" => self.limits.threads = number(MAX_THREADS)?,
-            "multipv" => self.limits.lines = number(MAX_LINES)?,
+            "threads" => self.limits.threads = number(1, MAX_THREADS)?,
+            "hash" => {
+                let bytes = number(1, MAX_HASH)?.min(USUAL_HASH) << 20;
+                self.analysers.iter_mut().for_each(|analyser| analyser.limit_memory(bytes));
+            }
+            "clear hash" => self.analysers[self.chosen].forget(),
+            "ponder" => self.ponders = switch()?,
+            "move overhead" => {
+                self.overhead = Duration::from_millis(number(0, MAX_OVERHEAD_MILLISECONDS)? as u64)
+            }
+            "multipv" => self.limits.lines = number(1, MAX_LINES)?,
             "uci_showwdl" => self.shows_chances = switch()?,
             "variety" => self.limits.varies = switch()?,
             "uci_variant" => return self.choose_variant(&value),
@@ -115,16 +156,17 @@ impl Conversation<'_, '_> {
     }
 
     fn choose_variant(&mut self, name: &str) -> Result<(), String> {
-        let found = self
-            .analysers
-            .iter()
-            .position(|analyser| name_of(&**analyser).eq_ignore_ascii_case(name));
+        let names = || self.analysers.iter().map(|analyser| name_of(&**analyser));
+        let found = names().position(|known| known.eq_ignore_ascii_case(name));
+        let found =
+            found.or_else(|| names().position(|known| plain_name(&known) == plain_name(name)));
+        (self.lacks_variant, self.lacks_position) = (found.is_none(), false);
         self.chosen = found.ok_or(format!("no run of `{}` was given", name.escape_debug()))?;
         let analyser = &mut self.analysers[self.chosen];
         let rules = analyser.variant().definition();
         let (board, start) = (rules.board(), &rules.start_fen);
         let (files, ranks, pocket) =
-            (board.files, board.ranks, super::setup::pocket(analyser.variant()));
+            (board.files, board.ranks, with_rules!(analyser.variant(), |rules| pocket(rules)));
         say(format_args!(
             "info string variant {} files {files} ranks {ranks} pocket {pocket} template fairy startpos {start}",
             name_of(&**analyser)
@@ -148,42 +190,81 @@ impl Conversation<'_, '_> {
     }
 
     fn go(&mut self, words: &[&str], queue: &mut CommandQueue) {
+        if self.lacks_variant || self.lacks_position {
+            let what = if self.lacks_variant { "variant" } else { "position" };
+            return say(format_args!("info string the last {what} was refused\nbestmove (none)"));
+        }
         let (analyser, shows_chances) = (&mut self.analysers[self.chosen], self.shows_chances);
-        let limits = read_go(words, analyser.mover(), self.limits.clone());
+        let timed = read_go(words, analyser.mover(), self.overhead, self.limits.clone());
         let mut is_pondering = words.contains(&"ponder");
         let report = |analysis: &Analysis| report(analysis, shows_chances);
-        let triage = |line: &str| match words_of(line).first().copied() {
-            Some("isready") => {
-                say("readyok");
-                Urgency::Done
+        let line = loop {
+            let endless = Limits { simulations: None, time: None, clock: None, ..timed.clone() };
+            let (limits, mut is_hit) = (if is_pondering { &endless } else { &timed }, false);
+            let triage = |line: &str| match words_of(line).first().copied() {
+                Some("isready") => {
+                    say("readyok");
+                    Urgency::Done
+                }
+                Some("stop") => Urgency::Finish,
+                Some("ponderhit") if is_pondering => {
+                    is_hit = true;
+                    Urgency::Finish
+                }
+                Some("quit") => Urgency::Interrupt,
+                _ => Urgency::Later,
+            };
+            let (line, _) = queue.during(
+                limits.is_endless(),
+                |stop| analyser.think(limits, stop, &report),
+                triage,
+            );
+            // After a hit the search goes on from its tree, now on the engine's own clock.
+            if !is_hit || timed.is_endless() {
+                break line;
             }
-            Some("stop") => Urgency::Finish,
-            Some("ponderhit") if std::mem::take(&mut is_pondering) => Urgency::Finish,
-            Some("quit") => Urgency::Interrupt,
-            _ => Urgency::Later,
+            is_pondering = false;
         };
-        let (mv, _) = queue.during(
-            limits.is_endless(),
-            |stop| analyser.think(&limits, stop, &report),
-            triage,
-        );
-        say(format_args!("bestmove {}", mv.as_deref().unwrap_or("(none)")));
+        match &line[..] {
+            [best, reply, ..] if self.ponders => {
+                say(format_args!("bestmove {best} ponder {reply}"))
+            }
+            [best, ..] => say(format_args!("bestmove {best}")),
+            [] => {
+                let score = match analyser.outcome().map(|outcome| outcome.payoff(analyser.mover()))
+                {
+                    Some(Payoff::Loss) => "mate 0".to_owned(),
+                    Some(Payoff::Win) => format!("cp {}", centipawns(1.0)),
+                    _ => "cp 0".to_owned(),
+                };
+                say(format_args!("info depth 0 score {score}\nbestmove (none)"));
+            }
+        }
     }
 }
 
-fn read_go(words: &[&str], mover: Color, mut limits: Limits) -> Limits {
+/// How many kinds a hand can hold.
+fn pocket<B: Bitboard>(rules: &Rules<B>) -> usize {
+    let can_be_held = |&kind: &Kind| rules.kind(kind).is_plain() && !rules.is_royal(kind);
+    let held = rules.kinds_in_play().iter().filter(can_be_held).count();
+    if rules.definition().piece_drops { held } else { 0 }
+}
+
+fn read_go(words: &[&str], mover: Color, overhead: Duration, mut limits: Limits) -> Limits {
     let after = |name| words.iter().skip_while(move |&&word| word != name).skip(1);
     // A flag that has fallen shows as a time below zero.
     let number = |name| after(name).next()?.parse::<f64>().ok().map(|number| number as u64);
     let time = |name| number(name).map(|count| Duration::from_millis(count.min(MAX_MILLISECONDS)));
     let moves = after("searchmoves").take_while(|word| !GO_WORDS.contains(word));
     limits.moves = moves.map(|&word| word.to_owned()).collect();
-    if words.contains(&"infinite") || words.contains(&"ponder") {
+    if words.contains(&"infinite") {
         return limits;
     }
-    limits.time = time("movetime");
+    let extra = overhead.saturating_sub(MOVE_OVERHEAD);
+    limits.time = time("movetime").map(|time| time.saturating_sub(extra).max(time / 2));
     limits.clock = time(mover.pick("wtime", "btime")).map(|left| {
-        let clock = Clock { left, increment: time(mover.pick("winc", "binc")).unwrap_or_default() };
+        let clock = Clock { left, increment: time(mover.pick("winc", "binc")).unwrap_or_default() }
+            .less_overhead(overhead);
         let moves = number("movestogo").filter(|&moves| moves > 0);
         moves.map_or(clock, |moves| clock.with_moves_to_go(moves.min(1000) as u32))
     });

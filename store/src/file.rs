@@ -35,12 +35,14 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), RunError> {
     write().map_err(RunError::io(path))
 }
 
+/// The name under which the `nth` damaged file at `path` is kept.
+pub(crate) fn aside(path: &Path, nth: u32) -> PathBuf {
+    PathBuf::from([path.as_os_str(), format!(".damaged-{nth}").as_ref()].join("".as_ref()))
+}
+
 /// Renames a damaged file so that it is kept, but no longer read. Gives its new name.
 pub(crate) fn set_aside(path: &Path) -> Result<PathBuf, RunError> {
-    let name = |nth: u32| {
-        PathBuf::from([path.as_os_str(), format!(".damaged-{nth}").as_ref()].join("".as_ref()))
-    };
-    let aside = (1..).map(name).find(|aside| !aside.exists()).unwrap_or_default();
+    let aside = (1..).map(|nth| aside(path, nth)).find(|aside| !aside.exists()).unwrap_or_default();
     fs::rename(path, &aside).map_err(RunError::io(path))?;
     Ok(aside)
 }
@@ -85,14 +87,14 @@ fn checksum(header: &[u8], payload: &[u8]) -> u32 {
     hasher.finalize()
 }
 
-/// Reads a file that [`write()`] made, checks it against `kind` and the hash of its `rules_hash`, and
-/// migrates it to the current format.
-pub(crate) fn read<T: DeserializeOwned>(
+/// The format and the payload of a file that [`write()`] made, checked against its checksum, its `kind`
+/// and its `rules_hash`.
+pub(crate) fn open(
     source: Source,
     path: &Path,
     kind: FileKind,
     rules_hash: u64,
-) -> Result<T, RunError> {
+) -> Result<(u32, Vec<u8>), RunError> {
     let damaged = |cause: &str| RunError::damaged(path, cause);
     let (mut file, length) = source.open(path).map_err(RunError::io(path))?;
     let mut header = [0; HEADER_BYTES];
@@ -120,6 +122,17 @@ pub(crate) fn read<T: DeserializeOwned>(
     } else if number(12, 8) != rules_hash {
         return Err(damaged("it was made under other rules"));
     }
+    Ok((number(8, 4) as u32, payload))
+}
+
+/// Reads a file that [`open`] accepts, and migrates it to the current format.
+pub(crate) fn read<T: DeserializeOwned>(
+    source: Source,
+    path: &Path,
+    kind: FileKind,
+    rules_hash: u64,
+) -> Result<T, RunError> {
+    let (format, mut payload) = open(source, path, kind, rules_hash)?;
     if kind.is_compressed() {
         let mut unpacked = Vec::new();
         zstd::Decoder::new(&payload[..])
@@ -127,8 +140,8 @@ pub(crate) fn read<T: DeserializeOwned>(
             .map_err(|error| RunError::damaged(path, error))?;
         payload = unpacked;
     }
-    let payload =
-        migration::upgrade(kind, number(8, 4) as u32, payload).map_err(|cause| damaged(&cause))?;
+    let payload = migration::upgrade(kind, format, payload)
+        .map_err(|cause| RunError::damaged(path, cause))?;
     let config = bincode::config::standard().with_limit::<MAX_BYTES>();
 
     let decoded = bincode::serde::decode_from_slice(&payload, config);

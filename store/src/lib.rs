@@ -1,5 +1,6 @@
 //! A run on disk: its directory, its file formats and their migrations. `docs/runs.md` has the layout.
 
+mod audit;
 mod error;
 mod file;
 mod file_kind;
@@ -14,6 +15,7 @@ pub mod settings;
 mod shelf;
 mod source;
 
+pub use audit::MAX_REPLICATES;
 pub use error::RunError;
 pub use file::write_atomically;
 pub use inbox::{Arrival, Inbox};

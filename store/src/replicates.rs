@@ -24,7 +24,7 @@ struct Pooled {
 }
 
 impl Run {
-    fn replicate_path(&self, number: usize) -> PathBuf {
+    pub(crate) fn replicate_path(&self, number: usize) -> PathBuf {
         self.path().join(FOLDER).join(number.to_string())
     }
 

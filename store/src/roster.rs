@@ -48,6 +48,12 @@ impl<'r, B: Bitboard> Roster<'r, B> {
         Ok(nets[id].clone())
     }
 
+    /// Drops the nets that no player is using.
+    pub fn release_unused(&self) {
+        let mut nets = self.nets.lock().unwrap_or_else(PoisonError::into_inner);
+        nets.retain(|_, (net, _)| Arc::strong_count(net) > 1);
+    }
+
     fn load(&self, id: &NetId) -> Result<TrainedNet<'r, B>, RunError> {
         let (net, experience) = match *id {
             NetId::Untrained { seed } => (Net::untrained(self.rules, seed), Experience::default()),

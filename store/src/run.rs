@@ -19,7 +19,7 @@ use crate::source::{Embedded, Source};
 use crate::{FORMAT, Inbox, RunError, Shelf};
 
 const RULES_FILE: &str = "rules.ini";
-const SETTINGS_FILE: &str = "settings.toml";
+pub(crate) const SETTINGS_FILE: &str = "settings.toml";
 const LOCK_FILE: &str = "lock";
 /// The start of the first line of a run's text files, which goes on to give the format and the
 /// rules' hash.

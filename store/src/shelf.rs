@@ -53,6 +53,16 @@ impl<T> Shelf<T> {
         Ok(numbers)
     }
 
+    /// Checks a file's header and checksum, without unpacking it.
+    pub fn verify(&self, number: u64) -> Result<(), RunError> {
+        file::open(self.source, &self.path(number), self.kind, self.rules_hash).map(drop)
+    }
+
+    /// Whether a file is neither there nor set aside.
+    pub fn has_lost(&self, number: u64) -> bool {
+        !self.path(number).exists() && !file::aside(&self.path(number), 1).exists()
+    }
+
     pub fn remove(&self, number: u64) -> Result<(), RunError> {
         fs::remove_file(self.path(number)).map_err(RunError::io(&self.path(number)))
     }

@@ -1,6 +1,7 @@
 //! Saves training to the run directory, as shards, checkpoints and nets, and resumes from it.
 
 use agoge_engine::{Bitboard, Rules};
+use agoge_search::Stop;
 use agoge_store::record::GameRecord;
 use agoge_store::settings::Settings;
 use agoge_store::{Arrival, Experience, NetFile, Run, RunError};
@@ -44,6 +45,7 @@ impl<'a> Archive<'a> {
         rules: &Rules<B>,
         settings: &Settings,
         learner: &mut Learner<B>,
+        stop: &Stop,
         observer: &mut dyn Observer,
     ) -> Result<Self, RunError> {
         let mut archive =
@@ -55,9 +57,29 @@ impl<'a> Archive<'a> {
             (archive.experience, archive.next_shard) =
                 (checkpoint.experience, checkpoint.next_shard);
         }
-        archive.refill_window(rules, settings, learner, observer)?;
+        archive.warn_of_losses(observer)?;
+        archive.refill_window(rules, settings, learner, stop, observer)?;
         run.write_settings(settings)?;
         Ok(archive)
+    }
+
+    /// Warns of shards, and of a newest net, that the checkpoint knows of and that have been deleted.
+    fn warn_of_losses(&self, observer: &mut dyn Observer) -> Result<(), RunError> {
+        let (shards, nets) = (self.run.shards(), self.run.nets());
+        let count = self.next_shard.max(shards.numbers()?.pop().unwrap_or(0));
+        let lost: Vec<u64> = (0..count).filter(|&number| shards.has_lost(number)).collect();
+        if let Some(&first) = lost.first() {
+            observer.warn(&format!(
+                "{} of the run's {count} shards are missing, from {} on; going on without their games",
+                lost.len(),
+                shards.path(first).display()
+            ));
+        }
+        if self.experience.games > 0 && nets.has_lost(self.experience.games) {
+            let path = nets.path(self.experience.games);
+            observer.warn(&format!("{} is missing; going on from the checkpoint", path.display()));
+        }
+        Ok(())
     }
 
     /// Refills the replay window from the newest shards, and adds those written after the
@@ -67,6 +89,7 @@ impl<'a> Archive<'a> {
         rules: &Rules<B>,
         settings: &Settings,
         learner: &mut Learner<B>,
+        stop: &Stop,
         observer: &mut dyn Observer,
     ) -> Result<(), RunError> {
         let (shards, counted) = (self.run.shards(), self.experience);
@@ -75,7 +98,8 @@ impl<'a> Archive<'a> {
         // Shards are read twice, newest first and then oldest first, so that only one is in memory.
         for &number in numbers.iter().rev() {
             if number < self.next_shard
-                && positions >= settings.stage(self.experience.positions).window
+                && (positions >= settings.stage(self.experience.positions).window
+                    || stop.was_requested())
             {
                 break;
             }
@@ -96,8 +120,8 @@ impl<'a> Archive<'a> {
             sound.push(number);
         }
         learner.stage = settings.stage(self.experience.positions);
-        for &number in sound.iter().rev() {
-            for record in shards.read(number)? {
+        for &number in sound.iter().rev().take_while(|_| !stop.was_requested()) {
+            for record in shards.read(number)?.into_iter().take_while(|_| !stop.was_requested()) {
                 let remembered =
                     record.replay(rules).and_then(|game| learner.remember(&record, &game));
                 remembered.map_err(|cause| RunError::damaged(&shards.path(number), cause))?;

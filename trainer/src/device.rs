@@ -8,11 +8,12 @@ pub struct Device(pub(crate) tch::Device);
 
 impl Device {
     pub const CPU: Self = Self(tch::Device::Cpu);
+    pub const FIRST_GPU: Self = Self(tch::Device::Cuda(0));
 
     /// The first GPU that CUDA shows, or why there is none and what to do about it.
     pub fn cuda() -> Result<Self, &'static str> {
         if Cuda::is_available() {
-            Ok(Self(tch::Device::Cuda(0)))
+            Ok(Self::FIRST_GPU)
         } else if option_env!("AGOGE_LINKS_CUDA").is_some() {
             Err("CUDA finds no GPU: check that `nvidia-smi` lists one, with a driver for CUDA 13")
         } else {

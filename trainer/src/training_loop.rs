@@ -32,7 +32,7 @@ pub fn train<B: Bitboard>(
     observer: &mut dyn Observer,
 ) -> Result<Progress, TrainError> {
     let mut learner = Learner::new(rules, plan.settings, device, plan.seed);
-    let archive = Archive::resume(run, rules, plan.settings, &mut learner, observer)?;
+    let archive = Archive::resume(run, rules, plan.settings, &mut learner, plan.stop, observer)?;
     let before = archive.experience;
     // Games are numbered through the whole run, so that resuming with a seed repeats none.
     let pool = SelfPlayPool::new(rules, plan, before.games, learner.player()?).expect(FITS);

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use agoge_arena::{Contestant, Decision, Entrant, MAX_PLIES, Withdrawal, ending};
 use agoge_engine::notation::pgn;
 use agoge_engine::picture::Input;
-use agoge_engine::random::seeded;
+use agoge_engine::random::{Rng, seeded};
 use agoge_engine::session::{self, Seat, Session, Step};
 use agoge_engine::{Bitboard, Color, Game, Outcome, Payoff, Reason, Rules};
 use agoge_net::centipawns;
@@ -16,7 +16,16 @@ use crate::messages::{Action, Ending, GameSettings, SeatView};
 
 /// The limit on one search. A large residual net would take minutes at the strongest level.
 const LONGEST_SEARCH: Duration = Duration::from_secs(10);
+/// The tree of a longer search is not kept for the next move, which a person may never make.
+const MAX_KEPT_SIMULATIONS: u64 = 2000;
 const IS_OVER: &str = "The game is over.";
+
+/// The net of one seat. Its player takes megabytes, and so is built only when it is first asked.
+struct Machine<'a, B: Bitboard> {
+    entrant: &'a Entrant<'a, B>,
+    rng: Rng,
+    player: Option<Contestant<'a, B>>,
+}
 
 /// The truth of a game, and the nets that play or advise its seats.
 pub struct HostedGame<'a, B: Bitboard> {
@@ -24,7 +33,7 @@ pub struct HostedGame<'a, B: Bitboard> {
     resignation: Option<Outcome>,
     settings: GameSettings,
     /// The net that plays each seat, or that advises the person in it.
-    machines: Vec<Contestant<'a, B>>,
+    machines: Vec<Machine<'a, B>>,
     /// The last advice and the steps that led up to it, so that asking again gives the same answer.
     advice: Option<(Vec<Step>, Value)>,
 }
@@ -36,8 +45,10 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
         adviser: &'a Entrant<B>,
         settings: GameSettings,
     ) -> Self {
-        let machine = |(seat, &is_person): (u64, &bool)| {
-            if is_person { adviser } else { opponent }.contestant(seeded(settings.seed, seat))
+        let machine = |(seat, &is_person): (u64, &bool)| Machine {
+            entrant: if is_person { adviser } else { opponent },
+            rng: seeded(settings.seed, seat),
+            player: None,
         };
         let machines = (0..).zip(&settings.people).map(machine).collect();
         Self {
@@ -124,12 +135,23 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
     }
 
     fn think(&mut self) -> Result<Decision, Withdrawal> {
-        let machine = &mut self.machines[self.session.asked().0];
-        machine.prepare(
+        let (has_no_beliefs, machine) =
+            (self.is_all_public(), &mut self.machines[self.session.asked().0]);
+        let mut player = machine
+            .player
+            .take()
+            .unwrap_or_else(|| machine.entrant.contestant(machine.rng.clone()));
+        player.prepare(
             self.session.game(),
             &Stop::default().at(Some(Instant::now() + LONGEST_SEARCH)),
         )?;
-        machine.decide(&*self.session)
+        let decision = player.decide(&*self.session)?;
+        if has_no_beliefs && decision.simulations > MAX_KEPT_SIMULATIONS {
+            machine.rng = player.into_rng();
+        } else {
+            machine.player = Some(player);
+        }
+        Ok(decision)
     }
 
     fn advise(&mut self, seat: Seat) -> Result<Value, &'static str> {

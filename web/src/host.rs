@@ -3,11 +3,11 @@
 use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-use agoge_arena::levels::Strength;
+use agoge_arena::PlayerSpec;
+use agoge_engine::Bitboard;
 use agoge_engine::session::Seat;
-use agoge_engine::{Bitboard, Rules};
 use agoge_search::Stop;
-use agoge_store::{Roster, Run, RunError};
+use agoge_store::{Roster, RunError};
 use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
 
@@ -71,27 +71,26 @@ pub struct Host {
     pub ready: Option<oneshot::Sender<Result<(), RunError>>>,
 }
 
-impl Host {
-    /// Loads the nets, and runs the game until its links are dropped. The strengths are the
-    /// opponent's and the adviser's.
-    pub fn run<B: Bitboard>(
-        mut self,
-        run: &Run,
-        rules: &Rules<B>,
-        strengths: [Strength; 2],
-        settings: GameSettings,
-    ) {
-        let roster = Roster::of(run, rules);
-        let enter =
-            |strength: Strength| roster.entrant(&strength.player(run.path()), &Stop::default());
-        match enter(strengths[0]).and_then(|machine| Ok((machine, enter(strengths[1])?))) {
-            Ok((machine, adviser)) => {
-                self.host(&mut HostedGame::new(rules, &machine, &adviser, settings))
+/// The nets of one run, which all its games share, whatever its bitboard type.
+pub trait SharedNets: Send + Sync {
+    /// Runs a game until its links are dropped. The players are the opponent and the adviser.
+    fn host(&self, host: Host, players: [PlayerSpec; 2], settings: GameSettings);
+}
+
+impl<B: Bitboard> SharedNets for Roster<'_, B> {
+    fn host(&self, mut host: Host, players: [PlayerSpec; 2], settings: GameSettings) {
+        let enter = |player| self.entrant(player, &Stop::default());
+        match enter(&players[0]).and_then(|opponent| Ok((opponent, enter(&players[1])?))) {
+            Ok((opponent, adviser)) => {
+                self.release_unused();
+                host.host(&mut HostedGame::new(self.rules(), &opponent, &adviser, settings));
             }
-            Err(error) => self.announce(Err(error)),
+            Err(error) => host.announce(Err(error)),
         }
     }
+}
 
+impl Host {
     fn announce(&mut self, readiness: Result<(), RunError>) {
         if let Some(ready) = self.ready.take() {
             let _ = ready.send(readiness);

@@ -3,6 +3,7 @@
 //! The `lobby` gives each game a `host`, on whose thread the `game` keeps the truth and makes a view
 //! for each seat. The `routes` hand out those views, and can reach nothing else of a game.
 
+mod connections;
 mod figures;
 mod game;
 mod guard;
@@ -41,7 +42,7 @@ pub fn serve(listener: TcpListener, runs: Vec<Run>, options: Options) -> io::Res
     };
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        axum::serve(tokio::net::TcpListener::from_std(listener)?, routes::router(state, guard))
-            .await
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        connections::accept(listener, routes::router(state, guard)).await
     })
 }

@@ -10,17 +10,19 @@ use agoge_engine::picture::Frame;
 use agoge_engine::with_rules;
 use agoge_jobs::{Job, Silent, levels};
 use agoge_search::Stop;
-use agoge_store::{Run, RunError};
+use agoge_store::{Roster, Run, RunError};
 use agoge_verdict::REPORT_FILE;
 use serde_json::{Value, json};
 
+use super::host::SharedNets;
 use super::refusal::Refusal;
 use super::sync::lock;
 use super::{figures, messages};
 
 /// A run that the server offers, and the measuring of its levels.
 pub struct ServedRun {
-    pub run: Run,
+    pub run: &'static Run,
+    pub nets: Box<dyn SharedNets>,
     /// The threads that measure its levels, beside the games.
     threads: usize,
     is_measuring: Mutex<bool>,
@@ -29,8 +31,12 @@ pub struct ServedRun {
 }
 
 impl ServedRun {
+    /// The run is needed until the process ends, and so is leaked.
     pub fn new(run: Run, threads: usize) -> Self {
-        Self { run, threads, is_measuring: Mutex::default(), ladder: Mutex::default() }
+        let run: &'static Run = Box::leak(Box::new(run));
+        let nets = with_rules!(run.variant(), |rules| Box::new(Roster::of(run, rules))
+            as Box<dyn SharedNets>);
+        Self { run, nets, threads, is_measuring: Mutex::default(), ladder: Mutex::default() }
     }
 
     /// Opens the run's report. A symbolic link could lead out of the run, so none is followed.
@@ -92,7 +98,7 @@ impl ServedRun {
 
     fn measure(&self, mut ladder: Ladder) {
         let job = Job { threads: self.threads, seed: 0, stop: Stop::default(), observer: &Silent };
-        while !ladder.is_complete() && levels::climb(&self.run, &mut ladder, &job, &|| {}).is_ok() {
+        while !ladder.is_complete() && levels::climb(self.run, &mut ladder, &job, &|| {}).is_ok() {
             *lock(&self.ladder) = Some(ladder.clone());
         }
     }

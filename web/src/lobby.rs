@@ -5,7 +5,6 @@ use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use agoge_engine::with_rules;
 use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
 
@@ -77,7 +76,8 @@ impl Lobby {
     /// Starts a game, and gives a token for each person's seat.
     pub async fn open(&self, request: GameRequest) -> Result<Value, Refusal> {
         let GameRequest { run: (run_id, served), people, level, allows_advice, seed } = request;
-        let strengths = [served.strength(level)?, served.strength(None)?];
+        let players = [served.strength(level)?, served.strength(None)?]
+            .map(|strength| strength.player(served.run.path()));
         let seats = seats(served.run.variant());
         let (requests, inbox) = mpsc::sync_channel(MAX_WAITING_ACTIONS);
         let (mut links, mut publishers, mut tokens) = (HashMap::new(), Vec::new(), Vec::new());
@@ -103,14 +103,7 @@ impl Lobby {
         };
         let (ready, readiness) = oneshot::channel();
         let host = Host { inbox, publishers, permits: self.permits.clone(), ready: Some(ready) };
-        std::thread::spawn(move || {
-            with_rules!(served.run.variant(), |rules| host.run(
-                &served.run,
-                rules,
-                strengths,
-                settings
-            ))
-        });
+        std::thread::spawn(move || served.nets.host(host, players, settings));
         let failure = match readiness.await {
             Ok(Ok(())) => return Ok(json!({ "seats": tokens })),
             Ok(Err(error)) => Refusal::bad(error),

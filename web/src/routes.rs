@@ -4,16 +4,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::rejection::{JsonRejection, QueryRejection};
-use axum::extract::{self, DefaultBodyLimit, Path, Query, Request};
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
+use axum::extract::{self, Path, Query, Request};
+use axum::http::header::{
+    CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_SECURITY_POLICY, CONTENT_TYPE,
+};
 use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::{Json, Router, body};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::connections::PATIENCE;
 use super::guard::Guard;
 use super::library::ServedRun;
 use super::lobby::{GameRequest, Lobby};
@@ -83,15 +86,42 @@ pub fn router(state: State, guard: Guard) -> Router {
         .route("/api/seats/{token}", get(view).post(act))
         .route("/api/seats/{token}/pgn", get(pgn))
         .fallback(async || Refusal::missing("page"))
-        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::from_fn_with_state(Arc::new(guard), screen))
         .with_state(Arc::new(state))
 }
 
+/// Reads a request's body, so that no route waits for one that never comes.
+async fn whole(request: Request) -> Result<Request, Refusal> {
+    let (head, body) = request.into_parts();
+    let late =
+        |_| Refusal(StatusCode::REQUEST_TIMEOUT, "The body did not come in time.".to_owned());
+    let long = |_| {
+        Refusal(StatusCode::PAYLOAD_TOO_LARGE, format!("A body is at most {MAX_BODY_BYTES} bytes."))
+    };
+    let read = tokio::time::timeout(PATIENCE, body::to_bytes(body, MAX_BODY_BYTES)).await;
+    Ok(Request::from_parts(head, read.map_err(late)?.map_err(long)?.into()))
+}
+
+/// Gives the router's own refusals, such as 405, the body that all the others have.
+fn with_json_error(mut response: Response) -> Response {
+    let (status, json) = (response.status(), HeaderValue::from_static("application/json"));
+    if status.as_u16() >= 400 && response.headers().get(CONTENT_TYPE) != Some(&json) {
+        let cause = format!("{}.", status.canonical_reason().unwrap_or("Refused"));
+        *response.body_mut() = json!({ "error": cause }).to_string().into();
+        response.headers_mut().remove(CONTENT_LENGTH);
+        response.headers_mut().insert(CONTENT_TYPE, json);
+    }
+    response
+}
+
 /// Lets the guard check a request, and adds the security headers to the response.
 async fn screen(guard: extract::State<Arc<Guard>>, request: Request, next: Next) -> Response {
-    let mut response = match guard.check(request.headers()) {
-        Ok(()) => next.run(request).await,
+    let admitted = async {
+        guard.check(request.headers())?;
+        whole(request).await
+    };
+    let mut response = match admitted.await {
+        Ok(request) => with_json_error(next.run(request).await),
         Err(refusal) => refusal.into_response(),
     };
     for (name, value) in [

@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 
 use agoge_engine::{Bitboard, Game, notation};
 use process::Process;
-pub use xboard::shift_ranks;
 
 use crate::player::{Decision, Player, Withdrawal};
 use agoge_engine::random::Rng;
@@ -21,6 +20,9 @@ use serde::{Deserialize, Serialize};
 /// An engine counts as hung if it overruns a move by this long, or takes this long over anything
 /// else.
 const HANG_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// How long an engine is waited for after its clock has run out.
+const PAST_THE_FLAG: Duration = Duration::from_millis(100);
 
 /// The protocol that an outside engine speaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,6 +50,8 @@ pub struct Setup {
 struct GameState {
     /// The starting position, or `None` for the variant's usual start.
     fen: Option<String>,
+    /// The starting position, usual or not.
+    start: String,
     /// The moves so far, in UCI's coordinates.
     moves: Vec<String>,
     ranks: u8,
@@ -110,12 +114,12 @@ fn start(setup: &Setup, stop: &Stop) -> Result<Box<dyn Connection>, Withdrawal> 
 
 /// When an engine that has not moved is taken to have hung.
 fn hang_deadline(effort: Effort) -> Instant {
-    let allowed = match effort {
-        Effort::Simulations(nodes) => Duration::from_millis(nodes.into()),
-        Effort::Time(time) => 10 * time,
-        Effort::Clock(clock) => clock.left,
-    };
-    Instant::now() + allowed + HANG_TIMEOUT
+    Instant::now()
+        + match effort {
+            Effort::Simulations(nodes) => Duration::from_millis(nodes.into()) + HANG_TIMEOUT,
+            Effort::Time(time) => 10 * time + HANG_TIMEOUT,
+            Effort::Clock(clock) => clock.left + PAST_THE_FLAG,
+        }
 }
 
 /// An engine in one game.
@@ -134,6 +138,7 @@ impl EnginePlayer<'_> {
         let spell = |(position, mv)| notation::uci::write(rules, &position, mv);
         GameState {
             fen: (game.start() != rules.start()).then(|| notation::fen::write(rules, game.start())),
+            start: notation::fen::write(rules, game.start()),
             moves: game.replay().map(spell).collect(),
             ranks: rules.board().ranks,
             effort: self.effort,
@@ -165,15 +170,17 @@ impl<B: Bitboard> Player<B> for EnginePlayer<'_> {
         let game = view.open();
         let (state, began) = (self.state(game), Instant::now());
         let mut connection = self.connection.take().map_or_else(|| self.begin(&state), Ok)?;
-        let reply = connection.think(&state, &self.stop)?;
+        let reply = connection.think(&state, &self.stop);
+        // Whatever an engine does once its flag has fallen, it has lost on time.
+        if !self.effort.charge(began.elapsed()) {
+            return Err(Withdrawal::OutOfTime);
+        }
+        let reply = reply?;
         let mv = notation::parse_move(game.rules(), game.position(), &reply.mv).map_err(|_| {
             let fen = notation::fen::write(game.rules(), game.position());
             Withdrawal::Forfeits(format!("played the illegal move {} in {fen}", quoted(&reply.mv)))
         })?;
         self.connection = Some(connection);
-        if !self.effort.charge(began.elapsed()) {
-            return Err(Withdrawal::out_of_time());
-        }
         Ok(Decision { simulations: reply.nodes, ..mv.into() })
     }
 }

@@ -3,6 +3,9 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use agoge_engine::notation::plain_name;
+use agoge_engine::notation::xboard::{known, shift_ranks};
+
 use super::process::Process;
 use super::{Connection, GameState, HANG_TIMEOUT, Reply, Setup, hang_deadline, quoted};
 use crate::player::Withdrawal;
@@ -62,24 +65,7 @@ fn read_features(mut rest: &str) -> Vec<(String, String)> {
     features
 }
 
-/// Adds `by` to each rank number in a move, on a board of ten ranks only: there XBoard counts ranks
-/// from 0.
-pub fn shift_ranks(mv: &str, ranks: u8, by: i32) -> String {
-    let mut shifted = String::new();
-    let mut rest = mv;
-    while let Some(start) =
-        rest.find(|c: char| c.is_ascii_digit()).filter(|_| ranks == 10 && !mv.starts_with("0-"))
-    {
-        let end =
-            rest[start..].find(|c: char| !c.is_ascii_digit()).map_or(rest.len(), |n| start + n);
-        let rank = rest[start..end].parse::<i32>().unwrap_or(-1);
-        shifted += &format!("{}{}", &rest[..start], rank.saturating_add(by));
-        rest = &rest[end..];
-    }
-    shifted + rest
-}
-
-/// Fails on a line in which the engine resigns or refuses the last move.
+/// Fails on a line in which the engine resigns, or refuses the last move.
 fn check(line: &str) -> Result<(), Withdrawal> {
     let lower = line.to_ascii_lowercase();
     if lower.starts_with("resign") || is_claim(line) && lower.contains("resign") {
@@ -88,6 +74,28 @@ fn check(line: &str) -> Result<(), Withdrawal> {
         Err(Withdrawal::Forfeits(format!("refused a legal move: {}", quoted(line))))
     } else {
         Ok(())
+    }
+}
+
+/// Fails on a line in which the engine refuses the variant or the position.
+fn check_set_up(line: &str) -> Result<(), Withdrawal> {
+    let lower = line.to_ascii_lowercase();
+    if lower.starts_with("error") && lower.contains("variant") || lower.contains("illegal position")
+    {
+        return Err(Withdrawal::Forfeits(format!("refused the game: {}", quoted(line))));
+    }
+    Ok(())
+}
+
+/// The move in a line, in any of the forms that the protocol has had.
+fn move_in(line: &str) -> Option<&str> {
+    let is_number = |word: &str| word.trim_end_matches('.').parse::<u32>().is_ok();
+    match line.split_whitespace().take(5).collect::<Vec<_>>()[..] {
+        ["move", mv, ..] | ["My", "move", "is:", mv, ..] | ["My", "move", "is", ":", mv] => {
+            Some(mv)
+        }
+        [number, "...", mv, ..] if is_number(number) => Some(mv),
+        _ => None,
     }
 }
 
@@ -117,7 +125,15 @@ impl XBoard {
                 features.insert(name, value);
             }
         }
-        let variant = if setup.variant == "chess" { "normal" } else { &setup.variant }.to_owned();
+        let own = known()
+            .find(|known| known.ours == setup.variant)
+            .map_or(&*setup.variant, |known| known.theirs);
+        let mut listed = features.get("variants").into_iter().flat_map(|names| names.split(','));
+        let variant = listed
+            .find(|name| plain_name(name) == plain_name(own))
+            .unwrap_or(own)
+            .trim()
+            .to_owned();
         let engine = Self { process, features, variant, plies: 0, pings: 0, pace: Pace::default() };
         engine.check_that_it_can_play(setup).map_err(Withdrawal::Forfeits)?;
         for (name, value) in &setup.options {
@@ -144,6 +160,11 @@ impl XBoard {
 
     fn has(&self, feature: &str) -> bool {
         self.features.get(feature).is_some_and(|value| value == "1")
+    }
+
+    /// Whether the engine has switched off a feature that is on by default.
+    fn lacks(&self, feature: &str) -> bool {
+        self.features.get(feature).is_some_and(|value| value == "0")
     }
 
     /// Pings the engine, and passes each line up to its `pong` to `on_line`. Does nothing if it has
@@ -174,7 +195,7 @@ impl XBoard {
 
 impl Connection for XBoard {
     fn can_play_again(&self) -> bool {
-        self.has("ping")
+        self.has("ping") && !self.lacks("reuse")
     }
 
     fn begin_game(&mut self, state: &GameState, stop: &Stop) -> Result<(), Withdrawal> {
@@ -183,7 +204,9 @@ impl Connection for XBoard {
             self.process.send(format!("variant {}", self.variant));
         }
         self.process.send("force\neasy\npost");
-        if let Some(fen) = &state.fen {
+        let starts_elsewhere =
+            known().any(|known| known.theirs == self.variant && known.start.is_some());
+        if let Some(fen) = state.fen.as_ref().or(starts_elsewhere.then_some(&state.start)) {
             self.process.send(format!("setboard {fen}"));
         }
         let seconds = self.clock(state.effort).map_or(0, |clock| clock.as_secs().max(1));
@@ -195,7 +218,7 @@ impl Connection for XBoard {
             Effort::Clock(clock) => level(clock.increment.as_secs_f64()),
         });
         self.plies = 0;
-        self.catch_up(stop, |_| Ok(()))
+        self.catch_up(stop, check_set_up)
     }
 
     fn think(&mut self, state: &GameState, stop: &Stop) -> Result<Reply, Withdrawal> {
@@ -205,19 +228,18 @@ impl Connection for XBoard {
         }
         // A claim made with an earlier move is passed over here: only the rules end a game.
         self.catch_up(stop, check)?;
-        if let Some(clock) = self.clock(state.effort) {
+        if let Some(clock) = self.clock(state.effort).filter(|_| !self.lacks("time")) {
             let centiseconds = clock.as_millis().div_ceil(10);
             self.process.send(format!("time {centiseconds}\notim {centiseconds}"));
         }
         let (began, mut nodes) = (Instant::now(), 0);
         self.process.send("go");
         let mv = self.process.wait_for("its move", hang_deadline(state.effort), stop, |line| {
-            check(line)?;
-            let words: Vec<&str> = line.split_whitespace().take(5).collect();
-            match words[..] {
-                ["move", mv, ..] | ["My", "move", "is:", mv, ..] => {
-                    return Ok(Some(mv.to_owned()));
-                }
+            check(line).and_then(|()| check_set_up(line))?;
+            if let Some(mv) = move_in(line) {
+                return Ok(Some(mv.to_owned()));
+            }
+            match line.split_whitespace().take(5).collect::<Vec<_>>()[..] {
                 _ if is_claim(line) => {
                     return Err(Withdrawal::Forfeits(format!(
                         "made the false claim {}",
@@ -244,15 +266,6 @@ impl Connection for XBoard {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn ten_ranks_are_counted_from_zero() {
-        assert_eq!(
-            [shift_ranks("a9a10q", 10, -1), shift_ranks("a8a9q", 10, 1)],
-            ["a8a9q", "a9a10q"]
-        );
-        assert_eq!([shift_ranks("e2e4", 8, -1), shift_ranks("0-0", 10, 1)], ["e2e4", "0-0"]);
-    }
 
     #[test]
     fn a_thrifty_engine_and_a_lavish_one_both_come_to_the_allowance() {

@@ -88,7 +88,7 @@ impl<B: Bitboard> Player<B> for Searching<'_, B> {
         let result =
             self.searcher.search(&mut self.evaluator, game, &self.options, noise.then_some(rng));
         if !self.options.effort.charge(began.elapsed()) {
-            return Err(Withdrawal::out_of_time());
+            return Err(Withdrawal::OutOfTime);
         }
         Ok(result.into())
     }

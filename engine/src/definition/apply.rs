@@ -2,7 +2,7 @@
 
 use super::fault::{Fault, nearest};
 use super::ini::{Entry, Section};
-use super::keys::{COSMETIC, KEYS, UNSUPPORTED, known_keys};
+use super::keys::{COSMETIC, KEYS, UNSUPPORTED, UnsupportedKey, known_keys};
 use super::{Definition, PieceDefinition, Region, Slot, betza};
 use crate::Color;
 
@@ -15,17 +15,28 @@ const MAX_SUGGESTIONS: usize = 100;
 pub struct Findings {
     pub errors: Vec<Fault>,
     pub warnings: Vec<Fault>,
+    /// Each unsupported rule that the section sets, with a fault if it is switched on. A descendant
+    /// may yet switch it off.
+    pub unsupported: Vec<(&'static UnsupportedKey, Option<Fault>)>,
 }
 
 pub fn apply(section: &Section, rules: &mut Definition) -> Findings {
-    let mut found = Findings { errors: section.faults.clone(), warnings: Vec::new() };
+    let mut found = Findings { errors: section.faults.clone(), ..Findings::default() };
     for entry in &section.entries {
-        if let Some(fault) = refusal(entry, found.errors.len() < MAX_SUGGESTIONS) {
+        if let Some(fault) = unknown_key(entry, found.errors.len() < MAX_SUGGESTIONS) {
             found.errors.push(fault);
         } else if entry.value.text.is_empty() && !COSMETIC.contains(&entry.key.text.as_str()) {
             let message = format!("`{}` has no value, so this line does nothing", entry.key.text);
             found.warnings.push(Fault::new(&entry.key, message).help("`-` is an empty list"));
         }
+    }
+    for key in &UNSUPPORTED {
+        let Some(entry) = section.entry(key.name) else { continue };
+        let fault = (!entry.value.text.eq_ignore_ascii_case(key.off)).then(|| {
+            Fault::new(&entry.key, format!("the rule `{}` is not supported", key.name))
+                .help("playing on without it would give a verdict on another game")
+        });
+        found.unsupported.push((key, fault));
     }
     let mut letters: Vec<(char, &Entry)> = Vec::new();
     for slot in Slot::all() {
@@ -57,27 +68,16 @@ pub fn apply(section: &Section, rules: &mut Definition) -> Findings {
     found
 }
 
-/// The fault in a key that is unknown, or that switches on an unsupported rule.
-fn refusal(entry: &Entry, suggest: bool) -> Option<Fault> {
+fn unknown_key(entry: &Entry, suggest: bool) -> Option<Fault> {
     let key = entry.key.text.as_str();
-    if !known_keys().contains(key) {
+    (!known_keys().contains(key)).then(|| {
         let suggestion = suggest.then(|| nearest(key, known_keys())).flatten();
-        return Some(Fault::new(&entry.key, format!("unknown key `{key}`")).suggest(suggestion));
-    }
-    let off = UNSUPPORTED.iter().find(|unsupported| unsupported.name == key)?.off;
-    (!entry.value.text.is_empty() && !entry.value.text.eq_ignore_ascii_case(off)).then(|| {
-        Fault::new(&entry.key, format!("the rule `{key}` is not supported"))
-            .help("playing on without it would give a verdict on another game")
+        Fault::new(&entry.key, format!("unknown key `{key}`")).suggest(suggestion)
     })
 }
 
 fn bad_value(entry: &Entry, cause: &str) -> Fault {
-    let fault = Fault::new(&entry.value, format!("{}: {cause}", entry.key.text));
-    if entry.value.text.contains(['#', ';']) {
-        fault.help("a comment must have a line of its own")
-    } else {
-        fault
-    }
+    Fault::new(&entry.value, format!("{}: {cause}", entry.key.text))
 }
 
 /// A warning if an earlier piece of this section had the same letter, and so has been replaced.

@@ -107,10 +107,12 @@ impl Term<'_> {
             (true, false, false) | (false, true, false) if !straight => {
                 Err("only R, B and Q can hop".into())
             }
-            (true, false, false) if range == 1 => Ok((Gait::Grasshop, UNLIMITED)),
-            (true, false, false) => Ok((Gait::Hop, range)),
+            (true, false, false) | (false, true, false) if range == 1 => {
+                Ok((Gait::Grasshop, UNLIMITED))
+            }
             (false, true, false) if range == UNLIMITED => Ok((Gait::Grasshop, UNLIMITED)),
-            (false, true, false) => Err("a grasshopper takes no range".into()),
+            // In Fairy-Stockfish `g` is only `p` with a range of 1, which any other range replaces.
+            (true, false, false) | (false, true, false) => Ok((Gait::Hop, range)),
             _ => Err("`p`, `g` and `n` do not combine".into()),
         }
     }
@@ -225,7 +227,7 @@ mod tests {
 
     #[test]
     fn what_cannot_be_honoured_is_refused() {
-        for text in ["aW", "X", "fm", "R10", "DD", "nC", "pN", "icF", "sfN", "N ", "gR2", "3"] {
+        for text in ["aW", "X", "fm", "R10", "DD", "nC", "pN", "icF", "sfN", "N ", "3"] {
             assert!(parse(text).is_err(), "{text}");
         }
     }

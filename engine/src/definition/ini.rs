@@ -45,7 +45,7 @@ pub fn parse(source: &str) -> Ini {
     };
     let mut ini = Ini::default();
     for line in source.lines().map(str::trim) {
-        if line.is_empty() || line.starts_with(['#', ';']) {
+        if line.is_empty() || line.starts_with(['#', ';']) || line.starts_with("//") {
             continue;
         }
         if let Some(header) = line.strip_prefix('[') {
@@ -61,12 +61,21 @@ pub fn parse(source: &str) -> Ini {
         };
         match line.split_once('=') {
             Some((key, value)) if !key.contains(':') && !key.trim().is_empty() => {
-                section.entries.push(Entry { key: token(key), value: token(value) });
+                section.entries.push(Entry { key: token(key), value: token(bare(value)) });
             }
             _ => section.faults.push(not_an_entry(&token(line))),
         }
     }
     ini
+}
+
+/// A value without the comment that follows it, or the quotes around it. No value holds such marks.
+fn bare(value: &str) -> &str {
+    let end = value.find(['#', ';']).into_iter().chain(value.find(" //")).min();
+    let value = value[..end.unwrap_or(value.len())].trim();
+    let quoted =
+        value.strip_prefix(['"', '\'', '“']).and_then(|rest| rest.strip_suffix(['"', '\'', '”']));
+    quoted.unwrap_or(value)
 }
 
 fn section(header: &str, token: impl Fn(&str) -> Token) -> Section {
@@ -95,7 +104,6 @@ fn not_an_entry(line: &Token) -> Fault {
             Fault::new(line, format!("`{key}` is followed by a colon, where `=` is needed"))
                 .help(format!("write `{key} = {value}`"))
         }
-        _ => Fault::new(line, "expected `key = value`")
-            .help("a comment takes a whole line, and starts with `#` or `;`"),
+        _ => Fault::new(line, "expected `key = value`").help("a comment starts with `#` or `;`"),
     }
 }

@@ -209,8 +209,15 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
 });
 
 /// Keys for GUIs and evaluation, which change no rule.
-pub const COSMETIC: [&str; 5] =
-    ["pieceToCharTable", "pieceValueMg", "pieceValueEg", "pocketSize", "variantTemplate"];
+pub const COSMETIC: [&str; 7] = [
+    "endgameEval",
+    "nnueAlias",
+    "pieceToCharTable",
+    "pieceValueMg",
+    "pieceValueEg",
+    "pocketSize",
+    "variantTemplate",
+];
 
 /// A key that is accepted only while it leaves its rule switched off.
 pub struct UnsupportedKey {
@@ -220,7 +227,7 @@ pub struct UnsupportedKey {
 }
 
 /// The rules of Fairy-Stockfish that Agoge lacks.
-pub const UNSUPPORTED: [UnsupportedKey; 34] = [
+pub static UNSUPPORTED: [UnsupportedKey; 34] = [
     UnsupportedKey { name: "adjudicateFullBoard", off: "false" },
     UnsupportedKey { name: "bikjangRule", off: "false" },
     UnsupportedKey { name: "cambodianMoves", off: "false" },
@@ -261,7 +268,7 @@ pub const UNSUPPORTED: [UnsupportedKey; 34] = [
 pub fn known_keys() -> &'static BTreeSet<String> {
     static NAMES: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
         let rules = KEYS.iter().map(|key| key.name);
-        let fixed = rules.chain(COSMETIC).chain(UNSUPPORTED.map(|key| key.name));
+        let fixed = rules.chain(COSMETIC).chain(UNSUPPORTED.iter().map(|key| key.name));
         let of_pieces = Slot::all().flat_map(|slot| {
             [slot.key(), slot.mobility_key(Color::White), slot.mobility_key(Color::Black)]
         });

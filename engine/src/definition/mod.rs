@@ -21,7 +21,7 @@ mod values;
 pub use apply::apply;
 pub use fault::{Fault, RulesError, nearest};
 pub use fields::{CountingRule, Definition, MaterialCounting, Officer, PieceDefinition, Sight};
-pub use keys::known_keys;
+pub use keys::{UnsupportedKey, known_keys};
 pub use region::Region;
 pub use slot::Slot;
 pub use text::decode;

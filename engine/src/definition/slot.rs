@@ -98,6 +98,15 @@ impl Slot {
         named.or((self == Self::KING).then_some("K"))
     }
 
+    /// The letter by which xiangqi's players know the piece, whatever its letter in a FEN.
+    pub fn synonym(self) -> Option<char> {
+        match NAMED.get(usize::from(self.0))?.key {
+            "horse" => Some('h'),
+            "elephant" | "janggiElephant" => Some('e'),
+            _ => None,
+        }
+    }
+
     pub fn is_custom(self) -> bool {
         self.usual_betza().is_none()
     }

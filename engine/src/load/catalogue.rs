@@ -7,7 +7,9 @@ struct BuiltIn {
 }
 
 const FILES: &[BuiltIn] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
-const UNSUPPORTED: &str = include_str!("../../../configs/unsupported.txt");
+/// The variants that a child can play once it has switched their unsupported rules off.
+pub(super) const PARENTS: &str = include_str!("../../../configs/unsupported/parents.ini");
+const UNSUPPORTED: &str = include_str!("../../../configs/unsupported/others.txt");
 
 pub fn built_in_names() -> impl Iterator<Item = &'static str> {
     FILES.iter().map(|file| file.name)
@@ -22,11 +24,11 @@ pub fn built_in_summary(name: &str) -> Option<&'static str> {
     text(name)?.lines().next()?.strip_prefix("# ")
 }
 
-/// Why a variant that Fairy-Stockfish has built in is missing here.
-pub(super) fn why_unsupported(name: &str) -> Option<String> {
+/// The key that another of Fairy-Stockfish's built-in variants needs.
+pub(super) fn missing_rule(name: &str) -> Option<&'static str> {
     let rows = UNSUPPORTED.lines().filter(|line| !line.starts_with('#'));
     let (key, _) = rows
         .filter_map(|row| row.split_once(':'))
         .find(|(_, names)| names.split_whitespace().any(|other| other == name))?;
-    Some(format!("`{name}` needs the rule `{key}`, which is not supported"))
+    Some(key)
 }

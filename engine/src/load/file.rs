@@ -2,12 +2,13 @@
 
 use annotate_snippets::Level;
 
-use super::catalogue::{self, built_in_names, why_unsupported};
+use super::catalogue::{self, built_in_names};
 use super::compile::compile;
 use crate::definition::ini::{self, Ini, Section};
 use crate::definition::{
-    Definition, Fault, RulesError, Token, UNKNOWN_LETTER, apply, decode, nearest,
+    Definition, Fault, RulesError, Token, UNKNOWN_LETTER, UnsupportedKey, apply, decode, nearest,
 };
+use crate::notation::{NotationError, pgn};
 use crate::rules::Conflict;
 use crate::{AnyRules, Bitboard, Variant};
 
@@ -28,6 +29,8 @@ pub struct RulesFile {
 struct Report {
     errors: Vec<String>,
     errors_not_shown: usize,
+    /// The unsupported rules that are switched on so far, each with its error.
+    unsupported: Vec<(&'static UnsupportedKey, String)>,
     warnings: Vec<String>,
 }
 
@@ -44,6 +47,12 @@ impl Report {
         if self.warnings.len() < MAX_FAULTS_SHOWN {
             self.warnings.push(fault.render(Level::WARNING, &file.path, &file.text));
         }
+    }
+
+    fn switch(&mut self, file: &RulesFile, key: &'static UnsupportedKey, fault: Option<&Fault>) {
+        self.unsupported.retain(|(other, _)| other.name != key.name);
+        let error = fault.map(|fault| fault.render(Level::ERROR, &file.path, &file.text));
+        self.unsupported.extend(error.map(|error| (key, error)));
     }
 
     fn into_error(mut self) -> RulesError {
@@ -82,6 +91,7 @@ impl RulesFile {
         let mut report = Report::default();
         let mut lineage = Vec::new();
         let definition = self.define(index, &mut lineage, &mut report);
+        report.errors.extend(report.unsupported.drain(..).map(|(_, error)| error));
         let Some(definition) = definition else { return Err(report.into_error()) };
         let locate = |conflict: &Conflict| {
             let entry = lineage.iter().find_map(|&at| self.ini.sections[at].entry(conflict.key));
@@ -161,11 +171,19 @@ impl RulesFile {
             let findings = apply(section, &mut Definition::default());
             let certain = findings.errors.iter().filter(|f| !f.message.contains(UNKNOWN_LETTER));
             certain.for_each(|fault| report.error(self, fault));
+            findings
+                .unsupported
+                .iter()
+                .for_each(|(key, fault)| report.switch(self, key, fault.as_ref()));
             return None;
         };
         let findings = apply(section, &mut definition);
         findings.errors.iter().for_each(|fault| report.error(self, fault));
         findings.warnings.iter().for_each(|fault| report.warning(self, fault));
+        findings
+            .unsupported
+            .iter()
+            .for_each(|(key, fault)| report.switch(self, key, fault.as_ref()));
         Some(definition)
     }
 
@@ -186,10 +204,19 @@ impl RulesFile {
     ) -> Option<Definition> {
         let name = parent.text.as_str();
         let section = self.names().position(|other| other == name);
-        if section.is_none_or(|index| index >= child)
-            && let Some(file) = built_in_file(name)
-        {
-            return file.define(0, &mut Vec::new(), report);
+        if section.is_none_or(|index| index >= child) {
+            if let Some(file) = built_in_file(name) {
+                return file.define(0, &mut Vec::new(), report);
+            } else if section.is_none()
+                && let Some((definition, keys)) = unsupported_parent(name)
+            {
+                for key in keys {
+                    let fault = Fault::new(parent, format!("the parent {}", needs(name, key.name)));
+                    let help = format!("`{} = {}` plays it without that rule", key.name, key.off);
+                    report.switch(self, key, Some(&fault.help(help)));
+                }
+                return Some(definition);
+            }
         }
         let fault = match section {
             Some(index) if lineage.contains(&index) => {
@@ -220,6 +247,25 @@ fn built_in_file(name: &str) -> Option<RulesFile> {
     Some(RulesFile::from_text(&format!("configs/{name}.ini"), text.to_owned()))
 }
 
+/// A variant of Fairy-Stockfish's that can only be a parent, and the unsupported rules that it needs.
+fn unsupported_parent(name: &str) -> Option<(Definition, Vec<&'static UnsupportedKey>)> {
+    let (file, mut report) =
+        (RulesFile::from_text("", catalogue::PARENTS.to_owned()), Report::default());
+    let definition =
+        file.define(file.names().position(|other| other == name)?, &mut Vec::new(), &mut report)?;
+    Some((definition, report.unsupported.into_iter().map(|(key, _)| key).collect()))
+}
+
+fn needs(variant: &str, key: &str) -> String {
+    format!("`{variant}` needs the rule `{key}`, which is not supported")
+}
+
+/// Why a variant that Fairy-Stockfish has built in is missing here.
+fn why_unsupported(name: &str) -> Option<String> {
+    let of_a_parent = || Some(unsupported_parent(name)?.1.first()?.name);
+    Some(needs(name, catalogue::missing_rule(name).or_else(of_a_parent)?))
+}
+
 /// Loads a built-in variant.
 pub fn built_in(name: &str) -> Result<Variant, RulesError> {
     // On a command line, `Pawn-One-Square` will do for `pawnonesquare`.
@@ -236,4 +282,11 @@ pub fn built_in(name: &str) -> Result<Variant, RulesError> {
     Err(RulesError(format!(
         "error: {cause}\n`agoge variants` lists the built-in ones; a rules file is given as FILE.ini"
     )))
+}
+
+impl Variant {
+    /// Refuses a game whose tags say that it is of another variant.
+    pub fn check_is_played_in(&self, game: &pgn::Record) -> Result<(), NotationError> {
+        game.check_variant((&self.name, self.hash()), |name| Some(built_in(name).ok()?.hash()))
+    }
 }

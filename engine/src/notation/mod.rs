@@ -5,6 +5,7 @@ pub mod fen;
 pub mod pgn;
 pub mod san;
 pub mod uci;
+pub mod xboard;
 
 use crate::{Bitboard, Move, Position, Rules};
 
@@ -22,6 +23,11 @@ fn quoted(text: &str) -> String {
     const MOST: usize = 40;
     let shown: String = text.chars().take(MOST).collect();
     format!("`{}{}`", shown.escape_debug(), if shown.len() < text.len() { "..." } else { "" })
+}
+
+/// A variant's name without case or punctuation, in which programs differ.
+pub fn plain_name(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Reads a legal move in coordinates or in SAN.

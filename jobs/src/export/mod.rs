@@ -95,6 +95,12 @@ fn write<B: Bitboard>(run: &Run, rules: &Rules<B>, request: &Export, job: &Job) 
     };
     let rows = saved
         .and_then(|()| writer.finish())
+        // Parquet cannot be read without its footer.
+        .inspect_err(|_| {
+            if matches!(format, Format::Parquet) {
+                destination.discard()
+            }
+        })
         .with_context(|| format!("cannot write {}", destination.path.display()))?;
     if let repeats @ 1.. = repeats? {
         job.observer.warn(&format!(

@@ -6,6 +6,7 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use agoge_arena::book::{Book, BookFile};
 use agoge_arena::openings::Openings;
 use agoge_arena::{Arena, Fixture, Played, PlayerSpec, first_players_side};
 use agoge_engine::notation::pgn;
@@ -25,8 +26,7 @@ const FORFEITS_SHOWN: u64 = 10;
 pub enum OpeningSource {
     /// The given number of random plies from the start.
     Random(usize),
-    /// A file of games or positions, and its text.
-    Book(PathBuf, String),
+    Book(PathBuf, BookFile),
 }
 
 /// The players, openings and length of a match that is to be played.
@@ -51,27 +51,32 @@ pub fn play(terms: &Match, job: &Job) -> Result<(Standing, Result<()>)> {
 
 fn openings<'r, B: Bitboard>(
     rules: &'r Rules<B>,
-    source: &OpeningSource,
+    terms: &Match,
+    job: &Job,
 ) -> Result<Openings<'r, B>> {
-    let (path, text) = match source {
+    let (path, file) = match &terms.openings {
         OpeningSource::Random(plies) => return Ok(Openings::Random(rules, *plies)),
-        OpeningSource::Book(path, text) => (path, text),
+        OpeningSource::Book(path, file) => (path.display(), file),
     };
-    let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
-    let openings = match Openings::read(rules, text, is_pgn || text.trim_start().starts_with('[')) {
-        Ok(openings) => openings,
-        Err(cause) => refuse!("{}: {cause}", path.display()),
-    };
-    for (number, game) in (1..).zip(openings.book()) {
-        if let Some(piece) = rules.stranger(game.start()) {
-            let (symbol, side) = (rules.symbol(piece), piece.color());
-            refuse!(
-                "{}: opening {number} has `{symbol}`, a piece that {side} never has",
-                path.display()
-            );
+    let Book { openings, finished } = match file.read(terms.variant, rules, &job.stop) {
+        _ if job.stop.was_requested() => {
+            return Err(Interrupted("No game was played.".to_owned()).into());
         }
+        Ok(book) => book,
+        Err(cause) => refuse!("{path}: {cause}"),
+    };
+    const ADVICE: &str = "--opening-plies cuts a book's games short";
+    match (finished.first(), finished.len()) {
+        (None, _) if openings.is_empty() => refuse!("{path}: it holds no opening"),
+        (Some(place), _) if openings.is_empty() => {
+            refuse!("{path}: {place} is already over, and no other is left: {ADVICE}")
+        }
+        (Some(place), count) => job.observer.warn(&format!(
+            "{path}: left out what is already over ({count} in all, from {place} on): {ADVICE}"
+        )),
+        (None, _) => {}
     }
-    Ok(openings)
+    Ok(Openings::Book(openings))
 }
 
 fn play_under<B: Bitboard>(
@@ -81,7 +86,7 @@ fn play_under<B: Bitboard>(
 ) -> Result<(Standing, Result<()>)> {
     let (variant, games) = (&*terms.variant.name, terms.games);
     let (openings, roster) =
-        (openings(rules, &terms.openings)?, Roster::new(rules, variant, terms.runs.clone()));
+        (openings(rules, terms, job)?, Roster::new(rules, variant, terms.runs.clone()));
     let enter = |spec: &PlayerSpec| -> Result<_> {
         let mut spec = spec.clone();
         if let PlayerSpec::Engine(setup) = &mut spec {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use agoge_arena::statistics::{MatchScore, Sprt, Tally};
 use agoge_arena::{Played, Spent, first_players_side};
-use agoge_engine::Bitboard;
+use agoge_engine::{Bitboard, Reason};
 use agoge_verdict::text::{count, percent, percent_range};
 use serde_json::json;
 
@@ -17,6 +17,8 @@ pub struct Standing {
     hypotheses: Option<(f64, f64)>,
     results: MatchScore,
     forfeits: [u64; 2],
+    /// The losses on time, which the results count like any others.
+    time_losses: [u64; 2],
     spent: [Spent; 2],
     /// Games in a row that were forfeited or repeated, and so said nothing.
     futile: u64,
@@ -29,6 +31,7 @@ impl Standing {
             hypotheses,
             results: MatchScore::default(),
             forfeits: [0; 2],
+            time_losses: [0; 2],
             futile: 0,
             spent: Default::default(),
         }
@@ -38,8 +41,10 @@ impl Standing {
         let (side, distinct) = (first_players_side(played.number), self.results.distinct());
         self.spent[0] += played.spent[side];
         self.spent[1] += played.spent[!side];
+        let loser = usize::from(played.outcome.winner == Some(side));
+        self.time_losses[loser] += u64::from(played.outcome.reason == Reason::TimeForfeit);
         match played.fault {
-            Some(_) => self.forfeits[usize::from(played.outcome.winner == Some(side))] += 1,
+            Some(_) => self.forfeits[loser] += 1,
             None => self.results.add(played.paired()),
         }
         self.futile = if self.results.distinct() > distinct { 0 } else { self.futile + 1 };
@@ -87,6 +92,7 @@ impl Standing {
             "losses": losses,
             "unfinished": unfinished,
             "forfeits": self.forfeits(),
+            "time_losses": self.time_losses[0],
             "score": score.map(|score| score.value),
             "score_low": score.map(|score| score.low),
             "score_high": score.map(|score| score.high),
@@ -97,6 +103,7 @@ impl Standing {
             "seconds": first.time.as_secs_f64(),
             "opponent": {
                 "forfeits": self.forfeits[1],
+                "time_losses": self.time_losses[1],
                 "moves": second.moves,
                 "nodes": second.simulations,
                 "seconds": second.time.as_secs_f64(),
@@ -130,11 +137,20 @@ impl fmt::Display for Standing {
                 "SPRT of H0 {elo0:+} against H1 {elo1:+} Elo: {finding} (LLR {llr:+.2}, bounds +-{bound:.2})"
             )?;
         }
-        for ((name, forfeits), spent) in self.names.iter().zip(self.forfeits).zip(self.spent) {
+        for (nth, name) in self.names.iter().enumerate() {
+            let (forfeits, time_losses, spent) =
+                (self.forfeits[nth], self.time_losses[nth], self.spent[nth]);
             if spent.simulations > 0 {
                 let nodes = spent.simulations / spent.moves;
                 let milliseconds = 1e3 * spent.time.as_secs_f64() / spent.moves as f64;
                 writeln!(f, "{name} took {milliseconds:.1} ms and {} nodes a move", count(nodes))?;
+            }
+            if time_losses > 0 {
+                writeln!(
+                    f,
+                    "{name} lost {time_losses} of {} games on time, which the score counts",
+                    self.games()
+                )?;
             }
             if forfeits > 0 {
                 writeln!(

@@ -60,6 +60,12 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
         self.stop = stop.clone();
     }
 
+    /// Drops the tree, and keeps later ones within about this many bytes.
+    pub fn limit_memory(&mut self, bytes: usize) {
+        self.forget();
+        self.tree = Tree::within(bytes);
+    }
+
     /// From now on, none of these root moves is chosen while there is another move.
     pub fn exclude(&mut self, moves: Vec<Move>) {
         if moves != self.excluded {

@@ -187,9 +187,17 @@ pub struct Tree {
     nodes: Vec<Node>,
     used: AtomicUsize,
     root: usize,
+    /// A lower limit than [`MAX_NODES`], if one has been set.
+    max_nodes: Option<usize>,
 }
 
 impl Tree {
+    /// An empty tree that takes about this many bytes at most.
+    pub fn within(bytes: usize) -> Self {
+        let nodes = (bytes / size_of::<Node>()).clamp(8 * ROOM_FOR_EACH_THREAD, MAX_NODES);
+        Self { max_nodes: Some(nodes), ..Self::default() }
+    }
+
     /// Leaves only a fresh root.
     pub fn clear(&mut self) {
         (self.root, self.used) = (0, AtomicUsize::new(1));
@@ -258,12 +266,12 @@ impl Tree {
             return;
         }
         let least = 4 * threads * ROOM_FOR_EACH_THREAD;
+        let most = self.max_nodes.unwrap_or(MAX_NODES);
         // Nodes outside the root's subtree are dead, and may be most of the pool.
-        if self.root != 0 || self.nodes.len() >= MAX_NODES {
-            self.prune(MAX_NODES / 2);
+        if self.root != 0 || self.nodes.len() >= most {
+            self.prune(most / 2);
         }
-        let size =
-            (4 * self.used.load(Relaxed)).min(MAX_NODES).max(self.used.load(Relaxed) + least);
+        let size = (4 * self.used.load(Relaxed)).min(most).max(self.used.load(Relaxed) + least);
         if size > self.nodes.len() {
             self.nodes.reserve_exact(size - self.nodes.len());
             self.nodes.resize_with(size, Node::default);

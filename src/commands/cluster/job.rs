@@ -18,7 +18,10 @@ use crate::options::{DeviceChoice, Resources};
 use crate::progress::note;
 
 /// How often a worker asks whether its trainer is still in the queue.
-const WATCH_INTERVAL: Duration = Duration::from_secs(60);
+const WATCH_INTERVAL: Duration = Duration::from_secs(300);
+/// The first pause before the trainer asks again whether its workers have gone. Each later one is twice
+/// as long, since every call burdens Slurm's controller.
+const FIRST_PAUSE: Duration = Duration::from_secs(4);
 /// How long the trainer waits for cancelled workers to hand in their last games.
 const WORKERS_GRACE_TIME: Duration = Duration::from_secs(120);
 
@@ -108,16 +111,25 @@ fn train_and_measure(run: Run, mut submission: Submission, stop: &Stop) -> Resul
     submission.write(&held.run)
 }
 
+/// Cancels the workers, and waits for their last games. If Slurm does not answer, the verdict goes
+/// ahead without those: the workers leave by themselves once the trainer has.
 fn dismiss_workers(run: &Run, stop: &Stop) -> Result<()> {
     let Some(Jobs { workers, .. }) = Jobs::read(run)? else { return Ok(()) };
-    let (stop, are_left) = (stop.at(Some(Instant::now() + WORKERS_GRACE_TIME)), || {
-        slurm::queue(&[workers]).map(|queue| !queue.is_empty())
-    });
-    if are_left()? {
-        slurm::cancel(&[workers])?;
+    let stop = stop.at(Some(Instant::now() + WORKERS_GRACE_TIME));
+    let warn = |error: &anyhow::Error| note(format_args!("warning: {error:#}"));
+    let are_left =
+        || slurm::queue(&[workers]).inspect_err(warn).map(|queue| !queue.is_empty()).ok();
+    if are_left() == Some(false) || slurm::cancel(&[workers]).inspect_err(warn).is_err() {
+        return Ok(());
     }
-    while are_left()? && !stop.is_due() {
-        thread::sleep(Duration::from_secs(1));
+    for doublings in 0.. {
+        let pause = stop.at(Some(Instant::now() + FIRST_PAUSE * (1 << doublings)));
+        while !pause.is_due() {
+            thread::sleep(Duration::from_millis(100));
+        }
+        if stop.is_due() || are_left() != Some(true) {
+            break;
+        }
     }
     Ok(())
 }

@@ -32,6 +32,12 @@ pub enum Command {
     Job { role: job::Role, run: std::path::PathBuf },
 }
 
+impl Command {
+    pub fn needs_libtorch(&self) -> bool {
+        matches!(self, Self::Submit(_) | Self::Job { .. })
+    }
+}
+
 pub fn run(command: &Command) -> Result<()> {
     match command {
         Command::Submit(args) => submit::run(args),

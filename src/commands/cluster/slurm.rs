@@ -1,10 +1,16 @@
 //! Calls to Slurm's commands, made directly and not through a shell.
 
+use std::ffi::{OsStr, OsString};
 use std::process::{Command, Stdio};
+use std::thread;
+use std::time::Duration;
 
 use agoge_jobs::refuse;
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
+
+/// The seconds to wait before each further try of a command that has failed.
+const RETRY_DELAYS: [u64; 3] = [1, 2, 4];
 
 /// A job as `squeue` lists it.
 #[derive(Serialize)]
@@ -17,13 +23,35 @@ pub struct Job {
     pub place: String,
 }
 
-fn call(program: &str, arguments: &[impl AsRef<std::ffi::OsStr>]) -> Result<String> {
-    let output = Command::new(program).args(arguments).stdin(Stdio::null()).output();
+fn call(program: &str, arguments: &[impl AsRef<OsStr>]) -> Result<String> {
+    let mut command = Command::new(program);
+    // A user's own defaults, such as SQUEUE_PARTITION, would hide jobs.
+    let is_a_filter = |name: &OsString| {
+        ["SQUEUE_", "SCANCEL_"].iter().any(|start| name.to_string_lossy().starts_with(start))
+    };
+    for name in std::env::vars_os().map(|(name, _)| name).filter(is_a_filter) {
+        command.env_remove(name);
+    }
+    let output = command.args(arguments).stdin(Stdio::null()).output();
     let output = output.with_context(|| format!("cannot run Slurm's `{program}`"))?;
     if !output.status.success() {
         bail!("`{program}` failed: {}", String::from_utf8_lossy(&output.stderr).trim());
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// Calls a command that does no harm twice, and tries again if it fails, as it does whenever the
+/// controller is busy.
+fn insist(program: &str, arguments: &[impl AsRef<OsStr>]) -> Result<String> {
+    for seconds in RETRY_DELAYS {
+        match call(program, arguments) {
+            Err(error) if !error.is::<std::io::Error>() => {
+                thread::sleep(Duration::from_secs(seconds))
+            }
+            answer => return answer,
+        }
+    }
+    call(program, arguments)
 }
 
 pub fn check_is_there() -> Result<()> {
@@ -44,8 +72,11 @@ pub fn submit(arguments: &[String]) -> Result<u64> {
 
 /// The user's jobs with these numbers that have not ended. Each task of an array is listed apart.
 pub fn queue(numbers: &[u64]) -> Result<Vec<Job>> {
-    // Asked for by number, a job that ended long ago would be an error.
-    let listing = call("squeue", &["--noheader", "--array", "--me", "--format=%F|%i|%j|%T|%M|%R"])?;
+    // Asked for by number, a job that ended long ago would be an error. `--all` adds hidden partitions.
+    let listing = insist(
+        "squeue",
+        &["--noheader", "--all", "--array", "--me", "--format=%F|%i|%j|%T|%M|%R"],
+    )?;
     let job = |line: &str| {
         let [number, id, name, state, time, place] =
             line.splitn(6, '|').map(str::to_owned).collect::<Vec<_>>().try_into().ok()?;
@@ -55,7 +86,7 @@ pub fn queue(numbers: &[u64]) -> Result<Vec<Job>> {
 }
 
 pub fn cancel(numbers: &[u64]) -> Result<()> {
-    call("scancel", &numbers.iter().map(u64::to_string).collect::<Vec<_>>()).map(drop)
+    insist("scancel", &numbers.iter().map(u64::to_string).collect::<Vec<_>>()).map(drop)
 }
 
 /// Requeues this job after it has been told to stop, and says whether it did. If Slurm still has it
@@ -67,10 +98,11 @@ pub fn requeue_if_warned() -> Result<bool> {
         .zip(variable("SLURM_ARRAY_TASK_ID"))
         .map(|(array, task)| format!("{array}_{task}"));
     let Some(job) = task.or(variable("SLURM_JOB_ID")) else { return Ok(false) };
-    let is_running =
-        call("squeue", &["--noheader", "--format=%T", "--jobs", &job])?.trim() == "RUNNING";
+    let is_running = insist("squeue", &["--noheader", "--all", "--format=%T", "--jobs", &job])?
+        .trim()
+        == "RUNNING";
     if is_running {
-        call("scontrol", &["requeue", &job])?;
+        insist("scontrol", &["requeue", &job])?;
     }
     Ok(is_running)
 }

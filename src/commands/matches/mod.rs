@@ -4,6 +4,7 @@ mod who;
 
 use std::path::PathBuf;
 
+use agoge_arena::book::BookFile;
 use agoge_engine::language;
 use agoge_jobs::levels::{self, Level};
 use agoge_jobs::matches::{self, Match, OpeningSource};
@@ -55,11 +56,11 @@ pub struct Args {
     /// The second player's level
     #[arg(long, value_name = "L", conflicts_with_all = ["against_nodes", "against_movetime"])]
     against_level: Option<Level>,
-    /// Random plies before each pair of games [default: 4 between searching players with no fog or --level, else 0]
+    /// Random plies before each pair of games, or the most plies to take from --openings [default: 4 between searching players with no fog or --level, else 0]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=100))]
     opening_plies: Option<u8>,
     /// Openings to play in order: a .pgn file, or a FEN or EPD on each line
-    #[arg(long, value_name = "FILE", conflicts_with = "opening_plies")]
+    #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// Stop once it is clear which of two Elo differences is nearer the truth, such as 0,20
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, value_parser = parse_hypotheses)]
@@ -117,7 +118,11 @@ pub fn run(args: &Args) -> Result<()> {
     let openings = match &args.openings {
         Some(path) => OpeningSource::Book(
             path.clone(),
-            language::decode(&input::read_file(path, MAX_BOOK_BYTES)?),
+            BookFile {
+                text: language::decode(&input::read_file(path, MAX_BOOK_BYTES)?),
+                is_pgn: path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pgn")),
+                max_plies: args.opening_plies.map_or(usize::MAX, usize::from),
+            },
         ),
         None => OpeningSource::Random(plies.into()),
     };

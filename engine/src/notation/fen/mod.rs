@@ -2,6 +2,7 @@
 
 mod check;
 mod read;
+mod tidy;
 mod write;
 
 pub use read::parse;
@@ -41,4 +42,15 @@ fn partner<B: Bitboard>(
         'q' => rooks.find(|&rook| rook < king && file(rook) >= def.castling_rook_queenside_file),
         _ => rooks.find(|&rook| file(rook) == letter as u8 - b'a'),
     }
+}
+
+/// Whether `K` or `Q` may name a rook on this square. Where the start has no right to castle, it says
+/// nothing of where the rooks belong.
+fn is_at_home<B: Bitboard>(start: &Position<B>, side: Color, rook: Square) -> bool {
+    let rights = start.castling & start.own(side);
+    rights.is_empty()
+        || rights.has(rook)
+        || start
+            .at(rook)
+            .is_some_and(|piece| rights.squares().any(|other| start.piece(other) == piece))
 }

@@ -1,22 +1,19 @@
 //! From text to a position.
 
-use super::{castlers, check, partner};
+use super::{castlers, check, is_at_home, partner, tidy};
 use crate::counting::Count;
 use crate::notation::{NotationError, quoted, refuse};
-use crate::{Bitboard, Color, Kind, Piece, Position, Rules, Square};
+use crate::{Bitboard, Board, BySide, Color, Kind, Piece, Position, Rules, Square};
 
 const MAX_LENGTH: usize = 1000;
 const MAX_PIECES: u32 = 255;
 const MAX_CLOCK: u32 = 30_000;
 const MAX_MOVE_NUMBER: u32 = 1_000_000;
 
-/// Reads a position that could arise under the rules. Fields after the side to move are optional.
+/// Reads a position that could arise under the rules, from a FEN or a line of EPD. Fields after the
+/// board are optional, and a right to castle or to take en passant that the board rules out is dropped.
 pub fn parse<B: Bitboard>(rules: &Rules<B>, text: &str) -> Result<Position<B>, NotationError> {
-    let mut warnings = Vec::new();
-    let position = read(rules, text, &mut warnings)?;
-    if let Some(warning) = warnings.pop() {
-        return refuse(warning);
-    }
+    let position = read(rules, Some(rules.start()), text, &mut Vec::new())?;
     check::against_start(rules, &position)?;
     Ok(position)
 }
@@ -27,28 +24,31 @@ pub(crate) fn parse_start<B: Bitboard>(
     rules: &Rules<B>,
     warnings: &mut Vec<String>,
 ) -> Result<Position<B>, NotationError> {
-    read(rules, &rules.def.start_fen, warnings)
+    read(rules, None, &rules.def.start_fen, warnings)
 }
 
 fn read<B: Bitboard>(
     rules: &Rules<B>,
+    start: Option<&Position<B>>,
     text: &str,
     warnings: &mut Vec<String>,
 ) -> Result<Position<B>, NotationError> {
+    let text = tidy::fields(text);
     if text.len() > MAX_LENGTH {
         return refuse(format!("a FEN is at most {MAX_LENGTH} characters"));
     }
-    let mut reader = Reader { rules, position: Position::empty(), warnings };
+    let mut reader = Reader { rules, start, position: Position::empty(), warnings };
     let mut fields = text.split_whitespace().peekable();
     reader.placement(fields.next().unwrap_or_default())?;
     reader.position.side = match fields.next() {
-        Some("w") => Color::White,
-        Some("b") => Color::Black,
+        Some("w" | "W") => Color::White,
+        Some("b" | "B") => Color::Black,
         Some(other) => {
             return refuse(format!("the side to move is `w` or `b`, not {}", quoted(other)));
         }
         None => {
             reader.warnings.push("the side to move (`w` or `b`) is missing".to_owned());
+            reader.assume_castling();
             Color::White
         }
     };
@@ -79,6 +79,8 @@ fn number(text: &str, what: &str, most: u32) -> Result<u32, NotationError> {
 
 struct Reader<'a, B: Bitboard> {
     rules: &'a Rules<B>,
+    /// The variant's start position, unless that is what is being read.
+    start: Option<&'a Position<B>>,
     position: Position<B>,
     warnings: &'a mut Vec<String>,
 }
@@ -93,7 +95,7 @@ impl<B: Bitboard> Reader<'_, B> {
             },
             None => (field, ""),
         };
-        let mut rows: Vec<&str> = ranks.split('/').collect();
+        let mut rows: Vec<&str> = ranks.trim_end_matches('/').split('/').collect();
         if self.rules.def.piece_drops
             && hands.is_empty()
             && rows.len() == usize::from(board.ranks) + 1
@@ -214,10 +216,26 @@ impl<B: Bitboard> Reader<'_, B> {
             if self.rules.def.castling
                 && let Err(cause) = self.grant(side, letter)
             {
-                self.warnings.push(format!("the castling right `{right}` cannot be used: {cause}"));
+                let fault = format!("the castling right `{right}` cannot be used: {cause}");
+                // A right by the rook's file is never a leftover, but one of a shuffled array.
+                if self.start.is_some() && !matches!(letter, 'k' | 'q') {
+                    return refuse(fault);
+                }
+                self.warnings.push(fault);
             }
         }
         Ok(())
+    }
+
+    /// Grants a bare board each right of the start position whose king and rook are still in place.
+    fn assume_castling(&mut self) {
+        let Some(start) = self.start else { return };
+        for side in Color::BOTH {
+            let rooks = start.castling & start.own(side) & !B::of(start.castling_king[side]);
+            for rook in rooks.squares() {
+                let _ = self.grant(side, Board::file_letter(self.rules.board.file(rook)));
+            }
+        }
     }
 
     /// Grants the right named by `k`, `q` or the rook's file.
@@ -229,6 +247,20 @@ impl<B: Bitboard> Reader<'_, B> {
             .ok_or("no castlingKingPiece stands on the castling rank")?;
         let rook = partner(rules, &self.position, side, king, letter)
             .ok_or("none of the castlingRookPieces stands on that wing")?;
+        if let Some(start) = self.start {
+            let is_usual = match (start.castling & start.own(side)).any() {
+                true => start.castling_king[side] == king,
+                false => {
+                    board.file(king) == def.castling_king_file
+                        || start.at(king) == self.position.at(king)
+                }
+            };
+            if !is_usual {
+                return Err("the king has left its square");
+            } else if matches!(letter, 'k' | 'q') && !is_at_home(start, side, rook) {
+                return Err("the rook has left its square");
+            }
+        }
         let (king_file, rook_file) = rules.castling_files(rook > king);
         if king_file.max(rook_file) >= board.files {
             return Err("the king or the rook would land off the board");
@@ -263,11 +295,12 @@ impl<B: Bitboard> Reader<'_, B> {
         Ok(())
     }
 
-    /// Reads `3+3` (checks left) or lichess's `+0+0` (checks given, out of three).
+    /// Reads `3+3` (checks left) or lichess's `+0+0` (checks given). With neither, none has been given.
     fn check_counts(&mut self, fields: &[&str]) -> Result<(), NotationError> {
         let counted = self.rules.def.check_counting;
+        let at_first = self.start.map_or(BySide([3; 2]), |start| start.checks_left);
         let field = match fields {
-            [] if counted => "1+1",
+            [] if counted => self.start.map_or("1+1", |_| "+0+0"),
             [] => return Ok(()),
             [field] if counted => *field,
             _ => {
@@ -281,7 +314,8 @@ impl<B: Bitboard> Reader<'_, B> {
         let (white, black) = given.unwrap_or(field).split_once('+').unwrap_or((field, ""));
         for (side, text) in Color::BOTH.into_iter().zip([white, black]) {
             let count = number(text, "check count", 9)? as u8;
-            self.position.checks_left[side] = given.map_or(count, |_| 3u8.saturating_sub(count));
+            self.position.checks_left[side] =
+                given.map_or(count, |_| at_first[side].saturating_sub(count));
         }
         Ok(())
     }

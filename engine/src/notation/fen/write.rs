@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::partner;
+use super::{is_at_home, partner};
 use crate::{Bitboard, Board, BySide, Color, Piece, Position, Rules, Square};
 
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
@@ -31,7 +31,8 @@ fn castling_rights<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, side: 
     let king = position.castling_king[side];
     let letter = |rook| {
         let wing = if rook > king { 'k' } else { 'q' };
-        let is_named = partner(rules, position, side, king, wing) == Some(rook);
+        let is_named = partner(rules, position, side, king, wing) == Some(rook)
+            && is_at_home(rules.start(), side, rook);
         let letter = if is_named { wing } else { Board::file_letter(rules.board.file(rook)) };
         side.pick(letter.to_ascii_uppercase(), letter)
     };

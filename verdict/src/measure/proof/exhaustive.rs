@@ -69,7 +69,7 @@ impl Graph {
         while let Some((number, position)) = pending.pop() {
             let is_full = graph.results.len() > limit.positions / 2
                 || edges > limit.positions * MOVES_FOR_EACH_POSITION;
-            if is_full || number % 256 == 0 && limit.stop.is_due() {
+            if is_full || limit.stop.is_due() {
                 return None;
             }
             if let Some(outcome) = position.outcome(rules) {

@@ -92,7 +92,7 @@ fn by_the_nets_search<'a, B: Bitboard>(
     searcher.heed(&limit.stop);
     while game.outcome().is_none() {
         let result = searcher.search(&mut evaluator, &game, &options, None);
-        game.play(result.proof.map(|_| result.best)?);
+        game.play(result.proof.filter(|_| !limit.stop.is_due()).map(|_| result.best)?);
     }
     Some(game)
 }

@@ -113,9 +113,7 @@ impl<B: Bitboard> Prover<'_, B> {
         other_bound: u32,
     ) -> Option<Numbers> {
         self.positions += 1;
-        if self.positions > self.limit.positions
-            || self.positions.is_multiple_of(64) && self.limit.stop.is_due()
-        {
+        if self.positions > self.limit.positions || self.limit.stop.is_due() {
             return None;
         }
         let (rules, moves) = (self.rules, position.legal_moves(self.rules));

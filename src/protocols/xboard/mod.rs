@@ -1,14 +1,22 @@
 //! The engine's side of the XBoard protocol, version 2.
 
-use agoge_arena::external::shift_ranks;
-use agoge_engine::{Color, Outcome, Reason};
+mod betza;
+mod lineup;
+mod setup;
+mod spelling;
+mod time_control;
+
+use std::time::Duration;
+
+use agoge_engine::{Color, Outcome, Payoff, Reason};
 use agoge_net::centipawns;
+use setup::{Introduction, introduce};
+use spelling::{PASS, Spelling};
+use time_control::TimeControl;
 
 use super::analyser::{Analysis, Limits};
 use super::queue::{CommandQueue, Urgency};
-use super::setup::{Introduction, introduce};
-use super::time_control::TimeControl;
-use super::{Analyser, MAX_LINES, MAX_THREADS, NAME, say};
+use super::{Analyser, MAX_LINES, MAX_THREADS, NAME, say, usual_variant};
 
 /// Commands that need nothing done. Any other unknown word gets the protocol's error.
 const IGNORED: [&str; 18] = [
@@ -22,7 +30,8 @@ const INTERRUPTING: [&str; 11] = [
 ];
 /// XBoard reads a score of this plus N as a mate in N moves.
 const MATE_SCORE: i32 = 100_000;
-const PASS: &str = "@@@@";
+/// How long an engine that has lost by its own move is given to say so.
+const TIME_TO_CONCEDE: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -42,18 +51,24 @@ struct Conversation<'s, 'a> {
     shows_thinking: bool,
     /// Whether the opponent is an engine too.
     faces_a_computer: bool,
+    /// Whether the last variant, or the last position, was refused. The game that the engine holds is
+    /// then not the GUI's.
+    lacks_variant: bool,
+    lacks_position: bool,
 }
 
 pub fn run(analysers: &mut [Box<dyn Analyser + '_>], queue: &mut CommandQueue, threads: usize) {
     let mut conversation = Conversation {
         variants: analysers.iter().map(|analyser| introduce(analyser.variant())).collect(),
+        chosen: usual_variant(analysers),
         analysers,
-        chosen: 0,
         mode: Mode::Playing(Color::Black),
         time_control: TimeControl::default(),
         limits: Limits { threads, lines: 1, ..Limits::default() },
         shows_thinking: false,
         faces_a_computer: false,
+        lacks_variant: false,
+        lacks_position: false,
     };
     while let Some(line) = queue.next() {
         let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
@@ -68,8 +83,8 @@ pub fn run(analysers: &mut [Box<dyn Analyser + '_>], queue: &mut CommandQueue, t
 }
 
 impl Conversation<'_, '_> {
-    fn ranks(&self) -> u8 {
-        self.analysers[self.chosen].variant().definition().board().ranks
+    fn has_a_game(&self) -> bool {
+        !self.lacks_variant && !self.lacks_position
     }
 
     /// Carries out a command, and says whether it may now be the engine's turn. An error is the
@@ -83,21 +98,24 @@ impl Conversation<'_, '_> {
             "protover" => self.list_features(),
             "ping" => say(format_args!("pong {rest}")),
             "new" => {
-                self.choose(
-                    self.variants.iter().position(|known| known.name == "normal").unwrap_or(0),
-                )?;
+                self.choose(usual_variant(self.analysers))?;
                 (self.time_control.depth, self.faces_a_computer) = (None, false);
                 if self.mode != Mode::Analysing {
                     self.mode = Mode::Playing(Color::Black);
                 }
             }
             "variant" => {
-                let found = self.variants.iter().position(|known| known.name == rest);
+                let found = self
+                    .variants
+                    .iter()
+                    .position(|known| known.names.iter().any(|name| name == rest));
+                self.lacks_variant = true;
                 self.choose(found.ok_or_else(|| fault("unsupported variant"))?)?;
                 self.variants[self.chosen].lines.iter().for_each(say);
             }
             "setboard" => {
                 let set = analyser.set_game(Some(rest), &[]);
+                self.lacks_position = set.is_err();
                 set.map_err(|cause| format!("tellusererror Illegal position: {cause}"))?;
             }
             "force" | "result" | "exit" => self.mode = Mode::Watching,
@@ -136,7 +154,8 @@ impl Conversation<'_, '_> {
     }
 
     fn list_features(&self) {
-        let names: Vec<&str> = self.variants.iter().map(|known| known.name.as_str()).collect();
+        let names: Vec<&str> =
+            self.variants.iter().flat_map(|known| &known.names).map(String::as_str).collect();
         say(format_args!(
             "feature myname=\"{NAME}\" variants=\"{}\" setboard=1 usermove=1 ping=1 playother=1\n\
              feature sigint=0 sigterm=0 colors=0 analyze=1 smp=1 nps=1 draw=0\n\
@@ -147,37 +166,58 @@ impl Conversation<'_, '_> {
     }
 
     fn choose(&mut self, variant: usize) -> Result<(), String> {
-        self.chosen = variant;
+        (self.chosen, self.lacks_variant, self.lacks_position) = (variant, false, false);
         self.analysers[variant].forget();
-        self.analysers[variant].set_game(None, &[])
+        self.analysers[variant].set_game(self.variants[variant].start, &[])
     }
 
     fn take_move(&mut self, text: &str) -> Result<(), String> {
-        // A closing `=` declines a promotion.
-        let mv = shift_ranks(text.trim_end_matches('='), self.ranks(), 1);
-        let played = self.analysers[self.chosen].play(if text == PASS { "--" } else { &mv });
-        played.map_err(|_| format!("Illegal move: {text}"))
+        let illegal = || format!("Illegal move: {text}");
+        if !self.has_a_game() {
+            return Err(illegal());
+        }
+        let analyser = &mut self.analysers[self.chosen];
+        let mv = self.variants[self.chosen].spelling.read(text, &analyser.legal_moves());
+        analyser.play(&mv).map_err(|_| illegal())
     }
 
     fn take_turn(&mut self, queue: &mut CommandQueue) {
-        let (ranks, is_analysing) = (self.ranks(), self.mode == Mode::Analysing);
-        let analyser = &mut self.analysers[self.chosen];
-        if !is_analysing && self.mode != Mode::Playing(analyser.mover()) {
+        let (us, is_analysing) =
+            (self.analysers[self.chosen].mover(), self.mode == Mode::Analysing);
+        if !self.has_a_game() || !is_analysing && self.mode != Mode::Playing(us) {
             return;
         }
+        let (analyser, spelling) =
+            (&mut self.analysers[self.chosen], &self.variants[self.chosen].spelling);
+        let faces_a_computer = self.faces_a_computer;
+        // XBoard forfeits an engine that claims a draw or a win which it cannot see. So between engines a
+        // draw is agreed, and the loser announces a win.
+        let is_offer = |outcome: Outcome| {
+            outcome.is_draw() && (faces_a_computer || outcome.reason != Reason::Stalemate)
+        };
+        let is_boast = |outcome: Outcome| faces_a_computer && outcome.payoff(us) == Payoff::Win;
         match analyser.outcome().filter(|_| !is_analysing) {
-            Some(outcome) if is_claim(outcome) => say("offer draw"),
-            Some(outcome) => return announce(outcome),
+            Some(outcome) if is_offer(outcome) => say("offer draw"),
+            Some(outcome) => {
+                if is_boast(outcome) {
+                    std::thread::sleep(TIME_TO_CONCEDE);
+                }
+                return announce(outcome);
+            }
             None => {}
         }
-        let mut limits = self.limits.clone();
+        let (mut limits, legal) = (self.limits.clone(), analyser.legal_moves());
         if !is_analysing {
+            let followed = legal.iter().filter(|legal| spelling.can_follow(legal));
+            if followed.clone().count() < legal.len() {
+                limits.moves = followed.map(|legal| legal.uci.clone()).collect();
+            }
             self.time_control.limit(&mut limits, analyser.plies() / 2);
         }
         let shows_thinking = self.shows_thinking || is_analysing;
         let report = |analysis: &Analysis| {
             if shows_thinking {
-                report(analysis, ranks);
+                report(analysis, spelling);
             }
         };
         let triage = |line: &str| match line.split_whitespace().next().unwrap_or_default() {
@@ -190,24 +230,20 @@ impl Conversation<'_, '_> {
             word if is_analysing || INTERRUPTING.contains(&word) => Urgency::Interrupt,
             _ => Urgency::Later,
         };
-        let (mv, was_interrupted) =
+        let (line, was_interrupted) =
             queue.during(is_analysing, |stop| analyser.think(&limits, stop, &report), triage);
-        let Some(mv) =
-            mv.filter(|mv| !was_interrupted && !is_analysing && analyser.play(mv).is_ok())
+        let best = legal.iter().find(|legal| line.first() == Some(&legal.uci));
+        let Some(best) = best
+            .filter(|best| !was_interrupted && !is_analysing && analyser.play(&best.uci).is_ok())
         else {
             return;
         };
         let outcome = analyser.outcome();
-        if outcome.is_some_and(is_claim) {
+        if outcome.is_some_and(is_offer) {
             say("offer draw");
         }
-        say(format_args!("move {}", spell(&mv, ranks)));
-        // XBoard forfeits an engine that claims a win which it cannot see. A losing engine says so itself.
-        let is_plain =
-            |outcome: &Outcome| matches!(outcome.reason, Reason::Checkmate | Reason::Stalemate);
-        if let Some(outcome) =
-            outcome.filter(|&end| !is_claim(end) && (is_plain(&end) || !self.faces_a_computer))
-        {
+        spelling.legs(best).iter().for_each(|leg| say(format_args!("move {leg}")));
+        if let Some(outcome) = outcome.filter(|&end| !is_offer(end) && !is_boast(end)) {
             announce(outcome);
         }
     }
@@ -217,26 +253,16 @@ fn looks_like_a_move(word: &str) -> bool {
     word.contains(|c: char| c.is_ascii_digit()) || word.starts_with("O-O") || word == PASS
 }
 
-/// Whether an outcome is a draw that must be claimed. If XBoard does not agree, play goes on.
-fn is_claim(outcome: Outcome) -> bool {
-    outcome.is_draw() && outcome.reason != Reason::Stalemate
-}
-
 fn announce(outcome: Outcome) {
     say(format_args!("{} {{{}}}", outcome.result(), outcome.sentence()));
 }
 
-fn spell(mv: &str, ranks: u8) -> String {
-    let (from, to) = mv.split_at(mv.len() / 2);
-    if from == to { PASS.to_owned() } else { shift_ranks(mv, ranks, -1) }
-}
-
-fn report(analysis: &Analysis, ranks: u8) {
+fn report(analysis: &Analysis, spelling: &Spelling) {
     // The last line printed is taken for the best.
     for variation in analysis.variations.iter().rev() {
         let mate = variation.mate.map(|moves| moves + moves.signum() * MATE_SCORE);
         let score = mate.unwrap_or(centipawns(variation.evaluation.value));
-        let moves: Vec<String> = variation.moves.iter().map(|mv| spell(mv, ranks)).collect();
+        let moves: Vec<String> = variation.moves.iter().map(|mv| spelling.plainly(mv)).collect();
         let (centiseconds, nodes) = (analysis.time.as_millis() / 10, analysis.simulations);
         say(format_args!("{} {score} {centiseconds} {nodes} {}", moves.len(), moves.join(" ")));
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use agoge_search::Clock;
 
-use super::analyser::Limits;
+use crate::protocols::analyser::Limits;
 
 /// The time for a move when the GUI has set no time control.
 const USUAL_TIME: Duration = Duration::from_secs(1);

@@ -1,0 +1,60 @@
+//! From a move to its SAN. Only the `pawn` goes without its letter: custom pawns have one.
+
+use crate::{Bitboard, Board, Move, MoveKind, Position, Rules, Square};
+
+pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
+    let next = position.after(rules, mv);
+    let mark = match next.is_in_check(rules, next.side) {
+        false => "",
+        true if next.can_move(rules) => "+",
+        true => "#",
+    };
+    unmarked(rules, position, mv) + mark
+}
+
+/// The mover's name in SAN: `N`, or `+P` for a turned piece.
+pub(super) fn name<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
+    rules.kind(position.mover(mv).kind()).symbol.trim_end_matches('~').to_ascii_uppercase()
+}
+
+/// The move in SAN, without its `+` or `#`.
+fn unmarked<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
+    let board = rules.board;
+    let (name, to) = (name(rules, position, mv), board.name(mv.to()));
+    match mv.kind() {
+        MoveKind::Castling if mv.to() > mv.from() => return "O-O".to_owned(),
+        MoveKind::Castling => return "O-O-O".to_owned(),
+        MoveKind::Pass => return "--".to_owned(),
+        MoveKind::Drop => return format!("{name}@{to}"),
+        _ => {}
+    }
+    let is_pawn = rules.info(position.mover(mv)).is_pawn && name.len() == 1;
+    let captures = position.victim(mv).is_some();
+    // A board seen in the fog may lack the enemy's king, and so look as if the game were over.
+    let rivals: Vec<Square> = (position.moves_despite_ending(rules).into_iter())
+        .filter(|&other| other.to() == mv.to() && other.from() != mv.from() && moves_a_piece(other))
+        .filter(|&other| self::name(rules, position, other) == name)
+        .map(Move::from)
+        .collect();
+    let (file, rank) = (board.file(mv.from()), board.rank(mv.from()));
+    let origin = if rivals.is_empty() && !(is_pawn && captures) {
+        String::new()
+    } else if rivals.iter().all(|&rival| board.file(rival) != file) {
+        Board::file_letter(file).to_string()
+    } else if !is_pawn && rivals.iter().all(|&rival| board.rank(rival) != rank) {
+        (rank + 1).to_string()
+    } else {
+        board.name(mv.from())
+    };
+    let promotion = new_letter(rules, mv).map(|letter| format!("={letter}")).unwrap_or_default();
+    let name = if is_pawn { "" } else { &name };
+    format!("{name}{origin}{}{to}{promotion}", if captures { "x" } else { "" })
+}
+
+pub(super) fn moves_a_piece(mv: Move) -> bool {
+    !matches!(mv.kind(), MoveKind::Castling | MoveKind::Drop | MoveKind::Pass)
+}
+
+pub(super) fn new_letter<B: Bitboard>(rules: &Rules<B>, mv: Move) -> Option<char> {
+    mv.new_kind().map(|kind| rules.kind(kind).letter.to_ascii_uppercase())
+}
