@@ -60,9 +60,11 @@ def start_chromium(folder):
     return webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver")))
 
 
-def start_server(test_class, folder, runs):
+def start_server(test_class, folder, runs, open_files=None):
     """Gives its address."""
     command = [AGOGE, "serve", *runs, "--port", "0", "--seed", "1", "--threads", "1"]
+    if open_files:
+        command = ["sh", "-c", f'ulimit -n {open_files}; exec "$@"', "sh", *command]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     server = subprocess.Popen(command, cwd=folder, text=True, **pipes)
     test_class.addClassCleanup(lambda: (server.kill(), server.communicate()))

@@ -28,6 +28,7 @@ while read -r line; do
     set -- $line
     case $1 in
         uci) echo "option name UCI_Variant type combo default chess var chess var race"
+             echo "option name VariantPath type string default <empty>"
              echo "option name Skill Level type spin default 1"; echo uciok ;;
         isready) echo readyok ;;
         position) plies=$(($# > 2 ? $# - 3 : 0)) ;;
@@ -108,6 +109,28 @@ fn what_an_engine_without_ping_says_after_a_game_does_not_spoil_the_next() {
 }
 
 #[test]
+fn a_loss_on_time_counts_in_the_score() {
+    let sandbox = race();
+    let command = against("uci:sh_engine.sh_hang").replace("movetime 10", "clock 0.5");
+    let result = sandbox.json(&(command + " --json --pgn games.pgn"));
+    let counts = [&result["wins"], &result["opponent"]["time_losses"], &result["forfeits"]];
+    assert_eq!((counts, &result["score"]), ([&4.into(), &4.into(), &0.into()], &1.0.into()));
+    assert_eq!(sandbox.read("games.pgn").matches("[Termination \"time forfeit\"]").count(), 4);
+}
+
+#[test]
+fn an_old_xboard_engine_is_understood_and_started_afresh_for_each_game() {
+    let sandbox = race();
+    let old = ENGINE.replace("ping=1", "ping=1 reuse=0").replace("think move;", "think '1. ...';");
+    sandbox.write("engine.sh", old);
+    let command = against("xboard:sh_engine.sh").replace("threads 4", "threads 1");
+    let result = sandbox.json(&(command + " --json"));
+    assert_eq!([&result["wins"], &result["losses"], &result["forfeits"]], [2, 2, 0]);
+    let heard = sandbox.read("heard");
+    assert!(heard.split("protover").all(|life| life.matches("\nnew\n").count() <= 1), "{heard}");
+}
+
+#[test]
 fn a_resignation_is_a_loss_like_any_other() {
     let result = race().json(&(against("xboard:sh_engine.sh_resign") + " --json"));
     assert_eq!([&result["wins"], &result["forfeits"]], [4, 0]);
@@ -125,6 +148,10 @@ fn an_engine_that_cannot_play_is_refused_before_the_first_game() {
         (against("xboard:"), "needs a command"),
         (uci.replace("race.ini", "spartan"), "does not play `spartan`"),
         (xboard.replace("race.ini", "spartan"), "does not play `spartan`"),
+        (
+            uci.replace("race.ini", "spartan") + " --engine-option VariantPath=wrong.ini",
+            "no such section in `wrong.ini`",
+        ),
         (uci.replace("race.ini", "fog"), "in the fog"),
         (uci.clone() + " --engine-option Hash=1", "no option `Hash`"),
         (xboard.replace("movetime", "nodes"), "cannot count nodes"),
@@ -163,7 +190,10 @@ fn a_book_is_read_as_people_save_it_and_its_faults_have_a_place() {
     assert!(sandbox.ok(&format!("{command} a.epd --pgn -")).contains("1. Ra8#"));
     sandbox.write("a.pgn", "1. f3 e5 2. g4 *");
     assert!(sandbox.ok(&format!("{command} a.pgn --pgn -")).contains("1. f3 e5 2. g4 Qh4#"));
+    let cut = sandbox.ok(&format!("{command} a.pgn --opening-plies 1 --seed 1 --pgn -"));
+    assert!(cut.matches("1. f3 ").count() == 2 && !cut.contains("2. g4 Qh4#"), "{cut}");
     for (name, text, cause) in [
+        ("atomic.pgn", "[Variant \"Atomic\"]\n\n1. e4 *", "game 1: its Variant tag says `atomic`"),
         ("b.epd", "\nk7/8/8 w - -", "b.epd: line 2"),
         ("b.pgn", "1. e4 *\n1. e5 *", "b.pgn: game 2: line 2"),
         ("c.pgn", "1. f3 e5 2. g4 Qh4#", "already over"),

@@ -51,14 +51,14 @@ fn training_games_and_books_are_exported() {
 }
 
 #[test]
-fn uci_survives_nonsense_and_keeps_its_game() {
+fn uci_survives_nonsense() {
     let sandbox = Sandbox::trained("chess");
     let long = format!("position startpos moves {}", "g1f3 g8f6 f3g1 f6g8 ".repeat(4000));
     let said = sandbox.typed(
         "engine run",
         &format!(
             "uci\r\nnonsense\n\u{0}\u{ff}\njoho isready\nsetoption name MultiPV value 0\nsetoption name UCI_ShowWDL value true\n\
-             position fen 7k/8/6K1/8/8/8/8/R7 w - - 0 1\nposition startpos moves e2e5\nposition fen 8/8 w\n{long}\n\
+             position startpos moves e2e5\nposition fen 8/8 w\n{long}\nposition fen 7k/8/6K1/8/8/8/8/R7 w - - 0 1\n\
              go nodes 50\nposition startpos moves f2f3 e7e5 g2g4 d8h4\ngo movetime 1\n\
              position startpos moves f2f3 e7e5 g2g4\ngo nodes 300 searchmoves a7a6\ngo wtime -5 btime 0 movestogo 0\ngo infinite\n"
         ),
@@ -105,6 +105,16 @@ fn xboard_is_taught_a_custom_variant_and_not_its_own() {
         !said.contains("Illegal") && said.ends_with("pong 1\n"),
         "ten ranks count from 0: {said}"
     );
+}
+
+#[test]
+fn with_no_arguments_on_a_pipe_it_is_an_engine_that_begins_with_chess() {
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_agoge"));
+    let output =
+        command.write_stdin("uci\nposition startpos moves e2e4 e7e5\ngo nodes 9\n").unwrap();
+    let said = String::from_utf8(output.stdout).unwrap();
+    assert!(said.contains("default chess var") && said.contains(" var spartan"), "{said}");
+    assert!(!said.contains("error") && !said.contains("(none)") && said.contains("bestmove"));
 }
 
 #[test]

@@ -112,6 +112,46 @@ fn training_steps_back_over_a_damaged_checkpoint_and_shard() {
 }
 
 #[test]
+fn training_names_each_file_that_is_damaged_or_gone() {
+    let sandbox = Sandbox::trained("gardner");
+    (0..3).for_each(|_| assert_resumes(&sandbox));
+    let warnings = || {
+        let output = sandbox.command("train run --games 1").output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        let said = String::from_utf8(output.stderr).unwrap();
+        said.lines().filter(|line| line.starts_with("warning")).collect::<String>()
+    };
+    assert_eq!(warnings(), "");
+    let assert_names = |path: &Path| {
+        let (warnings, name) = (warnings(), path.file_name().unwrap().to_string_lossy());
+        assert!(warnings.contains(&*name), "{name}: {warnings}");
+    };
+    let net = sandbox.list("run/nets").pop().unwrap();
+    fs::write(&net, "").unwrap();
+    assert_names(&net);
+    let shards = sandbox.list("run/games");
+    fs::write(&shards[0], &fs::read(&shards[0]).unwrap()[..50]).unwrap();
+    assert_names(&shards[0]);
+    for gone in [&shards[2], &sandbox.path("run/settings.toml")] {
+        fs::remove_file(gone).unwrap();
+        assert_names(gone);
+    }
+}
+
+#[test]
+fn a_file_of_a_run_is_not_taken_for_rules() {
+    let sandbox = Sandbox::trained("gardner");
+    sandbox.refuses("play run/nets/000000020.net", "is one net of a run");
+    sandbox.refuses("train run/games/000000000.shard", "give the run");
+}
+
+#[test]
+fn a_closed_standard_output_is_a_failure() {
+    let script = ["-c", "exec \"$0\" variants >&-", env!("CARGO_BIN_EXE_agoge")];
+    assert_eq!(Command::new("sh").args(script).status().unwrap().code(), Some(141));
+}
+
+#[test]
 fn a_report_does_without_a_damaged_older_net_but_not_without_games() {
     let sandbox = Sandbox::trained("gardner");
     assert_resumes(&sandbox);
@@ -189,8 +229,8 @@ fn workers_with_one_seed_play_different_games_and_a_damaged_delivery_is_set_asid
 fn a_full_disk_stops_the_run_cleanly_and_leaves_an_export_whole() {
     let sandbox = Sandbox::trained("gardner");
     // To a program, a limit on the size of a file is a disk that fills up in the middle of a write.
-    let with_little_room = |arguments: &str| {
-        let script = format!("trap '' XFSZ; ulimit -f 64; exec \"$0\" {arguments}");
+    let with_room_for = |blocks: u32, arguments: &str| {
+        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {arguments}");
         let mut shell = Command::new("sh");
         let output = shell
             .args(["-c", &script, env!("CARGO_BIN_EXE_agoge")])
@@ -205,14 +245,18 @@ fn a_full_disk_stops_the_run_cleanly_and_leaves_an_export_whole() {
             "{message}"
         );
     };
-    with_little_room(&format!("{TRAIN} --games 10"));
+    with_room_for(64, &format!("{TRAIN} --games 10"));
     assert_eq!(
         (stored_games(&sandbox), fs::read_dir(sandbox.path("run/checkpoints")).unwrap().count()),
         (30, sandbox.list("run/checkpoints").len())
     );
     assert_resumes(&sandbox);
-    with_little_room("export run --games 1000 --nodes 2 --out games.jsonl");
+    with_room_for(64, "export run --games 1000 --nodes 2 --out games.jsonl");
     assert!(sandbox.read("games.jsonl").ends_with("}\n"));
+    for name in ["none.pgn.zst", "none.pgn", "none.parquet"] {
+        with_room_for(0, &format!("export run --games 10 --nodes 2 --out {name}"));
+        assert!(!sandbox.path(name).exists(), "{name}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ import getpass
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import unittest
@@ -32,7 +33,12 @@ SlurmdParameters=config_overrides
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 ReturnToService=2
 NodeName=node NodeHostname={host} NodeAddr=127.0.0.1 CPUs=8
-PartitionName=all Nodes=node Default=YES State=UP
+PartitionName=all Nodes=node Default=YES State=UP Hidden=YES
+"""
+FLAKY_SQUEUE = """#!/bin/sh
+echo "$@" >> "$0.calls"
+[ $(($(wc -l < "$0.calls") % 2)) = 0 ] || {{ echo "Socket timed out" >&2; exit 1; }}
+exec {real} "$@"
 """
 
 
@@ -111,3 +117,16 @@ class Cluster(unittest.TestCase):
         wait_for(lambda: not self.status("cancelled")["jobs"])
         log = (self.folder / "cancelled/cluster/trainer.log").read_text()
         self.assertIn(f"now has {self.status('cancelled')['games']:,}.", log)
+
+    def test_a_verdict_outlives_a_squeue_that_fails_every_other_call(self):
+        flaky = self.folder / "flaky/squeue"
+        flaky.parent.mkdir()
+        flaky.write_text(FLAKY_SQUEUE.format(real=shutil.which("squeue")))
+        flaky.chmod(0o755)
+        path = f"{flaky.parent}:{os.environ['PATH']}"
+        environment = {**self.environment, "PATH": path, "SQUEUE_PARTITION": "another"}
+        submit = "cluster submit gardner --workers 1 --threads 1 --time 5s --out flaky-run"
+        output_of([AGOGE, *submit.split()], cwd=self.folder, env=environment)
+        wait_for(lambda: self.status("flaky-run")["stage"] == "done", 400)
+        calls = (flaky.parent / "squeue.calls").read_text().splitlines()
+        self.assertTrue(2 <= len(calls) <= 16 and all("--all" in call for call in calls), calls)

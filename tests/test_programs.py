@@ -100,6 +100,21 @@ class Programs(unittest.TestCase):
                 endless.stop()
                 self.assertIn(endless.wait().move, chess.Board().legal_moves)
 
+    def test_python_chess_drives_it_as_lichess_bot_does(self):
+        options = {"Move Overhead": 100, "Threads": 4, "Hash": 512, "SyzygyPath": "./syzygy/"}
+        with chess.engine.SimpleEngine.popen_uci(str(AGOGE), cwd=self.folder, timeout=60) as engine:
+            engine.configure({**options, "UCI_ShowWDL": True})
+            clock = chess.engine.Limit(white_clock=2, black_clock=2, white_inc=0, black_inc=0)
+            board = chess.Board()
+            for turn in range(10):
+                played = engine.play(board, clock, ponder=True, info=chess.engine.INFO_ALL, game=1)
+                self.assertIn("wdl", played.info)
+                board.push(played.move)
+                # Every other reply is the one that the engine is pondering.
+                board.push(turn % 2 and played.ponder or next(iter(board.legal_moves)))
+                if board.is_game_over():
+                    break
+
     def test_python_chess_reads_games_with_their_evaluations_and_books(self):
         packed = zstandard.open(self.export("chess", "chess.pgn.zst"), "rt")
         with packed:

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import socket
 import unittest
 from urllib.parse import urlsplit
 
@@ -63,6 +64,8 @@ class Server(unittest.TestCase):
             (white, {"action": "move", "move": "x" * 5000}, 413),
             (f"{white}?after=soon", None, 400),
             (f"{white}0", None, 404),
+            ("/api/runs", {}, 405),
+            ("/api/games", None, 405),
             ("/api/games", {"run": 99, "people": ["white"]}, 404),
             ("/api/games", {"run": 0, "people": []}, 400),
             ("/api/games", {"run": 0, "people": ["white"], "level": 0}, 400),
@@ -97,6 +100,13 @@ class Server(unittest.TestCase):
         self.request(games[7]["white"], {"action": "resign"})
         self.start("spartan", ["white"])
         self.assertEqual([self.request(games[n]["white"])[0] for n in (0, 7)], [200, 404])
+
+    def test_idle_connections_make_room_when_descriptors_run_out(self):
+        self.host = urlsplit(start_server(type(self), self.folder, ["spartan-run"], 100)).netloc
+        idle = [socket.create_connection(self.host.split(":"), timeout=60) for _ in range(300)]
+        self.addCleanup(lambda: [connection.close() for connection in idle])
+        self.assertTrue(self.view(self.start("spartan", ["white"])["white"])["asked"])
+        self.assertEqual(idle[0].recv(1), b"")
 
     def transcript(self, variant, moves):
         """What each of White's seats is told, at every step of a game with these moves."""

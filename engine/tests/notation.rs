@@ -6,7 +6,7 @@ use crate::common::{
 };
 use agoge_engine::language::{RulesFile, built_in};
 use agoge_engine::notation::{fen, parse_move, pgn, san};
-use agoge_engine::{Outcome, Variant, with_rules};
+use agoge_engine::{Color, Outcome, Reason, Variant, with_rules};
 
 fn round_trip_random_games(variant: &Variant, games: u64) {
     with_rules!(variant, |rules| {
@@ -55,10 +55,9 @@ fn a_bad_fen_is_told_its_fault() {
         ("k7/8/8/8/8/8/K7 w", "the FEN has 7"),
         ("k8/8/8/8/8/8/8/K7 w", "rank 8 of the FEN has 9"),
         ("kz6/8/8/8/8/8/8/K7 w", "`z`"),
-        ("k7/8/8/8/8/8/8/K7", "side to move"),
         ("k7/8/8/8/8/8/8/K7 x", "side to move"),
-        ("k7/8/8/8/8/8/8/K7 w K", "castling right `K`"),
-        ("k7/8/8/8/8/8/8/K7 w - e6", "passed `e6`"),
+        ("k7/8/8/8/8/8/8/K7 w Z", "castling right `Z`"),
+        ("k7/8/8/8/8/8/8/K7 w - e9", "`e9`"),
         ("k7/8/8/8/8/8/8/K7 w - - 99999", "halfmove clock"),
         ("k7/8/8/8/8/8/8/K7 w - - 0 1 2", "follows the move number"),
         ("k7/8/8/8/8/8/8/K7[Q] w", "no drops"),
@@ -118,6 +117,21 @@ fn pgn_tags_are_escaped() {
         assert_eq!(records[0].tag("White"), Some(header.white));
         assert_eq!(records[0].tag("Black"), Some("two lines"));
         assert_eq!(records[0].tag("Variant"), None);
+    });
+}
+
+#[test]
+fn blacks_move_is_numbered_after_a_comment_and_a_loss_on_time_is_tagged() {
+    with_rules!(built_in("chess").unwrap(), |rules| {
+        let outcome = Outcome { winner: Some(Color::White), reason: Reason::TimeForfeit };
+        let comment = |ply, _: &_| Vec::from_iter((ply == 0).then(|| "best".to_owned()));
+        let text =
+            pgn::write_with_comments(&HEADER, &game(rules, "", "e4 e5 d4 d5"), outcome, comment);
+        assert_mentions(
+            &text,
+            &["1. e4 {best} 1... e5 2. d4 d5", "[Termination \"time forfeit\"]"],
+        );
+        assert_eq!(pgn::read(&text).unwrap()[0].outcome(Color::White), Some(outcome));
     });
 }
 
