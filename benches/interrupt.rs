@@ -35,7 +35,7 @@ const TRIALS: [Trial; 14] = [
     trial("export run --games 1000000 --nodes 10000000 --out OUT.pgn", &[2.0]),
     trial("export run --games 1000000 --nodes 1 --out OUT.parquet", &[2.0]),
     trial("check VARIANT", &[0.3]),
-    trial("perft VARIANT 9", &[0.5]),
+    trial("perft VARIANT --depth 9", &[0.5]),
     trial("serve run --port 0", &[1.0]),
     trial("play run --side black --nodes 10000000", &[2.0]),
     Trial { arguments: "engine run", input: "uci\ngo infinite\n", moments: &[2.0] },

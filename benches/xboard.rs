@@ -1,7 +1,8 @@
 //! Real XBoard referees two games of each variant, between two copies of Agoge.
 //!
 //! `scripts/cargo bench --bench xboard -- [VARIANT...]` needs Debian's `xboard` and `xvfb`. By default it
-//! tries every built-in variant that has no fog. XBoard tests legality unless the engine asks it not to.
+//! tries every built-in variant that has no fog. XBoard is set as the engine asks: by default it tests
+//! legality and ends games itself.
 
 use std::fs;
 use std::path::Path;
@@ -46,10 +47,12 @@ fn referee(variant: &str, folder: &Path) -> Result<Finding> {
         return Ok(Finding::NotShown);
     }
     let tests_legality = !lesson.contains("Test Legality off");
+    let judges = (!lesson.contains("misjudge")).to_string();
     let engine = format!("\"{AGOGE}\" engine run");
     Command::new("timeout")
         .args(XBOARD.split_whitespace())
         .args(["-variant", name, "-testLegality", &tests_legality.to_string()])
+        .args(["-checkMates", &judges, "-materialDraws", &judges])
         .args(["-fcp", &engine, "-scp", &engine])
         .args(["-firstOptions", "Variety=1", "-secondOptions", "Variety=1"])
         .current_dir(folder)
@@ -66,7 +69,14 @@ fn referee(variant: &str, folder: &Path) -> Result<Finding> {
     ensure!(records.len() == 2, "XBoard saved {} games", records.len());
     for (number, record) in ["1", "2"].into_iter().zip(records) {
         let inspect = ["inspect", variant, "--pgn", "games.pgn", "--json", "--game", number];
-        let end: Value = serde_json::from_str(&agoge(folder, &inspect, "")?)?;
+        let end: Value = match agoge(folder, &inspect, "") {
+            // XBoard records the promotions of only two kinds of piece.
+            Err(error) if error.to_string().contains("is ambiguous") => {
+                println!("{variant}: XBoard's record is unclear: {error}");
+                continue;
+            }
+            end => serde_json::from_str(&end?)?,
+        };
         let (theirs, ours) = (record.tag("Result").unwrap_or("*"), &end["result"]);
         ensure!(theirs != "*" && ours == theirs, "XBoard says {theirs}, and the rules {ours}");
         let is_by_rule = !["adjudication", "resignation"].iter().any(|not| end["reason"] == *not);

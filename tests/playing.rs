@@ -97,9 +97,12 @@ fn xboard_is_taught_a_custom_variant_and_not_its_own() {
     let said = talk("variant gardner\n");
     assert!(
         said.contains(") 5x5+0_fairy rnbqk/ppppp/5/PPPPP/RNBQK w")
-            && said.contains("piece P& fmWfcF\n"),
+            && said.contains("piece P& fmWflcFfrcF\n"),
         "{said}"
     );
+    let said =
+        talk("variant gardner\nforce\nsetboard rnbqk/ppppp/5/PPPPP/RNBQK w 0 1\nusermove a2a3\n");
+    assert!(!said.contains("Illegal") && !said.contains("telluser"), "{said}");
     let said = talk("variant shako\nforce\nusermove e2e4\nanalyze\n.\nundo\nexit\nping 1\n");
     assert!(
         !said.contains("Illegal") && said.ends_with("pong 1\n"),

@@ -56,7 +56,7 @@ fn a_bad_fen_is_told_its_fault() {
         ("k8/8/8/8/8/8/8/K7 w", "rank 8 of the FEN has 9"),
         ("kz6/8/8/8/8/8/8/K7 w", "`z`"),
         ("k7/8/8/8/8/8/8/K7 x", "side to move"),
-        ("k7/8/8/8/8/8/8/K7 w Z", "castling right `Z`"),
+        ("k7/8/8/8/8/8/8/K7 w Z", "`Z` is not a castling field"),
         ("k7/8/8/8/8/8/8/K7 w - e9", "`e9`"),
         ("k7/8/8/8/8/8/8/K7 w - - 99999", "halfmove clock"),
         ("k7/8/8/8/8/8/8/K7 w - - 0 1 2", "follows the move number"),

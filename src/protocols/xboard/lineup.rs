@@ -50,8 +50,8 @@ pub enum Parent {
     Berolina,
 }
 
-/// How far XBoard can follow a variant.
-#[derive(Clone, Copy, PartialEq)]
+/// How far XBoard can follow a variant, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     Whole,
     /// It would refuse some legal moves.
@@ -143,18 +143,58 @@ impl Lineup {
             });
             pieces.into_iter().for_each(|piece| lineup.seat(rules, piece));
         }
-        let can_pass =
-            Color::BOTH.into_iter().any(|side| def.pass[side] || def.pass_on_stalemate[side]);
-        let has_plain_blast = def.blast_immune_types.is_empty()
-            && lineup.places.0.iter().all(|places| places[KING].is_some());
-        if can_pass
+        lineup.fit = lineup.fit.max(lineup.fit_of_rules(rules));
+        lineup
+    }
+
+    /// How far XBoard can follow the rules that belong to no one piece.
+    fn fit_of_rules<B: Bitboard>(&self, rules: &Rules<B>) -> Fit {
+        let def = rules.definition();
+        let for_a_side = |test: &dyn Fn(Color) -> bool| Color::BOTH.into_iter().any(test);
+        let in_place =
+            |side: Color, place: usize| self.places[side][place].map(|kind| rules.kind(kind));
+        let has_odd_blast = !def.blast_immune_types.is_empty()
+            || for_a_side(&|side| in_place(side, KING).is_none())
+            || for_a_side(&|side| in_place(side, PAWN).is_some_and(|kind| kind.slot != Slot::PAWN));
+        // A captured piece that was promoted goes to XBoard's hand as its Pawn.
+        let has_odd_hands = def.blast_on_capture
+            || for_a_side(&|side| in_place(side, PAWN).is_none())
+                && rules.kinds_in_play().iter().any(|kind| rules.kind(kind).was_a_pawn());
+        let keeps_its_own_pawn = self.parent.zone(PAWN) > 1;
+        if for_a_side(&|side| def.pass[side] || def.pass_on_stalemate[side])
             || def.piece_demotion
             || def.drop_promoted
-            || def.blast_on_capture && !has_plain_blast
+            || def.blast_on_capture && has_odd_blast
+            || def.captures_to_hand && has_odd_hands
+            || rules.start().side_to_move() == Color::Black
         {
-            lineup.fit = Fit::None;
+            Fit::None
+        } else if keeps_its_own_pawn
+            && for_a_side(&|side| def.triple_step_region[side].on::<B>(rules.board()).any())
+            || def.piece_drops && self.parent != Parent::Bughouse && !def.captures_to_hand
+        {
+            Fit::WithoutLegality
+        } else {
+            Fit::Whole
         }
-        lineup
+    }
+
+    /// Whether XBoard could end a game with the wrong result, or before its end.
+    pub fn misjudges_endings<B: Bitboard>(&self, rules: &Rules<B>) -> bool {
+        let def = rules.definition();
+        let stalemate = match self.parent {
+            Parent::Shogi => Payoff::Loss,
+            Parent::Giveaway => Payoff::Win,
+            _ => Payoff::Draw,
+        };
+        let lacks_a_king = self.places.0.iter().any(|places| places[KING].is_none());
+        def.stalemate_value != stalemate
+            || def.checkmate_value != Payoff::Loss
+            || def.stalemate_piece_count
+            || def.material_counting.is_some()
+            || def.check_counting
+            || def.flag_region.0.iter().any(|region| region.on::<B>(rules.board()).any())
+            || self.parent != Parent::Giveaway && (lacks_a_king || def.extinction_value.is_some())
     }
 
     pub fn place_of(&self, piece: Piece) -> Option<usize> {
@@ -167,6 +207,11 @@ impl Lineup {
         let is_alone = start.pieces().filter(|&(_, other)| other == piece).count() == 1;
         if self.parent == Parent::Atomic {
             return is_alone && def.extinction_piece_types == [kind.slot];
+        }
+        if self.parent == Parent::Giveaway {
+            // It guards nothing there, and would take any other piece's castling for a forced capture.
+            let castles = start.castling_squares().squares().any(|at| start.piece(at) == piece);
+            return is_alone && castles && !def.captures_to_hand;
         }
         // XBoard takes a long step sideways for castling.
         let strides =
@@ -194,7 +239,9 @@ impl Lineup {
         if self.may_be_guarded(rules, piece) {
             return vec![KING];
         } else if promotes(rules, piece) {
-            return if self.parent == Parent::Berolina || drops_freely {
+            // XBoard's record of a Pawn's step does not say which of two made it.
+            let retreats = kind.legs.iter().any(|leg| leg.step.1 < 0);
+            return if self.parent == Parent::Berolina || drops_freely || retreats {
                 vec![LANCE]
             } else {
                 vec![PAWN, LANCE]

@@ -114,7 +114,8 @@ impl Conversation<'_, '_> {
                 self.variants[self.chosen].lines.iter().for_each(say);
             }
             "setboard" => {
-                let set = analyser.set_game(Some(rest), &[]);
+                let is_start = self.variants[self.chosen].is_echo_of_start(rest);
+                let set = analyser.set_game((!is_start).then_some(rest), &[]);
                 self.lacks_position = set.is_err();
                 set.map_err(|cause| format!("tellusererror Illegal position: {cause}"))?;
             }

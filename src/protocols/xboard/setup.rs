@@ -17,6 +17,22 @@ pub struct Introduction {
     /// XBoard's start position, where that is not the variant's.
     pub start: Option<&'static str>,
     pub spelling: Spelling,
+    /// How a FEN of the start begins, if XBoard was taught it.
+    taught_start: Option<String>,
+}
+
+impl Introduction {
+    /// Whether a FEN is XBoard's echo of the start that it was taught, which may lack the castling rights and
+    /// the hands.
+    pub fn is_echo_of_start(&self, fen: &str) -> bool {
+        self.taught_start.as_deref() == Some(board_of(fen))
+            && fen.contains(" w ")
+            && fen.ends_with(" 1")
+    }
+}
+
+fn board_of(fen: &str) -> &str {
+    fen.split([' ', '[']).next().unwrap_or_default()
 }
 
 pub fn introduce(variant: &Variant) -> Introduction {
@@ -30,6 +46,7 @@ pub fn introduce(variant: &Variant) -> Introduction {
                 names: names(variant),
                 lines: lesson(rules, &lineup),
                 start: None,
+                taught_start: Some(board_of(&rules.definition().start_fen).to_owned()),
                 spelling: Spelling::taught(rules, lineup),
             }
         }
@@ -49,6 +66,7 @@ fn as_its_own<B: Bitboard>(rules: &Rules<B>, known: Known) -> Introduction {
         names: vec![known.theirs.to_owned()],
         lines,
         start: known.start,
+        taught_start: None,
         spelling: Spelling::built_in(rules, lineup, is_unfinished),
     }
 }
@@ -118,7 +136,11 @@ fn lesson<B: Bitboard>(rules: &Rules<B>, lineup: &Lineup) -> Vec<String> {
         }
     }
     lines.extend(match lineup.fit {
-        Fit::Whole => None,
+        Fit::Whole => lineup.misjudges_endings(rules).then(|| {
+            "telluser XBoard would misjudge some endings of this variant: turn Detect Mates and \
+             Draw if Insufficient Mating Material off."
+                .to_owned()
+        }),
         Fit::WithoutLegality => Some(
             "telluser XBoard would refuse some moves of this variant: turn Test Legality off."
                 .to_owned(),

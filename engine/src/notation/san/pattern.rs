@@ -64,7 +64,7 @@ impl<'a> Pattern<'a> {
             .then(|| Self::algebraic(board, text).or_else(|| Self::shogi(board, text)))?
     }
 
-    /// `Nbd7`, `exd8=Q`, `Ng1-f3`, `Bc4xNf7` or `P@e4`.
+    /// `Nbd7`, `exd8=Q`, `Ng1-f3`, `Bc4xNf7`, `Pc5xd5-d6` or `P@e4`.
     fn algebraic(board: Board, text: &'a str) -> Option<Self> {
         let (body, ending) = text.split_at(text.rfind(|c: char| c.is_ascii_digit())? + 1);
         let suffix = match ending.as_bytes() {
@@ -81,7 +81,11 @@ impl<'a> Pattern<'a> {
         let (head, target) = body.split_at(body.rfind(|c: char| !c.is_ascii_digit())?);
         let (name, origin) = split_name(head);
         let is_drop = matches!(origin, "@" | "*");
+        // XBoard writes some moves by way of a square that they clear.
+        let is_waypoint =
+            |text: &str| board.parse_square(text.trim_end_matches(['-', 'x'])).is_some();
         let origin = match origin.split_once(['x', '-', ':', '@', '*']) {
+            Some((origin, between)) if is_waypoint(between) => origin,
             Some((origin, victim)) if split_name(victim).1.is_empty() => origin,
             _ => origin,
         };

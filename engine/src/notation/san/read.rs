@@ -2,6 +2,7 @@
 
 use super::pattern::{Pattern, Suffix, plain};
 use super::write::{moves_a_piece, name, new_letter, write};
+use crate::language::Slot;
 use crate::notation::{NotationError, quoted, refuse, xboard};
 use crate::{Bitboard, Move, MoveKind, Position, Rules};
 
@@ -153,6 +154,7 @@ impl<B: Bitboard> Reader<'_, B> {
             [] => {
                 pattern.file.is_some() && pattern.rank.is_some()
                     || kind.symbol == "p"
+                    || kind.slot == Slot::SHOGI_PAWN && kind.is_plain()
                     || rules.def.promotion_pawn_types[piece.color()].contains(&kind.slot)
             }
             _ if pattern.name == name(rules, self.position, mv) => return Some(Fit::Exact),
