@@ -6,7 +6,7 @@ use proptest::sample::select;
 /// How a piece travels along its step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gait {
-    /// Coords most this number of steps over empty squares; one step is a leap.
+    /// At most this number of steps over empty squares; one step is a leap.
     Steps(i32),
     Lame,
     Cannon,
@@ -76,7 +76,7 @@ pub enum Royalty {
     King,
     /// A `k` is royal while it is its side's only one.
     Last,
-    /// Coords least one of a side's `k`s must be unattacked.
+    /// At least one of a side's `k`s must be unattacked.
     Duple,
     None,
 }
