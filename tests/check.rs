@@ -38,7 +38,9 @@ fn the_rules_are_shown_as_read() {
         0,
         &[
             "8  l  g  k  c  c  k  w  l",
-            "h custom piece: fmFfcWimA",
+            "Spartan chess\nBy Steven Streetman",
+            "h hoplite: fmFfcWimA",
+            "K/k king: K",
             ".  o  x  o  .",
             "k (at most 2)",
             "check when all of them are attacked",
@@ -54,7 +56,7 @@ fn the_rules_are_shown_as_read() {
 #[test]
 fn sound_games_get_no_warning() {
     let names = "chess spartan shatranj makruk racingkings antichess minixiangqi manchu horde \
-                 losalamos fox-and-hounds shogi grand";
+                 losalamos fox-and-hounds shogi grand ataxx seirawan sittuyin joust";
     let blocked = "[g:chess]\nstartFen = rnbqkbnr/8/8/pppppppp/PPPPPPPP/8/8/RNBQKBNR w KQkq - 0 1";
     for answer in names.split(' ').map(|name| check_with("", name)).chain([check(blocked)]) {
         answer.assert(0, &["\nok\n"]);
@@ -99,6 +101,27 @@ fn pawns_with_nothing_to_become_are_noticed() {
 }
 
 #[test]
+fn a_piece_that_is_lopsided_by_accident_is_noticed() {
+    for moves in ["fhNrlbK", "frlRrlbK"] {
+        check(&format!("[g:chess]\ncustomPiece1 = n:{moves}"))
+            .assert(0, &["is lopsided", "with 1 warning"]);
+    }
+    for moves in ["rhN", "frlR", "fRrbBlbF"] {
+        check(&format!("[g:chess]\ncustomPiece1 = n:{moves}")).assert(0, &["\nok\n"]);
+    }
+}
+
+#[test]
+fn lines_that_fairy_stockfish_would_misread_are_noticed() {
+    let rules = "[g:chess]\nmustCapture = True\ndoubleStep = false \n  castling = false\n\
+                 stalemateValue = win # bold\nnMoveRule = 30 # short\ntitle = Mine #2\n";
+    check(rules).assert(
+        0,
+        &["lower case", "space at the end", "indented", "a comment", "Mine #2", "4 warnings"],
+    );
+}
+
+#[test]
 fn the_loaders_warnings_are_shown() {
     check("[g:chess]\nstartFen = r3k3/8/8/8/8/8/8/R3K3 w KQ")
         .assert(0, &["game.ini:2", "castling right `K` cannot be used"]);
@@ -132,8 +155,8 @@ fn faults_exit_with_2() {
 fn each_section_of_a_file_is_checked_on_its_own() {
     let sound = "[good:chess]\n[odd:chess]\npromotionPieceTypesWhite = -\n";
     check(sound).assert(0, &["good  ok\n", "odd   ok, with 1 warning", "warning: odd: White's"]);
-    let mixed = format!("[bad:chess]\ngating = true\n{sound}");
-    check(&mixed).assert(2, &["bad   refused", "good  ok\n", "`gating`", "1 of 3 variants"]);
+    let mixed = format!("[bad:chess]\ntwoBoards = true\n{sound}");
+    check(&mixed).assert(2, &["bad   refused", "good  ok\n", "`twoBoards`", "1 of 3 variants"]);
     check_with(&mixed, "game.ini:good").assert(0, &["knight: N"]);
 }
 

@@ -29,7 +29,7 @@ impl<'r, B: Bitboard> Openings<'r, B> {
                 let mut lengths = (1..=plies).rev().flat_map(|plies| [plies; TRIES]);
                 lengths
                     .find_map(|plies| random(rules, plies, &mut rng))
-                    .unwrap_or_else(|| Game::new(rules))
+                    .unwrap_or_else(|| Game::from_position(rules, rules.draw_start(&mut rng)))
             }
         }
     }
@@ -42,7 +42,7 @@ fn random<'r, B: Bitboard>(
     plies: usize,
     rng: &mut Rng,
 ) -> Option<Game<'r, B>> {
-    let mut game = Game::new(rules);
+    let mut game = Game::from_position(rules, rules.draw_start(rng));
     for _ in 0..plies {
         game.play(*game.legal_moves().choose(rng).filter(|_| game.outcome().is_none())?);
     }

@@ -13,12 +13,12 @@ impl<B: Bitboard> Position<B> {
         let (mut quiet, mut attacks) = (reach.leap_quiet, reach.leap_capture);
         let slides = reach.slide_quiet | reach.slide_capture;
         if slides.any() {
-            let seen = rules.lines.slide(from, slides, self.occupied());
+            let seen = rules.lines.slide(from, slides, self.blockers());
             quiet |= seen & reach.slide_quiet;
             attacks |= seen & reach.slide_capture;
         }
         if rules.info(piece).has_paths {
-            let (more_quiet, more_attacks) = self.path_scope(rules, piece, from, self.occupied());
+            let (more_quiet, more_attacks) = self.path_scope(rules, piece, from, self.blockers());
             quiet |= more_quiet;
             attacks |= more_attacks;
         }
@@ -56,7 +56,7 @@ impl<B: Bitboard> Position<B> {
             return B::EMPTY;
         }
         let (quiet, attacks) = self.scope(rules, piece, from);
-        self.en_passant & !self.occupied() & attacks & !quiet
+        self.en_passant & !self.blockers() & attacks & !quiet
     }
 
     /// Every square that a side attacks, those of its own pieces included.
@@ -75,7 +75,7 @@ impl<B: Bitboard> Position<B> {
         side: Color,
         mut visit: impl FnMut(Piece, Square, B),
     ) {
-        let (occupied, irregular) = (self.occupied(), self.of_class(side, PieceClass::Irregular));
+        let (occupied, irregular) = (self.blockers(), self.of_class(side, PieceClass::Irregular));
         let sliders = self.of_class(side, PieceClass::Slider) & !irregular;
         // Leapers, sliders and the rest get a loop each: a branch per piece would often be
         // mispredicted.
@@ -99,7 +99,7 @@ impl<B: Bitboard> Position<B> {
     /// leap or a slide. With the enemy king as target, these are Stockfish's check squares.
     #[inline(always)]
     pub fn approaches(&self, rules: &Rules<B>, target: Square) -> impl Fn(Piece) -> B {
-        let open = rules.lines.slide(target, B::ALL, self.occupied());
+        let open = rules.lines.slide(target, B::ALL, self.blockers());
         // Black's moves are White's reversed, so an enemy of the same kind on the target attacks
         // just those squares.
         #[inline(always)]
@@ -137,8 +137,37 @@ impl<B: Bitboard> Position<B> {
             || self.of_class(by, PieceClass::Irregular).squares().any(by_path)
     }
 
+    /// The squares that the piece on `from` would attack if only those in `occupied` blocked lines.
+    pub(crate) fn attacks_through(
+        &self,
+        rules: &Rules<B>,
+        piece: Piece,
+        from: Square,
+        occupied: B,
+    ) -> B {
+        let reach = rules.reach.of(piece, from);
+        reach.leap_capture
+            | rules.lines.slide(from, reach.slide_capture, occupied)
+            | self.path_scope(rules, piece, from, occupied).1
+    }
+
+    /// The pieces of `by` that would attack `target` if only the squares in `occupied` blocked lines.
+    pub(crate) fn attackers(&self, rules: &Rules<B>, target: Square, by: Color, occupied: B) -> B {
+        let candidates =
+            self.candidate_attackers(rules, target, by) | self.of_class(by, PieceClass::Irregular);
+        candidates.filter(|from| {
+            self.attacks_through(rules, self.piece(from), from, occupied).has(target)
+        })
+    }
+
+    /// The pieces that attack a side's `king`.
+    pub(crate) fn checkers(&self, rules: &Rules<B>, side: Color) -> B {
+        self.king(rules, side)
+            .map_or(B::EMPTY, |king| self.attackers(rules, king, !side, self.blockers()))
+    }
+
     pub fn is_attacked(&self, rules: &Rules<B>, target: Square, by: Color) -> bool {
-        self.attacked_through(rules, target, by, self.occupied())
+        self.attacked_through(rules, target, by, self.blockers())
     }
 
     /// The square of a side's `king`; pseudo-royal pieces do not count.
@@ -160,11 +189,29 @@ impl<B: Bitboard> Position<B> {
         square: Square,
         occupied: B,
     ) -> bool {
-        rules.def.flying_general
-            && self.king(rules, !side).is_some_and(|rival| {
-                rules.lines.straight(square).has(rival)
-                    && (rules.lines.between(square, rival) & occupied).is_empty()
-            })
+        rules.def.flying_general && self.sees_king(rules, side, square, occupied)
+    }
+
+    /// Whether an open rank or file runs from `square` to the king of the side opposing `side`.
+    pub(crate) fn sees_king(
+        &self,
+        rules: &Rules<B>,
+        side: Color,
+        square: Square,
+        occupied: B,
+    ) -> bool {
+        self.king(rules, !side).is_some_and(|rival| {
+            rules.lines.straight(square).has(rival)
+                && (rules.lines.between(square, rival) & occupied).is_empty()
+        })
+    }
+
+    /// Whether the kings face each other under `bikjangRule`. The side to move must then end that, or pass.
+    pub(crate) fn is_bikjang(&self, rules: &Rules<B>) -> bool {
+        rules.def.bikjang_rule
+            && self
+                .king(rules, self.side)
+                .is_some_and(|king| self.sees_king(rules, self.side, king, self.blockers()))
     }
 
     /// A side's pieces of the pseudo-royal types, whether or not they are the last of their type.
@@ -203,7 +250,7 @@ impl<B: Bitboard> Position<B> {
             return false;
         }
         let theirs = self.pseudo_royals(rules, !side);
-        let threatened = |square| self.is_threatened(rules, square, !side, theirs, self.occupied());
+        let threatened = |square| self.is_threatened(rules, square, !side, theirs, self.blockers());
         let all = self.pseudo_royal_candidates(rules, side);
         self.king_is_attacked(rules, side)
             || self.pseudo_royals(rules, side).squares().any(threatened)

@@ -1,4 +1,4 @@
-//! The counting rules of makruk and ASEAN chess: once the pawns are gone, mate must come in time.
+//! The counting rules of makruk, Cambodian chess and ASEAN chess: once the pawns are gone, mate must come in time.
 
 use crate::definition::{CountingRule, Slot};
 use crate::{Bitboard, Color, Piece, Position, Rules};
@@ -54,11 +54,11 @@ impl<B: Bitboard> Position<B> {
         }
         let (waiting, mover) = (self.side, !self.side);
         let is_bare = |side| self.own(side).is_single();
-        // Under makruk's rule a bare king starts counting from the number of pieces left.
+        // Except under ASEAN's rule, a bare king starts counting from the number of pieces left.
         let head_start =
-            if rule == CountingRule::Makruk { 2 * self.occupied().count() as u16 } else { 0 };
+            if rule != CountingRule::Asean { 2 * self.occupied().count() as u16 } else { 0 };
         let mut count = self.count;
-        if rule == CountingRule::Makruk
+        if rule != CountingRule::Asean
             && captured.is_some_and(|piece| rules.info(piece).is_pawn)
             && is_bare(mover)
             && let Some(limit) = self.counting_limit(rules, rule, mover)
@@ -75,7 +75,9 @@ impl<B: Bitboard> Position<B> {
 
     /// The number of plies that `side` must survive for a draw, or `None` if it may not count.
     fn counting_limit(&self, rules: &Rules<B>, rule: CountingRule, side: Color) -> Option<u16> {
-        if self.pieces().any(|(_, piece)| rules.info(piece).is_pawn) {
+        let (pieces, has_pawns) =
+            (self.own(side).count(), self.pieces().any(|(_, piece)| rules.info(piece).is_pawn));
+        if has_pawns && (rule != CountingRule::Cambodian || pieces <= 1) {
             return None;
         }
         let attackers = |slot| self.holding(self.own(!side), rules.kinds_in(&[slot])).count();
@@ -85,8 +87,12 @@ impl<B: Bitboard> Position<B> {
                 .find(|limit| attackers(limit.piece) >= limit.at_least)
                 .map(|limit| limit.moves)
         };
-        let moves = match (rule, self.own(side).count() <= 1) {
-            (CountingRule::Makruk, _) if self.own(!side).is_single() => None,
+        let moves = match (rule, pieces <= 1) {
+            (CountingRule::Makruk | CountingRule::Cambodian, _) if self.own(!side).is_single() => {
+                None
+            }
+            (CountingRule::Cambodian, false) => (pieces <= 3).then_some(63),
+            (CountingRule::Cambodian, true) => first_match(&MAKRUK_LIMITS).map(|moves| moves - 1),
             (CountingRule::Makruk, false) => Some(64),
             (CountingRule::Makruk, true) => first_match(&MAKRUK_LIMITS),
             (CountingRule::Asean, false) => None,

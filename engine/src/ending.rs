@@ -1,7 +1,18 @@
-//! The ways in which a position, taken alone, ends the game. Repetition is in `game`.
+//! The ways in which a position, taken alone, ends the game. Repetition is in `history`.
 
 use crate::definition::{MaterialCounting, Slot};
 use crate::{Bitboard, Color, KindSet, Move, MoveKind, Outcome, Payoff, Position, Reason, Rules};
+
+/// The checks by one side that count towards the n-move rule, under a `chasingRule`.
+const COUNTED_CHECKS: u8 = 10;
+const JANGGI_POINTS: [(Slot, u32); 6] = [
+    (Slot::ROOK, 13),
+    (Slot::JANGGI_CANNON, 7),
+    (Slot::HORSE, 5),
+    (Slot::JANGGI_ELEPHANT, 3),
+    (Slot::WAZIR, 3),
+    (Slot::SOLDIER, 2),
+];
 
 impl<B: Bitboard> Position<B> {
     /// How the game has ended in this position, if it has. [`Game::outcome`](crate::Game::outcome)
@@ -15,22 +26,55 @@ impl<B: Bitboard> Position<B> {
             return Some(self.mate_or_stalemate(rules));
         }
         let limit = rules.def.n_move_rule;
-        if limit > 0 && self.clock >= 2 * limit {
+        if limit > 0
+            && self.clock >= 2 * limit
+            && self.clock >= 2 * (limit + self.uncounted_checks())
+        {
             let reason = if limit == 50 { Reason::FiftyMove } else { Reason::NMove };
             return Some(self.drawn(rules, reason));
         }
         let reason = match self.count_left() {
             Some(0) => Reason::Counting,
+            _ if rules.def.sittuyin_promotion && self.can_only_promote(rules) => Reason::Stalemate,
             _ if self.occupied().count() <= 3 => self.dead_material(rules)?,
             _ => return None,
         };
         Some(Outcome { winner: None, reason })
     }
 
+    fn uncounted_checks(&self) -> u16 {
+        self.quiet_checks[Color::White]
+            .max(self.quiet_checks[Color::Black])
+            .saturating_sub(COUNTED_CHECKS)
+            .into()
+    }
+
+    /// Whether a king and a pawn, out of check, have no move but a promotion, which sittuyin never forces.
+    #[cold]
+    fn can_only_promote(&self, rules: &Rules<B>) -> bool {
+        self.own(self.side).count() == 2
+            && self.of_slot(rules, self.side, Slot::PAWN).is_single()
+            && !self.king_is_attacked(rules, self.side)
+            && self.legal_moves(rules).iter().all(|mv| mv.kind() == MoveKind::Promotion)
+    }
+
     /// A draw, unless the rules settle draws by material or by colour.
     pub(crate) fn drawn(&self, rules: &Rules<B>, reason: Reason) -> Outcome {
         let winner = rules.def.material_counting.and_then(|rule| match rule {
             MaterialCounting::DrawOdds(side) => Some(side),
+            MaterialCounting::Janggi => {
+                let points = |side| -> u32 {
+                    JANGGI_POINTS
+                        .iter()
+                        .map(|&(slot, each)| each * self.of_slot(rules, side, slot).count())
+                        .sum()
+                };
+                Some(if points(Color::White) > points(Color::Black) + 1 {
+                    Color::White
+                } else {
+                    Color::Black
+                })
+            }
             MaterialCounting::MorePieces => {
                 let everything = rules.kinds_in(&[Slot::ANY]);
                 let pieces = |side| self.holding(self.own(side), everything).count();
@@ -48,6 +92,14 @@ impl<B: Bitboard> Position<B> {
             if def.shogi_pawn_drop_mate_illegal && self.just_dropped && self.only_pawns_check(rules)
             {
                 return Outcome::new(us, Payoff::Win, Reason::PawnDropMate);
+            }
+            let checkers = self.checkers(rules, us);
+            if def.shatar_mate_rule && checkers.any() {
+                if (checkers & !self.of_slot(rules, !us, Slot::KNIGHT)).is_empty() {
+                    return Outcome::new(us, Payoff::Win, Reason::VoidMate);
+                } else if !self.is_in_shak_series(rules, us) {
+                    return Outcome::new(us, Payoff::Draw, Reason::VoidMate);
+                }
             }
             let duple = rules.royalty.duple && self.royals(us).count() > 1;
             let reason = if duple { Reason::DupleMate } else { Reason::Checkmate };
@@ -67,13 +119,9 @@ impl<B: Bitboard> Position<B> {
 
     /// Whether every piece that attacks the king of the side to move is a shogi pawn.
     fn only_pawns_check(&self, rules: &Rules<B>) -> bool {
-        self.king(rules, self.side).is_some_and(|king| {
-            self.own(!self.side).squares().all(|from| {
-                let piece = self.piece(from);
-                rules.kind(piece.kind()).slot == Slot::SHOGI_PAWN
-                    || !self.scope(rules, piece, from).1.has(king)
-            })
-        })
+        let checkers = self.checkers(rules, self.side);
+        self.king(rules, self.side).is_some()
+            && (checkers & !self.of_slot(rules, !self.side, Slot::SHOGI_PAWN)).is_empty()
     }
 
     /// The reason for a draw if neither side can ever mate. There must be at most three pieces on
@@ -103,15 +151,37 @@ impl<B: Bitboard> Position<B> {
     fn find_immediate_end(&self, rules: &Rules<B>) -> Option<Outcome> {
         let (mover, def) = (!self.side, &rules.def);
         let ending = self.king_capture(rules).or_else(|| self.extinction(rules));
-        ending.or_else(|| self.flag(rules)).or_else(|| {
+        ending.or_else(|| self.flag(rules)).or_else(|| self.castling_race(rules)).or_else(|| {
             if def.check_counting && self.checks_left[mover] == 0 {
                 Some(Outcome::new(mover, Payoff::Win, Reason::CheckCount))
-            } else if def.connect_n > 0 && self.has_row(rules, mover) {
+            } else if rules.has_connections && self.is_connected(rules, mover) {
                 Some(Outcome::new(mover, def.connect_value, Reason::Connection))
+            } else if self.passes > 0 && self.is_bikjang(rules) {
+                Some(self.drawn(rules, Reason::Bikjang))
+            } else if def.adjudicate_full_board && self.blockers() == rules.squares {
+                Some(self.drawn(rules, Reason::FullBoard))
             } else {
                 (self.passes >= 2).then(|| self.drawn(rules, Reason::DoublePass))
             }
         })
+    }
+
+    /// The ending under `castlingWins`: a side wins by such a castling, and loses with its last right to one.
+    #[inline(always)]
+    fn castling_race(&self, rules: &Rules<B>) -> Option<Outcome> {
+        if self.just_castled_to_win {
+            return Some(Outcome::new(self.side, Payoff::Loss, Reason::Castling));
+        }
+        let has_failed = |&side: &Color| {
+            let wanted = rules.def.castling_wins[side];
+            wanted != [false; 2]
+                && !wanted
+                    .into_iter()
+                    .zip(self.castling_wings(side))
+                    .any(|(wanted, held)| wanted && held)
+        };
+        let loser = [!self.side, self.side].into_iter().find(has_failed)?;
+        Some(Outcome::new(loser, Payoff::Loss, Reason::Castling))
     }
 
     /// Whether a rule has ended the game at once, whatever moves remain.
@@ -158,7 +228,7 @@ impl<B: Bitboard> Position<B> {
         let (def, region) = (&rules.def, rules.flag_region[side]);
         let arrived = self.holding(region & self.own(side), rules.flag_kinds[side]);
         let (count, needed) = (arrived.count(), u32::from(def.flag_piece_count));
-        let is_full = def.flag_piece_blocked_win && (region & !self.occupied()).is_empty();
+        let is_full = def.flag_piece_blocked_win && (region & !self.blockers()).is_empty();
         let must_be_safe =
             def.flag_piece_safe && count == needed && (!def.flag_move || side != self.side);
         count > 0
@@ -191,26 +261,8 @@ impl<B: Bitboard> Position<B> {
         king.is_some_and(|from| {
             let (quiet, attacks) = self.scope(rules, self.piece(from), from);
             let targets =
-                (quiet & !self.occupied() | attacks & self.own(!us)) & rules.flag_region[us];
+                (quiet & !self.blockers() | attacks & self.own(!us)) & rules.flag_region[us];
             targets.squares().any(|to| self.is_legal(rules, Move::new(MoveKind::Plain, from, to)))
-        })
-    }
-
-    /// Whether a side has `connectN` pieces in a row.
-    fn has_row(&self, rules: &Rules<B>, side: Color) -> bool {
-        let def = &rules.def;
-        let pieces = self.holding(self.own(side), rules.kinds_in(&def.connect_piece_types));
-        let directions = [
-            ((1, 0), def.connect_horizontal),
-            ((0, 1), def.connect_vertical),
-            ((1, 1), def.connect_diagonal),
-            ((-1, 1), def.connect_diagonal),
-        ];
-        directions.into_iter().filter(|&(_, counts)| counts).any(|(step, _)| {
-            pieces.squares().any(|first| {
-                let followers = rules.board.ray(first, step).take_while(|&at| pieces.has(at));
-                1 + followers.count() >= usize::from(def.connect_n)
-            })
         })
     }
 }

@@ -4,7 +4,7 @@
 //! and knows nothing of compiled rules. `load/` makes a [`Variant`](crate::Variant) of a file.
 
 pub use crate::definition::{
-    CountingRule, Definition, MaterialCounting, Officer, PieceDefinition, Region, RulesError,
-    Sight, Slot, betza, decode, known_keys, nearest,
+    CountingRule, Definition, Labels, MaterialCounting, Officer, PICTURES, PieceDefinition, Region,
+    RulesError, Sight, Slot, betza, decode, is_label, known_keys, nearest,
 };
 pub use crate::load::{MAX_FILE_BYTES, RulesFile, built_in, built_in_names, built_in_summary};

@@ -27,6 +27,9 @@ impl<B: Bitboard> Position<B> {
             MoveKind::Pass => self.pass(rules, mv, passes),
             _ => captured = self.move_piece(rules, mv),
         }
+        if rules.has_side_effects {
+            self.apply_side_effects(rules, mv);
+        }
         self.side = !us;
         self.ply = self.ply.saturating_add(1);
         if rules.def.check_counting && self.king_is_attacked(rules, !us) {
@@ -41,7 +44,8 @@ impl<B: Bitboard> Position<B> {
     fn move_piece(&mut self, rules: &Rules<B>, mv: Move) -> Option<Piece> {
         let (from, to) = (mv.from(), mv.to());
         let target = if mv.kind() == MoveKind::EnPassant { self.en_passant_victim } else { to };
-        let captured = self.at(target);
+        // In sittuyin a pawn may promote where it stands.
+        let captured = self.at(target).filter(|_| target != from);
         if captured.is_some() {
             self.capture(rules, target);
         }
@@ -61,8 +65,8 @@ impl<B: Bitboard> Position<B> {
             }
         }
         self.revoke_castling(B::of(from) | B::of(target));
-        if captured.is_some() && rules.def.blast_on_capture {
-            self.blast(rules, to);
+        if captured.is_some() && rules.captures_destroy {
+            self.destroy(rules, piece, to);
         }
         captured
     }
@@ -106,7 +110,7 @@ impl<B: Bitboard> Position<B> {
 
     /// Removes the castling rights of the pieces on the `touched` squares.
     #[inline(always)]
-    fn revoke_castling(&mut self, touched: B) {
+    pub(crate) fn revoke_castling(&mut self, touched: B) {
         if (self.castling & touched).any() {
             self.castling &= !touched;
             self.prune_castling_rights();
@@ -123,15 +127,32 @@ impl<B: Bitboard> Position<B> {
         }
     }
 
-    /// The explosion of atomic chess: removes the piece on `centre` and its neighbours, except for
-    /// neighbouring pawns and immune types.
+    /// Removes what a capture on `centre` destroys besides its victim. A blast takes the captor and its
+    /// neighbours, except for pawns among those and for immune types. Some pieces leave walls.
     #[cold]
-    fn blast(&mut self, rules: &Rules<B>, centre: Square) {
-        let immune = rules.kinds_in(&rules.def.blast_immune_types);
-        let around = rules.lines.neighbours(centre) & self.occupied();
-        let hit = around.filter(|square| !rules.info(self.piece(square)).is_pawn) | B::of(centre);
-        let hit = hit ^ self.holding(hit, immune);
-        hit.squares().for_each(|square| self.capture(rules, square));
+    fn destroy(&mut self, rules: &Rules<B>, captor: Piece, centre: Square) {
+        let def = &rules.def;
+        let petrifies =
+            |piece: Piece| def.petrify_on_capture_types.contains(&rules.kind(piece.kind()).slot);
+        let hit = if def.blast_on_capture {
+            let around = rules.lines.neighbours(centre) & self.occupied();
+            let hit =
+                around.filter(|square| !rules.info(self.piece(square)).is_pawn) | B::of(centre);
+            hit ^ self.holding(hit, rules.kinds_in(&def.blast_immune_types))
+        } else {
+            B::from_squares(petrifies(captor).then_some(centre))
+        };
+        for square in hit.squares() {
+            let leaves_a_wall = if square == centre {
+                petrifies(self.piece(square))
+            } else {
+                def.petrify_blast_pieces
+            };
+            self.capture(rules, square);
+            if leaves_a_wall {
+                self.put_wall(square);
+            }
+        }
         self.revoke_castling(hit);
     }
 
@@ -148,7 +169,9 @@ impl<B: Bitboard> Position<B> {
     fn drop_piece(&mut self, rules: &Rules<B>, mv: Move) {
         let piece = self.mover(mv);
         let held = rules.kind(piece.kind()).turned_from.unwrap_or(piece.kind());
-        self.change_hand(self.side, held, -1);
+        if !rules.def.free_drops {
+            self.change_hand(self.side, held, -1);
+        }
         self.put_piece(rules, piece, mv.to());
         self.clock = 0;
         self.just_dropped = true;

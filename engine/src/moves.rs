@@ -27,6 +27,9 @@ const SQUARE_MASK: u32 = (1 << SQUARE_BITS) - 1;
 const TO_SHIFT: u32 = SQUARE_BITS;
 const NEW_KIND_SHIFT: u32 = TO_SHIFT + SQUARE_BITS;
 const MOVE_KIND_SHIFT: u32 = NEW_KIND_SHIFT + u8::BITS;
+/// The top bits of the new piece's byte, which say that the piece is gated in, and where.
+const GATE_AT_ORIGIN: u32 = 0x40 << NEW_KIND_SHIFT;
+const GATE_AT_TARGET: u32 = 0x80 << NEW_KIND_SHIFT;
 
 /// A move of any [`MoveKind`]. It does not record the piece that moves or the one that is taken.
 ///
@@ -47,6 +50,25 @@ impl Move {
     #[inline(always)]
     pub fn becoming(self, kind: Kind) -> Self {
         Self(self.0 | (kind.index() as u32) << NEW_KIND_SHIFT)
+    }
+
+    /// This plain move or castling, with a piece from the hand put on a square that it leaves.
+    pub fn gating(self, kind: Kind, square: Square) -> Self {
+        Self(
+            self.becoming(kind).0
+                | if square == self.from() { GATE_AT_ORIGIN } else { GATE_AT_TARGET },
+        )
+    }
+
+    /// The kind that the move brings in from the hand, and its square.
+    #[inline(always)]
+    pub fn gate(self) -> Option<(Kind, Square)> {
+        let square = match (self.kind(), self.0 & (GATE_AT_ORIGIN | GATE_AT_TARGET)) {
+            (MoveKind::Plain | MoveKind::Castling, GATE_AT_ORIGIN) => self.from(),
+            (MoveKind::Castling, GATE_AT_TARGET) => self.to(),
+            _ => return None,
+        };
+        Some((Kind::new((self.0 >> NEW_KIND_SHIFT) as usize % Kind::LIMIT), square))
     }
 
     #[inline(always)]
@@ -106,13 +128,24 @@ impl Move {
 
 /// A move as files store it, which never changes. From the lowest byte up: the low bytes of the
 /// origin and the target, the new piece's kind, the [`MoveKind`], and the squares' high bytes. The
-/// last two bytes are room for a second square, such as a wall's or a gate's, and are zero without one.
+/// last two bytes are one more than a gate's square, or zero.
 impl From<Move> for u64 {
     fn from(mv: Move) -> Self {
         let [[from, from_high], [to, to_high]] =
             [mv.from(), mv.to()].map(|square| (square.index() as u16).to_le_bytes());
-        let new_kind = mv.new_kind().map_or(0, |kind| kind.index() as u8);
-        Self::from_le_bytes([from, to, new_kind, mv.kind() as u8, from_high, to_high, 0, 0])
+        let (gated, gate) = mv.gate().unzip();
+        let new_kind = mv.new_kind().or(gated).map_or(0, |kind| kind.index() as u8);
+        let [gate, gate_high] = gate.map_or(0, |square| square.index() as u16 + 1).to_le_bytes();
+        Self::from_le_bytes([
+            from,
+            to,
+            new_kind,
+            mv.kind() as u8,
+            from_high,
+            to_high,
+            gate,
+            gate_high,
+        ])
     }
 }
 
@@ -127,6 +160,8 @@ impl TryFrom<u64> for Move {
         let mv = Self(
             from | to << TO_SHIFT | new_kind << NEW_KIND_SHIFT | (kind % 8) << MOVE_KIND_SHIFT,
         );
+        let gate = (stored >> 48).checked_sub(1).map(|index| Square::new(index as usize));
+        let mv = gate.map_or(mv, |square| mv.gating(Kind::new(new_kind as usize), square));
         // Whatever was dropped on the way in makes the two differ.
         if u64::from(mv) == stored {
             Ok(mv)

@@ -76,6 +76,16 @@ pub enum Reason {
     Adjudication,
     /// The players of a game that is read from a file agreed to a draw.
     Agreement,
+    /// A side passed while the kings faced each other, in janggi.
+    Bikjang,
+    FullBoard,
+    /// A side castled, or lost the right to, under `castlingWins`.
+    Castling,
+    PerpetualChase,
+    /// A side moved one piece there and back too often, under `moveRepetitionIllegal`.
+    MoveRepetition,
+    /// A mate that shatar's rule does not count: by a knight, or with no shak.
+    VoidMate,
 }
 
 impl Reason {
@@ -105,6 +115,12 @@ impl Reason {
             Self::TimeForfeit => "time-forfeit",
             Self::Adjudication => "adjudication",
             Self::Agreement => "agreement",
+            Self::Bikjang => "bikjang",
+            Self::FullBoard => "full-board",
+            Self::Castling => "castling",
+            Self::PerpetualChase => "perpetual-chase",
+            Self::MoveRepetition => "move-repetition",
+            Self::VoidMate => "void-mate",
         }
     }
 
@@ -134,6 +150,12 @@ impl Reason {
             Self::TimeForfeit => "time forfeit",
             Self::Adjudication => "adjudication",
             Self::Agreement => "agreement",
+            Self::Bikjang => "the facing of the kings",
+            Self::FullBoard => "a full board",
+            Self::Castling => "the race to castle",
+            Self::PerpetualChase => "the ban on perpetual chase",
+            Self::MoveRepetition => "the ban on repeating a move",
+            Self::VoidMate => "a mate that does not count",
         }
     }
 }

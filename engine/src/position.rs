@@ -1,6 +1,7 @@
 //! A position: a plain value that is copied, not unmade.
 
 use crate::counting::Count;
+use crate::definition::Slot;
 use crate::rules::{PieceClass, mix};
 use crate::{Bitboard, BySide, Color, Kind, KindSet, Move, MoveKind, Piece, Rules, Square};
 
@@ -14,6 +15,10 @@ pub struct Position<B: Bitboard> {
     hands: BySide<[u8; Kind::LETTERS]>,
     /// The Zobrist hash of the pieces on the board and in hand.
     piece_hash: u64,
+    /// The squares that no piece may enter or slide over.
+    pub(crate) walls: B,
+    /// The pieces that have not moved, where the rules have `gating`.
+    pub(crate) gates: B,
     /// The kings and rooks that may still castle.
     pub(crate) castling: B,
     /// The square of each side's castling king. Meaningful only while that side has a right.
@@ -35,6 +40,12 @@ pub struct Position<B: Bitboard> {
     pub(crate) passes: u8,
     /// Whether the last move was a drop, for the ban on mate by a pawn drop.
     pub(crate) just_dropped: bool,
+    /// Whether the last move was a castling that `castlingWins` lists.
+    pub(crate) just_castled_to_win: bool,
+    /// Whether each side's king is in a series of checks that has had a shak, under shatar's rule.
+    pub(crate) has_had_shak: BySide<bool>,
+    /// The checks that each side has given since the clock was reset, under a `chasingRule`.
+    pub(crate) quiet_checks: BySide<u8>,
 }
 
 impl<B: Bitboard> Position<B> {
@@ -44,6 +55,8 @@ impl<B: Bitboard> Position<B> {
             mailbox: B::EMPTY_MAILBOX,
             hands: BySide::default(),
             piece_hash: 0,
+            walls: B::EMPTY,
+            gates: B::EMPTY,
             castling: B::EMPTY,
             castling_king: BySide::default(),
             en_passant: B::EMPTY,
@@ -55,6 +68,9 @@ impl<B: Bitboard> Position<B> {
             count: None,
             passes: 0,
             just_dropped: false,
+            just_castled_to_win: false,
+            has_had_shak: BySide::default(),
+            quiet_checks: BySide::default(),
         }
     }
 
@@ -76,15 +92,39 @@ impl<B: Bitboard> Position<B> {
         self.at(square).unwrap_or(Piece::new(Color::White, Kind::new(0)))
     }
 
+    /// What a square holds, as FEN writes it: a piece, or `*` for a wall.
+    pub fn symbol(&self, rules: &Rules<B>, square: Square) -> Option<String> {
+        let wall = || self.walls.has(square).then(|| "*".to_owned());
+        self.at(square).map(|piece| rules.symbol(piece)).or_else(wall)
+    }
+
     /// The squares of a side's pieces.
     #[inline(always)]
     pub fn own(&self, side: Color) -> B {
         self.boards[side.index()]
     }
 
+    /// The squares of all the pieces.
     #[inline(always)]
     pub fn occupied(&self) -> B {
         self.boards[0] | self.boards[1]
+    }
+
+    /// The squares of all the pieces and the walls.
+    #[inline(always)]
+    pub fn blockers(&self) -> B {
+        self.occupied() | self.walls
+    }
+
+    #[inline(always)]
+    pub fn walls(&self) -> B {
+        self.walls
+    }
+
+    /// The pieces that have not moved, where the rules have `gating`.
+    #[inline(always)]
+    pub fn gates(&self) -> B {
+        self.gates
     }
 
     #[inline(always)]
@@ -107,6 +147,16 @@ impl<B: Bitboard> Position<B> {
     #[inline(always)]
     pub fn holding(&self, among: B, kinds: KindSet) -> B {
         among.filter(|square| kinds.has(self.piece(square).kind()))
+    }
+
+    /// The squares of a side's pieces that have this piece key.
+    pub(crate) fn of_slot(&self, rules: &Rules<B>, side: Color, slot: Slot) -> B {
+        self.own(side).filter(|square| self.slot_at(rules, square) == slot)
+    }
+
+    /// The piece key of the piece on a square that is known to be occupied.
+    pub(crate) fn slot_at(&self, rules: &Rules<B>, square: Square) -> Slot {
+        rules.kind(self.piece(square).kind()).slot
     }
 
     /// The kinds in a side's hand, each with its count.
@@ -167,21 +217,24 @@ impl<B: Bitboard> Position<B> {
         self.checks_left[side]
     }
 
-    /// The Zobrist hash. It covers the pieces, the side to move, castling, en passant and check
+    /// The Zobrist hash. It covers the pieces and walls, the side to move, castling, gates, en passant and check
     /// counts, and leaves out the clocks.
     #[inline(always)]
     pub fn key(&self) -> u64 {
-        self.key_with(self.en_passant.fold())
+        let gates = if self.gates.any() { mix(self.gates.fold()) } else { 0 };
+        self.key_with(self.en_passant.fold()) ^ gates
     }
 
-    /// A hash that covers what [`Position::key`] does, and also the passes just made and whether
-    /// the last move was a drop, since those can decide the game.
+    /// A hash that covers what [`Position::key`] does, and also what is remembered of the last
+    /// moves, since that can decide the game.
     pub fn exact_key(&self) -> u64 {
-        self.key() ^ mix(2 * u64::from(self.passes) + u64::from(self.just_dropped))
+        let [white, black] = self.has_had_shak.0.map(u64::from);
+        let rare = u64::from(self.just_castled_to_win) << 16 | white << 17 | black << 18;
+        self.key() ^ mix(2 * u64::from(self.passes) + u64::from(self.just_dropped) + rare)
     }
 
     /// The hash by which repetitions are found. Like Fairy-Stockfish's, it covers only the files of
-    /// the en passant squares, so two squares on one file cancel.
+    /// the en passant squares, so two squares on one file cancel, and it leaves out the gates.
     #[inline(always)]
     pub(crate) fn repetition_key(&self, rules: &Rules<B>) -> u64 {
         let files = self.en_passant.squares().map(|square| 1 << rules.board.file(square));
@@ -234,6 +287,12 @@ impl<B: Bitboard> Position<B> {
         self.toggle(rules, piece, square);
         self.mailbox.as_mut()[square.index() % B::CAPACITY] = None;
         piece
+    }
+
+    /// Puts up a wall on an empty square.
+    pub(crate) fn put_wall(&mut self, square: Square) {
+        self.walls |= B::of(square);
+        self.piece_hash ^= mix(2 << 24 | square.index() as u64);
     }
 
     pub(crate) fn change_hand(&mut self, side: Color, kind: Kind, change: i8) {

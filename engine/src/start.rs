@@ -7,7 +7,12 @@ impl<B: Bitboard> Rules<B> {
     /// The start position with the other side to move. `None` if that is only the same game
     /// mirrored, or is illegal or already over.
     pub fn swapped_start(&self) -> Option<Position<B>> {
-        self.playable(self.start().with_turn_skipped()).filter(|_| !self.start_is_symmetric())
+        self.swapped(self.start)
+    }
+
+    /// [`Rules::swapped_start`] for any of the arrays.
+    pub fn swapped(&self, start: Position<B>) -> Option<Position<B>> {
+        (!self.start_is_symmetric()).then(|| self.playable(start.with_turn_skipped()))?
     }
 
     /// `start` without the pieces on the `given` squares. `None` if that is illegal or already
@@ -17,6 +22,7 @@ impl<B: Bitboard> Rules<B> {
             start.remove_piece(self, square);
         }
         (start.castling, start.en_passant) = (start.castling & !given, B::EMPTY);
+        start.gates &= !given;
         start.prune_castling_rights();
         self.playable(start)
     }
@@ -32,22 +38,27 @@ impl<B: Bitboard> Rules<B> {
         })
     }
 
-    fn playable(&self, position: Position<B>) -> Option<Position<B>> {
+    pub(crate) fn playable(&self, position: Position<B>) -> Option<Position<B>> {
         let checked = fen::parse(self, &fen::write(self, &position)).ok();
         checked.filter(|position| position.outcome(self).is_none())
+    }
+
+    /// Whether turning the board this way puts each piece, with its rights, on one like it of the enemy's.
+    pub(crate) fn arrays_match(&self, way: Orientation) -> bool {
+        let start = self.start();
+        start.pieces().all(|(square, piece)| {
+            let counterpart = way.apply(self.board, square);
+            start.at(counterpart) == Some(Piece::new(!piece.color(), piece.kind()))
+                && [start.castling, start.gates]
+                    .iter()
+                    .all(|set| set.has(counterpart) == set.has(square))
+        })
     }
 
     /// Whether both sides have the same rules and the same array, so that only the move differs.
     pub fn start_is_symmetric(&self) -> bool {
         let start = self.start();
-        let mirrored = |way: Orientation| {
-            start.pieces().all(|(square, piece)| {
-                let counterpart = way.apply(self.board, square);
-                start.at(counterpart) == Some(Piece::new(!piece.color(), piece.kind()))
-                    && start.castling.has(counterpart) == start.castling.has(square)
-            })
-        };
-        self.symmetries().any(|way| mirrored(way) && self.commands_match(way))
+        self.symmetries().any(|way| self.arrays_match(way) && self.commands_match(way))
             && start.hand(Color::White).eq(start.hand(Color::Black))
             && start.checks_left(Color::White) == start.checks_left(Color::Black)
             && start.en_passant.is_empty()

@@ -47,8 +47,9 @@ impl Variant {
         self.definition().hash()
     }
 
-    /// The rules as one section that needs no parent.
+    /// The rules and the labels as one section that needs no parent.
     pub fn to_ini(&self) -> String {
-        format!("[{}]\n{}", self.name, self.definition().canonical())
+        let def = self.definition();
+        format!("[{}]\n{}{}", self.name, def.canonical(), def.label_lines())
     }
 }

@@ -441,3 +441,84 @@ fn a_makruk_count_starts_afresh_for_a_bare_king() {
         }
     });
 }
+
+#[test]
+fn perpetual_chase() {
+    // The chariot attacks a cannon with every move, which matters unless that has a guard.
+    let (bare, guarded) = ("3k5/9/9/c8/9/9/9/9/1R7/4K4 w", "3k5/9/9/c7r/9/9/9/9/1R7/4K4 w");
+    let hunt = "Ra2 Cb7 Rb2 Ca7 Ra2 Cb7 Rb2 Ca7";
+    assert_endings(
+        "xiangqi",
+        &[
+            ("", bare, hunt, black(PerpetualChase)),
+            ("", guarded, hunt, draw(Repetition)),
+            ("chasingRule = none", bare, hunt, draw(Repetition)),
+        ],
+    );
+}
+
+#[test]
+fn janggi() {
+    let (facing, apart) = ("r8/4k4/9/9/9/9/9/9/3K5/R8 w", "r8/4k4/9/9/9/9/9/9/3K5/1R7 w");
+    assert_endings(
+        "janggi",
+        &[
+            ("", facing, "Ke2 --", black(Bikjang)),
+            ("materialCounting = none", facing, "Ke2 --", draw(Bikjang)),
+            ("", "r8/4k4/9/9/9/9/P8/9/3K5/R8 w", "Ke2 --", white(Bikjang)),
+            ("", facing, "Ke2 Kf9", GOES_ON),
+        ],
+    );
+    let shuttle = "Kd1 Ra9 Rc1 Ra8 Rb1 Ra7 Rc1 Ra6 Rb1 Ra5 Rc1";
+    assert_endings("janggimodern", &[("", apart, shuttle, black(MoveRepetition))]);
+}
+
+#[test]
+fn shatar() {
+    assert_endings(
+        "shatar",
+        &[
+            ("", "6k1/5ppp/8/8/8/8/8/R5K1 w", "Ra8", white(Checkmate)),
+            ("", "6rk/6pp/8/6N1/8/8/8/6K1 w", "Nf7", black(VoidMate)),
+            ("", "6bk/7p/8/8/8/8/8/2B3K1 w", "Bb2", draw(VoidMate)),
+        ],
+    );
+}
+
+#[test]
+fn castling_wins() {
+    let start = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq";
+    assert_endings(
+        "chess",
+        &[
+            ("castlingWins = Q", start, "O-O-O", white(Castling)),
+            ("castlingWins = Q", start, "O-O", black(Castling)),
+            ("castlingWins = KQ", start, "Ra2", GOES_ON),
+            ("castlingWins = Qq", start, "Rxa8", black(Castling)),
+        ],
+    );
+}
+
+#[test]
+fn patterns_and_a_full_board() {
+    let rules = |keys: &str| {
+        format!(
+            "maxRank = 3\nmaxFile = 4\nenclosingDrop = none\nflipEnclosedPieces = none\nstartFen = 4/4/4 w\n{keys}"
+        )
+    };
+    let chain =
+        rules("connectRegion1White = a1\nconnectRegion2White = a3\nconnectDiagonal = false");
+    assert_endings(
+        "ataxx",
+        &[
+            (&rules("connectNxN = 2"), "4/PP2/P3 w", "P@b1", white(Connection)),
+            (&rules("connectNxN = 2"), "4/PP2/P3 w", "P@c1", GOES_ON),
+            (&rules("collinearN = 3"), "4/4/Pp1P w", "P@c1", white(Connection)),
+            (&rules("connectN = 3"), "4/4/Pp1P w", "P@c1", GOES_ON),
+            // This chain must turn back on itself, which Fairy-Stockfish overlooks.
+            (&chain, "PP2/4/PP2 w", "P@b2", white(Connection)),
+            (&chain, "PP2/4/PP2 w", "P@c2", GOES_ON),
+            (&rules(""), "pppp/PPPP/PPP1 w", "P@d1", white(FullBoard)),
+        ],
+    );
+}

@@ -112,15 +112,18 @@ fn only_the_last_king_ends_the_game_and_bare_kings_play_on() {
 }
 
 #[test]
-fn any_variant_without_drops_takes_a_fog_and_its_fatal_moves_are_those_that_trying_finds() {
+fn a_variant_takes_a_fog_or_says_why_not_and_its_fatal_moves_are_those_that_trying_finds() {
     let mut rng = seeded(1);
     for (name, sight) in built_in_names().zip(["fog", "dark"].iter().cycle()) {
         let text = format!("[x:{name}]\nsight = {sight}");
         let loaded = try_load(&text);
-        if built_in(name).unwrap().definition().piece_drops {
-            assert!(loaded.err().unwrap().to_string().contains("pieceDrops"), "{name}");
+        let has_drops = built_in(name).unwrap().definition().piece_drops;
+        if let Err(error) = &loaded {
+            let cause = if has_drops { "pieceDrops" } else { "a fog does not combine with" };
+            assert!(error.to_string().contains(cause), "{name}: {error}");
             continue;
         }
+        assert!(!has_drops, "{name}");
         with_rules!(loaded.unwrap(), |rules| {
             let mut game = Game::new(rules);
             while game.outcome().is_none() && game.moves().len() < 80 {

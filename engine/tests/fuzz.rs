@@ -18,7 +18,8 @@ const HANG: Duration = Duration::from_secs(10);
 const FRAGMENTS: &str = "0 1 9 10 255 65536 99999999999 - + * / [ ] : = ~ @ # ; { } ( ) \" \\ \
                          k K p P q x w b e4 a10 l1 \u{e9} \u{feff} \u{1f600} \0";
 const VALUES: &str = "true true true true false win loss draw none 0 1 2 3 8 a h - * p k q n pk \
-                      nr *1 *4 *8 e* d4 p:q n:r q:1 k:KN p:fWifD x:gQ makruk unweighted";
+                      nr *1 *4 *8 e* d4 p:q n:r q:1 k:KN p:fWifD x:gQ makruk unweighted \
+                      cambodian janggi axf past reversi ataxx anyside K";
 
 fn pick<'a>(words: &'a str, rng: &mut Random) -> &'a str {
     words.split(' ').collect::<Vec<_>>().choose(rng).unwrap()
@@ -73,7 +74,8 @@ fn load_and_play(_: u64, bytes: &[u8], rng: &mut Random) -> bool {
 }
 
 fn samples() -> Vec<Variant> {
-    let names = "chess spartan berolina 3check atomic crazyhouse kyotoshogi makruk grand shogi";
+    let names = "chess spartan berolina 3check atomic crazyhouse kyotoshogi makruk grand shogi \
+ seirawan fischerandom petrified";
     names.split(' ').map(|name| built_in(name).unwrap()).collect()
 }
 

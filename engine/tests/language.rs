@@ -1,8 +1,9 @@
 //! The rule language: what authors write, what editors save, and what they are told.
 
 use crate::common::{assert_mentions, assert_reloads, catalogue, error, game, legal, load};
+use agoge_engine::describe::describe;
 use agoge_engine::language::{MAX_FILE_BYTES, RulesFile, Slot, built_in, known_keys};
-use agoge_engine::{Color, with_rules};
+use agoge_engine::{Color, Variant, with_rules};
 
 fn moves_from(rules: &str, start: &str, square: &str) -> Vec<String> {
     let mut moves = with_rules!(load(rules), |rules| legal(&game(rules, start, "")));
@@ -90,11 +91,12 @@ fn files_read_alike_however_they_were_saved() {
 
 #[test]
 fn all_faults_come_at_once_with_their_lines() {
-    let message =
-        error("[g:chess]\ndoubelStep = false\nmaxRank = 11\ngating = true\ncustomPiece1 = x:Y\n");
+    let message = error(
+        "[g:chess]\ndoubelStep = false\nmaxRank = 11\ntwoBoards = true\ncustomPiece1 = x:Y\n",
+    );
     assert_mentions(&message, &["game.ini:2", "did you mean `doubleStep`?"]);
     assert_mentions(&message, &["game.ini:3", "from 1 to 10"]);
-    assert_mentions(&message, &["game.ini:4", "`gating` is not supported"]);
+    assert_mentions(&message, &["game.ini:4", "`twoBoards` is not supported"]);
     assert_mentions(&message, &["game.ini:5", "`Y` is none of"]);
 }
 
@@ -120,6 +122,11 @@ fn keys_that_make_no_game_together_are_refused() {
         ("mustDrop = true\nmustCapture = true\npieceDrops = true", "mustCapture"),
         ("promotionPieceTypes = k", "second `king`"),
         ("checkCounting = true\nchecking = false", "cannot be counted"),
+        ("seirawanGating = true", "needs `gating = true`"),
+        ("sight = fog\nchess960 = true", "does not combine with chess960"),
+        ("shuffle = kr", "set `chess960 = true`"),
+        ("flipEnclosedPieces = ataxx", "does not combine with a `king`"),
+        ("wallingRule = duck", "except as `past`"),
     ];
     for (keys, cause) in cases {
         assert_mentions(&error(format!("[g:chess]\n{keys}")), &["game.ini:2", cause]);
@@ -128,7 +135,42 @@ fn keys_that_make_no_game_together_are_refused() {
 
 #[test]
 fn an_unsupported_rule_may_be_switched_off() {
-    assert_eq!(load("[g:chess]\ngating = false").hash(), built_in("chess").unwrap().hash());
+    assert_eq!(load("[g:chess]\ntwoBoards = false").hash(), built_in("chess").unwrap().hash());
+}
+
+#[test]
+fn a_key_is_suggested_only_when_it_is_close() {
+    assert!(!error("[g:chess]\ninspiration = 1").contains("did you mean"));
+}
+
+#[test]
+fn labels_name_the_pieces_and_leave_the_hash_alone() {
+    let rules = "[g:chess]\ncustomPiece1 = b:NN\ncustomPiece2 = q:WDH\ncustomPiece3 = r:KAD\n";
+    let labels = "title = \"Mine\" #2; again\npieceNames = n:royal horse, q:Ægir r:rook's mate\npiecePictures = q:Amazon";
+    let (plain, labelled) = (load(rules), load(format!("{rules}{labels}")));
+    assert_eq!(plain.hash(), labelled.hash());
+    assert_eq!(load(labelled.to_ini()).definition().labels, labelled.definition().labels);
+    assert_eq!(labelled.definition().labels.title, "\"Mine\" #2; again");
+    let names = |variant: &Variant| -> Vec<String> {
+        with_rules!(variant, |rules| describe(rules))
+            .pieces
+            .into_iter()
+            .map(|piece| piece.name)
+            .collect()
+    };
+    assert_eq!(
+        names(&plain),
+        ["nightrider", "king", "knight", "pawn", "custom piece", "custom piece"]
+    );
+    assert_eq!(
+        names(&labelled),
+        ["nightrider", "king", "royal horse", "pawn", "Ægir", "rook's mate"]
+    );
+    let child = load("[g:spartan]\ncustomPiece3 = c:WA");
+    assert!(child.definition().labels.author.is_empty());
+    assert!(["hoplite", "phoenix"].iter().all(|name| names(&child).contains(&name.to_string())));
+    assert_mentions(&error("[g:chess]\npieceNames = n:<b>"), &["game.ini:2", "is not a name"]);
+    assert_mentions(&error("[g:chess]\npiecePictures = n:pony"), &["game.ini:2", "knight"]);
 }
 
 #[test]

@@ -12,3 +12,4 @@ mod notation;
 mod officers;
 mod reference;
 mod sessions;
+mod unusual;

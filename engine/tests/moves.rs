@@ -82,6 +82,20 @@ fn a_move_on_a_small_board_is_stored_as_format_1_always_had_it() {
 }
 
 #[test]
+fn a_stored_move_keeps_its_gate() {
+    let (king, rook, hawk) = (Square::new(4), Square::new(7), Kind::new(2));
+    let castling = Move::new(MoveKind::Castling, king, rook);
+    assert_eq!(u64::from(castling.gating(hawk, rook)), 0x0008_0000_0402_0704);
+    for (mv, gate) in
+        [(castling, king), (castling, rook), (Move::new(MoveKind::Plain, rook, king), rook)]
+    {
+        let gating = mv.gating(hawk, gate);
+        assert_eq!((gating.gate(), gating.new_kind()), (Some((hawk, gate)), None));
+        assert_eq!(Move::try_from(u64::from(gating)), Ok(gating));
+    }
+}
+
+#[test]
 fn a_stored_move_with_a_second_square_or_of_an_unknown_kind_is_refused() {
     let plain = u64::from(Move::new(MoveKind::Plain, Square::new(12), Square::new(28)));
     for (what, bits) in [

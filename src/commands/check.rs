@@ -1,5 +1,6 @@
 //! `agoge check`: validates rules, and shows how they were read.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use agoge_engine::describe::describe;
@@ -23,7 +24,11 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     match input::rules_file(&args.variant)? {
         Some((file, None)) if file.names().count() > 1 => briefly(&file, &args.variant),
-        Some((file, name)) => in_full(&file.variant(name)?),
+        Some((file, name)) => {
+            let mut variant = file.variant(name)?;
+            variant.warnings.extend(file.misreadings(&variant.name));
+            in_full(&variant)
+        }
         None => in_full(&input::variant(&args.variant)?),
     }
 }
@@ -48,7 +53,7 @@ fn in_full(variant: &Variant) -> Result<()> {
 
 fn briefly(file: &RulesFile, path: &str) -> Result<()> {
     let width = file.names().map(|name| name.chars().count()).max().unwrap_or(0);
-    let mut faults: Vec<String> = Vec::new();
+    let (mut faults, mut seen) = (Vec::new(), HashSet::new());
     let mut refused = 0;
     for name in file.names() {
         let (messages, is_playable) = match file.variant(Some(name)) {
@@ -60,7 +65,7 @@ fn briefly(file: &RulesFile, path: &str) -> Result<()> {
         say!("{name:width$}  {status}");
         // A parent's fault comes up again with each child.
         for message in messages {
-            if !faults.contains(&message) {
+            if seen.insert(message.clone()) {
                 faults.push(message);
             }
         }

@@ -92,7 +92,10 @@ fn play<B: Bitboard>(
     rules: &Rules<B>,
     run: Option<&Run>,
 ) -> Result<()> {
-    let start = input::position(rules, args.fen.as_deref())?;
+    let start = match &args.fen {
+        Some(fen) => input::position(rules, Some(fen))?,
+        None => *Game::from_seed(rules, args.machine.seed).start(),
+    };
     if let Some(piece) = run.and(rules.stranger(&start)) {
         let (symbol, side) = (rules.symbol(piece), piece.color());
         refuse!("bad FEN: the net cannot judge `{symbol}`, a piece that {side} never has");

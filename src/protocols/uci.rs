@@ -247,7 +247,7 @@ impl Conversation<'_, '_> {
 fn pocket<B: Bitboard>(rules: &Rules<B>) -> usize {
     let can_be_held = |&kind: &Kind| rules.kind(kind).is_plain() && !rules.is_royal(kind);
     let held = rules.kinds_in_play().iter().filter(can_be_held).count();
-    if rules.definition().piece_drops { held } else { 0 }
+    if rules.definition().uses_hands() { held } else { 0 }
 }
 
 fn read_go(words: &[&str], mover: Color, overhead: Duration, mut limits: Limits) -> Limits {

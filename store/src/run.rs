@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use agoge_arena::NetId;
-use agoge_engine::language::{RulesFile, decode};
+use agoge_engine::language::{Labels, RulesFile, decode};
 use agoge_engine::{Bitboard, Rules, Variant};
 use agoge_net::residual::Accelerator;
 use agoge_net::{Net, StoredNet};
@@ -101,7 +101,7 @@ impl Run {
         if format > FORMAT {
             return Err(RunError::newer(&rules_path, format));
         }
-        let variant = RulesFile::new(&rules_path.to_string_lossy(), &bytes)
+        let mut variant = RulesFile::new(&rules_path.to_string_lossy(), &bytes)
             .and_then(|file| file.variant(None))
             .map_err(|error| RunError::damaged(&rules_path, format!("\n{error}")))?;
         if variant.hash() != hash {
@@ -109,6 +109,7 @@ impl Run {
                 "the rules have been changed. Give changed rules a file and a run of their own";
             return Err(RunError::damaged(&rules_path, cause));
         }
+        variant.label_as_built_in();
         Ok(Self { source, path: path.to_owned(), variant, hash })
     }
 
@@ -141,11 +142,17 @@ impl Run {
             .ok_or_else(|| refuse("it must be in the `nets` folder of its run, under its own name"))
     }
 
-    /// Opens the run of these rules at `path`, or begins one if the directory is absent or empty.
+    /// Opens the run of these rules at `path`, or begins one if the directory is absent or empty. The
+    /// run takes on any new labels.
     pub fn open_or_create(path: &Path, variant: Variant) -> Result<(Self, RunLock), RunError> {
         if !is_vacant(path) {
-            let run = Self::open_for(path, &variant)?;
+            let mut run = Self::open_for(path, &variant)?;
             let lock = run.lock()?;
+            let labels = &variant.definition().labels;
+            if *labels != Labels::default() && *labels != run.variant.definition().labels {
+                run.variant = Variant { name: run.variant.name, ..variant };
+                run.write_stamped(RULES_FILE, &run.variant.to_ini())?;
+            }
             return Ok((run, lock));
         }
         fs::create_dir_all(path).map_err(|error| {

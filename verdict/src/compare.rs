@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use agoge_arena::statistics::{Estimate, Z};
+use agoge_engine::language::is_label;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
@@ -67,7 +68,9 @@ pub fn rule_differences(verdicts: &[Digest]) -> Option<Vec<RuleDifference<'_>>> 
 
 /// The values of a rules text by their keys. The text is canonical, so equal rules are spelled alike.
 fn settings(rules: &str) -> BTreeMap<&str, &str> {
-    let lines = rules.lines().filter(|line| !line.starts_with('['));
+    let is_a_rule =
+        |line: &&str| !line.starts_with('[') && !line.split(' ').next().is_some_and(is_label);
+    let lines = rules.lines().filter(is_a_rule);
     let pairs = lines.filter_map(|line| line.split_once('='));
     pairs.map(|(key, value)| (key.trim(), value.trim())).collect()
 }

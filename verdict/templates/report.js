@@ -35,7 +35,7 @@ function layOut(board, files, ranks) {
  * @returns {HTMLElement[]}
  */
 function drawPiece(symbol) {
-  if (!symbol) return [];
+  if (!symbol || symbol === "*") return [];
   const disc = document.createElement("b");
   disc.textContent = symbol.replace("~", "").toUpperCase();
   disc.classList.toggle("black", symbol !== symbol.toUpperCase());
@@ -60,6 +60,7 @@ function setUp(replay) {
     const pieces = new Map(frames.slice(0, ply + 1).flatMap((f) => f.changes));
     squares.forEach((square, place) => {
       square.replaceChildren(...drawPiece(pieces.get(place) ?? ""));
+      square.classList.toggle("wall", pieces.get(place) === "*");
       square.classList.toggle("marked", frames[ply].marked.includes(place));
     });
     hands.textContent = frames[ply].hands;

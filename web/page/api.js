@@ -37,6 +37,7 @@
  * @property {Frame} start
  * @property {Seat[]} seats
  * @property {Record<string, {figure: string, name: string}>} figures
+ * @property {string[]} introduction The title, the author and the description.
  * @property {PieceGuide[]} pieces
  * @property {string[]} rules
  */

@@ -10,6 +10,7 @@ import { isWhite, nameOf, piece } from "./pieces.js";
 /** @typedef {import("./api.js").Run} Run */
 /** @typedef {number | string} Origin A square, or the symbol of a piece in hand. */
 
+const WALL = "*";
 const DRAG_PIXELS = 5;
 const BEARINGS = [
   "north",
@@ -96,17 +97,19 @@ export class Board {
     });
   }
 
-  /** @param {number} square @param {string} symbol @param {number} place The cell's index from the top left. */
-  #paintSquare(square, symbol, place) {
+  /** @param {number} square @param {string} held @param {number} place The cell's index from the top left. */
+  #paintSquare(square, held, place) {
+    const symbol = held === WALL ? "" : held;
     const [run, frame] = [this.#run, this.#frame];
     const [file, rank] = [square % run.files, Math.floor(square / run.files)];
     const letter = String.fromCharCode(97 + file);
     const cell = this.#cells[place];
     fill(cell, symbol && piece(run, symbol));
     Object.assign(cell.dataset, { origin: square, name: letter + (rank + 1), symbol });
-    cell.title = symbol && nameOf(run, symbol);
+    cell.title = held === WALL ? "wall" : symbol && nameOf(run, symbol);
     const states = {
       dark: (file + rank) % 2 === 0,
+      wall: held === WALL,
       fogged: frame.hidden?.includes(square),
       moved: frame.moved?.includes(square),
       checked: frame.checked?.includes(square),
@@ -197,7 +200,8 @@ export class Board {
       carried.remove();
       this.element.classList.remove("dragging");
       const target = this.#originAt(document.elementFromPoint(clientX, clientY))?.origin ?? null;
-      if (type === "pointerup" && this.#pick(target)) return;
+      // A move to the piece's own square takes a second touch.
+      if (type === "pointerup" && target !== touched.origin && this.#pick(target)) return;
       if (wasSelected || target !== touched.origin) this.#selected = null;
       this.#paint();
     };

@@ -131,6 +131,7 @@ export function offerGame(page, run, signal) {
     "form",
     "card side",
     make("h1", {}, run.name),
+    ...run.introduction.map((line) => make("p", {}, line)),
     facts(run),
     make("label", {}, "You play", mine),
     make("div", "seats", ...others.map(({ row }) => row)),

@@ -1,9 +1,9 @@
-//! Chooses the drawing in `web/page/pieces.svg` that shows a piece, by how the piece moves.
+//! Chooses the drawing in `web/page/pieces.svg` that shows a piece: its author's choice, or one that fits its moves.
 
 use std::collections::BTreeMap;
 
 use agoge_engine::fog::piece_name;
-use agoge_engine::language::betza::{self, Leg};
+use agoge_engine::language::PICTURES;
 use agoge_engine::{Bitboard, Color, Kind, Piece, Rules};
 use serde::Serialize;
 
@@ -49,19 +49,15 @@ pub struct Figure {
     name: String,
 }
 
-fn sorted(mut legs: Vec<Leg>) -> Vec<Leg> {
-    legs.sort();
-    legs
-}
-
 /// The figure of every kind in play, by the FEN symbol of Black's piece.
 pub fn all<B: Bitboard>(rules: &Rules<B>) -> BTreeMap<String, Figure> {
     let mut letter_of_figure = BTreeMap::new();
     let figure_of = |kind: Kind| {
         let info = rules.kind(kind);
-        let legs = sorted(info.legs.clone());
-        let fits =
-            |drawing: &&Drawing| betza::parse(drawing.betza).is_ok_and(|own| sorted(own) == legs);
+        let fits = |drawing: &&Drawing| info.moves_as(drawing.betza);
+        let chosen = rules.definition().labels.pictures.get(&info.slot);
+        let chosen =
+            PICTURES.into_iter().find(|picture| chosen.is_some_and(|name| name == picture));
         let figure = match FIGURES.iter().find(fits).map(|drawing| drawing.id) {
             Some("commoner") if rules.is_royal(kind) || info.letter == 'k' => "king",
             Some(figure) if info.turned_from.is_none() => figure,
@@ -73,12 +69,8 @@ pub fn all<B: Bitboard>(rules: &Rules<B>) -> BTreeMap<String, Figure> {
         } else {
             GENERIC
         };
-        let is_named_so = figure != GENERIC && figure.starts_with(info.letter);
-        let name = match is_named_so {
-            true => figure.to_owned(),
-            false => piece_name(rules, Piece::new(Color::Black, kind)),
-        };
-        (info.symbol.clone(), Figure { figure, name })
+        let name = piece_name(rules, Piece::new(Color::Black, kind));
+        (info.symbol.clone(), Figure { figure: chosen.unwrap_or(figure), name })
     };
     rules.kinds_in_play().iter().map(figure_of).collect()
 }
@@ -92,7 +84,8 @@ mod tests {
     #[test]
     fn every_figure_is_drawn_and_every_spartan_piece_has_its_own() {
         let sprite = include_str!("../page/pieces.svg");
-        for figure in FIGURES.map(|drawing| drawing.id).into_iter().chain(["king", GENERIC]) {
+        for figure in FIGURES.map(|drawing| drawing.id).into_iter().chain(PICTURES).chain([GENERIC])
+        {
             assert!(sprite.contains(&format!("id=\"{figure}\"")), "{figure}");
         }
         let figures = with_rules!(built_in("spartan").unwrap(), |rules| all(rules));

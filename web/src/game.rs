@@ -52,7 +52,7 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
         };
         let machines = (0..).zip(&settings.people).map(machine).collect();
         Self {
-            session: session::start(Game::new(rules)),
+            session: session::start(Game::from_seed(rules, settings.seed)),
             resignation: None,
             settings,
             machines,

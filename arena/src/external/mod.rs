@@ -8,7 +8,7 @@ mod xboard;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use agoge_engine::{Bitboard, Game, notation};
+use agoge_engine::{Bitboard, Game, Move, MoveKind, notation};
 use process::Process;
 
 use crate::player::{Decision, Player, Withdrawal};
@@ -135,7 +135,14 @@ pub(crate) struct EnginePlayer<'a> {
 impl EnginePlayer<'_> {
     fn state<B: Bitboard>(&self, game: &Game<B>) -> GameState {
         let rules = game.rules();
-        let spell = |(position, mv)| notation::uci::write(rules, &position, mv);
+        let castles_in_san =
+            rules.definition().chess960 && self.engine.setup.protocol == Protocol::XBoard;
+        let spell = |(position, mv): (_, Move)| match mv.kind() {
+            MoveKind::Castling if castles_in_san => {
+                if mv.to() > mv.from() { "O-O" } else { "O-O-O" }.to_owned()
+            }
+            _ => notation::uci::write(rules, &position, mv),
+        };
         GameState {
             fen: (game.start() != rules.start()).then(|| notation::fen::write(rules, game.start())),
             start: notation::fen::write(rules, game.start()),

@@ -2,7 +2,7 @@
 
 use super::fault::{Fault, nearest};
 use super::ini::{Entry, Section};
-use super::keys::{COSMETIC, KEYS, UNSUPPORTED, UnsupportedKey, known_keys};
+use super::keys::{COSMETIC, KEYS, LABELS, UNSUPPORTED, UnsupportedKey, known_keys};
 use super::{Definition, PieceDefinition, Region, Slot, betza};
 use crate::Color;
 
@@ -32,8 +32,11 @@ pub fn apply(section: &Section, rules: &mut Definition) -> Findings {
     }
     for key in &UNSUPPORTED {
         let Some(entry) = section.entry(key.name) else { continue };
-        let fault = (!entry.value.text.eq_ignore_ascii_case(key.off)).then(|| {
-            Fault::new(&entry.key, format!("the rule `{}` is not supported", key.name))
+        let value = entry.value.text.to_ascii_lowercase();
+        let fault = (value != key.off && !key.supported.contains(&value.as_str())).then(|| {
+            let but: String =
+                key.supported.iter().map(|value| format!(", except as `{value}`")).collect();
+            Fault::new(&entry.key, format!("the rule `{}` is not supported{but}", key.name))
                 .help("playing on without it would give a verdict on another game")
         });
         found.unsupported.push((key, fault));
@@ -57,7 +60,8 @@ pub fn apply(section: &Section, rules: &mut Definition) -> Findings {
             }
         }
     }
-    for key in KEYS.iter() {
+    rules.labels.bequeath();
+    for key in KEYS.iter().chain(&*LABELS) {
         if let Some(entry) = section.entry(key.name)
             && let Err(cause) = (key.read)(&entry.value.text, rules)
         {

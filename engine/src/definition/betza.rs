@@ -98,14 +98,13 @@ impl Term<'_> {
         let straight = shape.0 == 1;
         match (self.has('p'), self.has('g'), self.has('n')) {
             (false, false, false) if !rides => Ok((Gait::Leap, 1)),
-            (false, false, false) if straight || shape == (2, 1) => Ok((Gait::Ride, range)),
-            (false, false, false) => Err("only W, F, K and N can ride".into()),
+            (false, false, false) => Ok((Gait::Ride, range)),
             (false, false, true) if !rides && (shape.0 == 2 || shape == (3, 2)) => {
                 Ok((Gait::Lame, 1))
             }
             (false, false, true) => Err("only nN, nA, nD and nZ can be lame".into()),
-            (true, false, false) | (false, true, false) if !straight => {
-                Err("only R, B and Q can hop".into())
+            (true, false, false) | (false, true, false) if !straight && !rides => {
+                Err("only a rider can hop, such as R, B, Q or NN".into())
             }
             (true, false, false) | (false, true, false) if range == 1 => {
                 Ok((Gait::Grasshop, UNLIMITED))
@@ -227,7 +226,7 @@ mod tests {
 
     #[test]
     fn what_cannot_be_honoured_is_refused() {
-        for text in ["aW", "X", "fm", "R10", "DD", "nC", "pN", "icF", "sfN", "N ", "3"] {
+        for text in ["aW", "X", "fm", "R10", "nC", "pN", "icF", "sfN", "N ", "3"] {
             assert!(parse(text).is_err(), "{text}");
         }
     }

@@ -1,6 +1,6 @@
 //! The canonical form of a definition, and the hash that names its runs.
 
-use super::keys::KEYS;
+use super::keys::{KEYS, Key, LABELS};
 use super::{Definition, Slot};
 
 impl Definition {
@@ -24,15 +24,22 @@ impl Definition {
                 lines.push(format!("{} = {region}\n", Slot::mobility_key(slot, side)));
             }
         }
-        for key in KEYS.iter() {
-            if let Some(write) = key.write
-                && write(self) != write(&defaults)
-            {
-                lines.push(format!("{} = {}\n", key.name, write(self)));
-            }
-        }
+        lines.extend(self.lines(&KEYS, &defaults));
         lines.sort();
         lines.concat()
+    }
+
+    /// The keys that give these labels.
+    pub fn label_lines(&self) -> String {
+        self.lines(&LABELS, &Self::default()).collect()
+    }
+
+    /// A line for each of the keys whose value is not its default.
+    fn lines<'a>(&'a self, keys: &'a [Key], defaults: &'a Self) -> impl Iterator<Item = String> {
+        keys.iter().filter_map(move |key| {
+            let (value, default) = (key.write?(self), key.write?(defaults));
+            (value != default).then(|| format!("{} = {value}\n", key.name))
+        })
     }
 
     /// FNV-1a of the canonical form.

@@ -59,7 +59,7 @@ impl Fault {
     }
 }
 
-/// The known word closest to `word`, unless none is at all like it.
+/// The known word closest to `word`, unless none is close.
 pub fn nearest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
     let word = word.chars().take(60).collect::<String>().to_lowercase();
     let likeness = |other: &str| {
@@ -70,7 +70,7 @@ pub fn nearest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) ->
     known
         .into_iter()
         .map(|candidate| (likeness(candidate.as_ref()), candidate))
-        .filter(|(likeness, _)| *likeness >= 0.45)
+        .filter(|(likeness, _)| *likeness >= 0.6)
         .reduce(|best, other| if other.0 > best.0 { other } else { best })
         .map(|(_, candidate)| candidate)
 }

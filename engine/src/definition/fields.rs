@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::{Region, Slot};
+use super::{Labels, Region, Slot};
 use crate::{Board, BySide, Color, Payoff};
 
 /// The value of a piece key: the piece's letter, and its moves in Betza notation.
@@ -21,6 +21,8 @@ pub enum MaterialCounting {
     MorePieces,
     /// This side wins.
     DrawOdds(Color),
+    /// The side with more points wins, and Black has a point and a half in hand.
+    Janggi,
 }
 
 /// A rule that limits the moves left for giving mate once the pawns are gone.
@@ -28,6 +30,33 @@ pub enum MaterialCounting {
 pub enum CountingRule {
     Makruk,
     Asean,
+    Cambodian,
+}
+
+/// A rule that allows a drop according to the pieces near it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DropRule {
+    /// It must enclose a row of enemies.
+    Reversi,
+    /// It must be next to a piece of its own side.
+    Ataxx,
+    /// It may share no edge with an enemy.
+    Snort,
+    /// The piece slides in from any edge, as far as it can.
+    AnySide,
+    /// The piece falls down a file.
+    Top,
+}
+
+/// The enemies that change sides when a piece arrives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlipRule {
+    /// Each row that it encloses.
+    Reversi,
+    /// Its neighbours.
+    Ataxx,
+    /// Its neighbours, unless it is dropped where none of them is of its own side.
+    Quadwrangle,
 }
 
 /// What a side sees in a game with a fog of war.
@@ -82,6 +111,9 @@ definition! {
     pieces: BTreeMap<Slot, PieceDefinition> = BTreeMap::new(),
     mobility: BTreeMap<(Slot, Color), Region> = BTreeMap::new(),
     soldier_promotion_rank: u8 = 0,
+    diagonal_lines: Region = Region::NOWHERE,
+    shuffle: Vec<Slot> = Vec::new(),
+    labels: Labels = Labels::default(),
 
     promotion_region: BySide<Region> = rank_for_each_side(7, 0),
     promotion_pawn_types: Slots = only(Slot::PAWN),
@@ -92,6 +124,7 @@ definition! {
     mandatory_pawn_promotion: bool = true,
     mandatory_piece_promotion: bool = false,
     piece_demotion: bool = false,
+    sittuyin_promotion: bool = false,
 
     double_step: bool = true,
     double_step_region: BySide<Region> = rank_for_each_side(1, 6),
@@ -109,6 +142,9 @@ definition! {
     castling_rook_queenside_file: u8 = 0,
     castling_rook_pieces: Slots = only(Slot::ROOK),
     opposite_castling: bool = false,
+    chess960: bool = false,
+    castling_dropped_piece: bool = false,
+    castling_wins: BySide<[bool; 2]> = BySide::default(),
 
     checking: bool = true,
     must_capture: bool = false,
@@ -118,6 +154,15 @@ definition! {
     blast_on_capture: bool = false,
     blast_immune_types: Vec<Slot> = Vec::new(),
     mutually_immune_types: Vec<Slot> = Vec::new(),
+    makpong_rule: bool = false,
+    gating: bool = false,
+    seirawan_gating: bool = false,
+    cambodian_moves: bool = false,
+    flip_enclosed_pieces: Option<FlipRule> = None,
+    petrify_on_capture_types: Vec<Slot> = Vec::new(),
+    petrify_blast_pieces: bool = false,
+    leaves_walls: bool = false,
+    walling_region: BySide<Region> = BySide::new(|_| Region::everywhere()),
 
     piece_drops: bool = false,
     captures_to_hand: bool = false,
@@ -133,6 +178,11 @@ definition! {
     must_drop_type: Vec<Slot> = vec![Slot::ANY],
     immobility_illegal: bool = false,
     shogi_pawn_drop_mate_illegal: bool = false,
+    free_drops: bool = false,
+    enclosing_drop: Option<DropRule> = None,
+    enclosing_drop_start: Region = Region::NOWHERE,
+    drop_opposite_colored_bishop: bool = false,
+    sittuyin_rook_drop: bool = false,
 
     checkmate_value: Payoff = Payoff::Loss,
     stalemate_value: Payoff = Payoff::Draw,
@@ -146,6 +196,11 @@ definition! {
     material_counting: Option<MaterialCounting> = None,
     counting_rule: Option<CountingRule> = None,
     check_counting: bool = false,
+    chasing_rule: bool = false,
+    move_repetition_illegal: bool = false,
+    bikjang_rule: bool = false,
+    shatar_mate_rule: bool = false,
+    adjudicate_full_board: bool = false,
 
     extinction_value: Option<Payoff> = None,
     extinction_claim: bool = false,
@@ -168,6 +223,10 @@ definition! {
     connect_vertical: bool = true,
     connect_diagonal: bool = true,
     connect_value: Payoff = Payoff::Win,
+    connect_nxn: u16 = 0,
+    collinear_n: u16 = 0,
+    connect_region1: BySide<Region> = BySide::default(),
+    connect_region2: BySide<Region> = BySide::default(),
 
     sight: Option<Sight> = None,
     contacts: bool = false,
@@ -186,6 +245,32 @@ impl Definition {
 
     pub(crate) fn has_fog(&self) -> bool {
         self.sight.is_some()
+    }
+
+    /// Whether the pieces in hand can come into play.
+    pub fn uses_hands(&self) -> bool {
+        self.piece_drops || self.seirawan_gating
+    }
+
+    /// Whether a position has hands, if only to keep what was captured.
+    pub(crate) fn has_hands(&self) -> bool {
+        (self.uses_hands() || self.captures_to_hand) && !self.free_drops
+    }
+
+    /// Whether a move can put up a wall.
+    pub fn builds_walls(&self) -> bool {
+        self.leaves_walls || self.petrify_blast_pieces || !self.petrify_on_capture_types.is_empty()
+    }
+
+    /// Whether some pattern of a side's pieces ends the game.
+    pub(crate) fn has_connections(&self) -> bool {
+        [self.connect_n, self.connect_nxn, self.collinear_n] != [0; 3]
+            || self.connect_region1 != BySide::default()
+    }
+
+    /// Whether a game starts from one of many arrays.
+    pub fn is_shuffled(&self) -> bool {
+        self.shuffle.iter().any(|slot| self.pieces.contains_key(slot))
     }
 
     /// The weight, in an officer's pay-off, of his mean share of the army.
@@ -208,11 +293,14 @@ impl Definition {
         if slot.is_custom() && piece.betza.contains('e') {
             self.en_passant_types.0.iter_mut().for_each(|types| types.push(slot));
         }
-        self.pieces.insert(slot, piece);
+        if self.pieces.insert(slot, piece).is_some() {
+            self.labels.forget(slot);
+        }
     }
 
     pub(super) fn remove_piece(&mut self, slot: Slot) {
         self.pieces.remove(&slot);
+        self.labels.forget(slot);
         self.promotion_piece_types.0.iter_mut().for_each(|types| types.retain(|&s| s != slot));
     }
 }

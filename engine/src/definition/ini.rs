@@ -1,6 +1,8 @@
 //! Cuts `variants.ini` text into sections and keys, remembering where each stands.
 
 use super::fault::Fault;
+use super::keys::is_label;
+use super::labels::PROSE_KEYS;
 use super::token::Token;
 
 /// A `key = value` line.
@@ -18,6 +20,8 @@ pub struct Section {
     pub entries: Vec<Entry>,
     /// Lines that could not be read. They spoil this section alone.
     pub faults: Vec<Fault>,
+    /// Lines that Agoge reads as they are meant, and Fairy-Stockfish would not.
+    pub misreadings: Vec<Fault>,
 }
 
 impl Section {
@@ -36,6 +40,9 @@ pub struct Ini {
 }
 
 const MAX_NAME_CHARS: usize = 100;
+/// The values that Fairy-Stockfish compares letter for letter.
+const WORDS: &str = "true false win loss draw none makruk asean cambodian janggi unweighted whitedrawodds \
+                     blackdrawodds axf reversi ataxx quadwrangle snort anyside top past";
 
 pub fn parse(source: &str) -> Ini {
     let token = |part: &str| {
@@ -44,7 +51,7 @@ pub fn parse(source: &str) -> Ini {
         Token { text: text.to_owned(), span: start..start + text.len() }
     };
     let mut ini = Ini::default();
-    for line in source.lines().map(str::trim) {
+    for (raw, line) in source.lines().map(|raw| (raw, raw.trim())) {
         if line.is_empty() || line.starts_with(['#', ';']) || line.starts_with("//") {
             continue;
         }
@@ -61,7 +68,17 @@ pub fn parse(source: &str) -> Ini {
         };
         match line.split_once('=') {
             Some((key, value)) if !key.contains(':') && !key.trim().is_empty() => {
-                section.entries.push(Entry { key: token(key), value: token(bare(value)) });
+                let is_prose = PROSE_KEYS.contains(&key.trim());
+                let meant = unquoted(if is_prose { value } else { uncommented(value) });
+                section.entries.push(Entry { key: token(key), value: token(meant) });
+                let misreading =
+                    misreading(raw, value.trim(), meant).filter(|_| !is_label(key.trim()));
+                section.misreadings.extend(misreading.map(|cause| {
+                    Fault::new(
+                        &token(line),
+                        format!("Fairy-Stockfish may misread this line: {cause}"),
+                    )
+                }));
             }
             _ => section.faults.push(not_an_entry(&token(line))),
         }
@@ -69,13 +86,33 @@ pub fn parse(source: &str) -> Ini {
     ini
 }
 
-/// A value without the comment that follows it, or the quotes around it. No value holds such marks.
-fn bare(value: &str) -> &str {
+/// A value without the comment that follows it.
+fn uncommented(value: &str) -> &str {
     let end = value.find(['#', ';']).into_iter().chain(value.find(" //")).min();
-    let value = value[..end.unwrap_or(value.len())].trim();
+    &value[..end.unwrap_or(value.len())]
+}
+
+fn unquoted(value: &str) -> &str {
+    let value = value.trim();
     let quoted =
         value.strip_prefix(['"', '\'', '“']).and_then(|rest| rest.strip_suffix(['"', '\'', '”']));
     quoted.unwrap_or(value)
+}
+
+/// Why Fairy-Stockfish, which is stricter, would not take a line as it is `meant`.
+fn misreading(line: &str, value: &str, meant: &str) -> Option<&'static str> {
+    let is_a_word = WORDS.split(' ').any(|word| word.eq_ignore_ascii_case(meant));
+    if line.starts_with(char::is_whitespace) {
+        Some("it does not know a key that is indented")
+    } else if value != meant && meant.parse::<u32>().is_err() {
+        Some("it takes quotes, and a comment, for a part of the value")
+    } else if is_a_word && meant.contains(char::is_uppercase) {
+        Some("it knows this word only in lower case")
+    } else if is_a_word && line.ends_with([' ', '\t']) {
+        Some("it takes the space at the end for a part of the word")
+    } else {
+        None
+    }
 }
 
 fn section(header: &str, token: impl Fn(&str) -> Token) -> Section {
@@ -94,7 +131,7 @@ fn section(header: &str, token: impl Fn(&str) -> Token) -> Section {
         let limit = format!("a name is at most {MAX_NAME_CHARS} printable characters");
         faults.push(Fault::new(&name, limit));
     }
-    Section { name, parent, entries: Vec::new(), faults }
+    Section { name, parent, entries: Vec::new(), faults, misreadings: Vec::new() }
 }
 
 fn not_an_entry(line: &Token) -> Fault {

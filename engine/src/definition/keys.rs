@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use super::labels::{Names, Pictures, Prose};
 use super::values::{
-    Counting, File, GameResult, Hundredths, Material, NamedPieces, Number, Officers, OnePiece,
-    OptionalResult, PieceLimits, PiecePairs, Pieces, PiecesInOrder, Rank, SightRule, Squares,
-    Switch, Syntax, Text, rank,
+    Chasing, Counting, Enclosing, File, Flipping, GameResult, Hundredths, Material, NamedPieces,
+    Number, Officers, OnePiece, OptionalResult, PieceLimits, PiecePairs, Pieces, PiecesInOrder,
+    Rank, SightRule, Squares, Switch, Syntax, Text, Walling, Wings, rank,
 };
-use super::{Definition, Region, Slot};
+use super::{Definition, DropRule, Region, Slot};
 use crate::{BySide, Color};
 
 type Reader = fn(&str, &mut Definition) -> Result<(), String>;
@@ -78,7 +79,7 @@ fn older(name: &'static str, keys: Vec<Key>) -> Vec<Key> {
     keys.into_iter().map(|key| Key { name, write: None, ..key }).collect()
 }
 
-fn older_rank(name: &'static str, read: Reader) -> Vec<Key> {
+fn older_form(name: &'static str, read: Reader) -> Vec<Key> {
     vec![Key { name, read, write: None }]
 }
 
@@ -94,16 +95,24 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         key!("maxFile", File, last_file),
         key!("startFen", Text, start_fen),
         key!("soldierPromotionRank", Rank, soldier_promotion_rank),
-        older_rank("promotionRank", |text, rules| {
+        key!("diagonalLines", Squares, diagonal_lines),
+        key!("shuffle", NamedPieces, shuffle),
+        older_form("dropOnTop", |text, rules| {
+            let mut is_on = false;
+            Switch::read(text, &mut is_on, rules)?;
+            rules.enclosing_drop = is_on.then_some(DropRule::Top).or(rules.enclosing_drop);
+            Ok(())
+        }),
+        older_form("promotionRank", |text, rules| {
             rank(text).map(|first| rules.promotion_region = own_ranks(rules, |rank| rank >= first))
         }),
-        older_rank("doubleStepRankMin", |text, rules| {
+        older_form("doubleStepRankMin", |text, rules| {
             let first = rank(text)?;
             rules.double_step_region = own_ranks(rules, |rank| (first..=1).contains(&rank));
             Ok(())
         }),
         // With both keys, Fairy-Stockfish reads this one alone.
-        older_rank("doubleStepRank", |text, rules| {
+        older_form("doubleStepRank", |text, rules| {
             let last = rank(text)?;
             rules.double_step_region = own_ranks(rules, |rank| (1..=last).contains(&rank));
             Ok(())
@@ -129,6 +138,7 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         key!("mandatoryPawnPromotion", Switch, mandatory_pawn_promotion),
         key!("mandatoryPiecePromotion", Switch, mandatory_piece_promotion),
         key!("pieceDemotion", Switch, piece_demotion),
+        key!("sittuyinPromotion", Switch, sittuyin_promotion),
         key!("doubleStep", Switch, double_step),
         each_side!("doubleStepRegion", Squares, double_step_region),
         each_side!("tripleStepRegion", Squares, triple_step_region),
@@ -144,6 +154,9 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         key!("castlingRookQueensideFile", File, castling_rook_queenside_file),
         both_or_each!("castlingRookPieces", NamedPieces, castling_rook_pieces),
         key!("oppositeCastling", Switch, opposite_castling),
+        key!("chess960", Switch, chess960),
+        key!("castlingDroppedPiece", Switch, castling_dropped_piece),
+        key!("castlingWins", Wings, castling_wins),
         key!("checking", Switch, checking),
         key!("mustCapture", Switch, must_capture),
         key!("flyingGeneral", Switch, flying_general),
@@ -152,6 +165,15 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         key!("blastOnCapture", Switch, blast_on_capture),
         key!("blastImmuneTypes", Pieces, blast_immune_types),
         key!("mutuallyImmuneTypes", NamedPieces, mutually_immune_types),
+        key!("makpongRule", Switch, makpong_rule),
+        key!("gating", Switch, gating),
+        key!("seirawanGating", Switch, seirawan_gating),
+        key!("cambodianMoves", Switch, cambodian_moves),
+        key!("flipEnclosedPieces", Flipping, flip_enclosed_pieces),
+        key!("petrifyOnCaptureTypes", NamedPieces, petrify_on_capture_types),
+        key!("petrifyBlastPieces", Switch, petrify_blast_pieces),
+        key!("wallingRule", Walling, leaves_walls),
+        both_or_each!("wallingRegion", Squares, walling_region),
         key!("pieceDrops", Switch, piece_drops),
         key!("capturesToHand", Switch, captures_to_hand),
         key!("dropLoop", Switch, drop_loop),
@@ -166,6 +188,11 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         key!("mustDropType", OnePiece, must_drop_type),
         key!("immobilityIllegal", Switch, immobility_illegal),
         key!("shogiPawnDropMateIllegal", Switch, shogi_pawn_drop_mate_illegal),
+        key!("freeDrops", Switch, free_drops),
+        key!("enclosingDrop", Enclosing, enclosing_drop),
+        key!("enclosingDropStart", Squares, enclosing_drop_start),
+        key!("dropOppositeColoredBishop", Switch, drop_opposite_colored_bishop),
+        key!("sittuyinRookDrop", Switch, sittuyin_rook_drop),
         key!("checkmateValue", GameResult, checkmate_value),
         key!("stalemateValue", GameResult, stalemate_value),
         key!("stalematePieceCount", Switch, stalemate_piece_count),
@@ -178,6 +205,11 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         key!("materialCounting", Material, material_counting),
         key!("countingRule", Counting, counting_rule),
         key!("checkCounting", Switch, check_counting),
+        key!("chasingRule", Chasing, chasing_rule),
+        key!("moveRepetitionIllegal", Switch, move_repetition_illegal),
+        key!("bikjangRule", Switch, bikjang_rule),
+        key!("shatarMateRule", Switch, shatar_mate_rule),
+        key!("adjudicateFullBoard", Switch, adjudicate_full_board),
         key!("extinctionValue", OptionalResult, extinction_value),
         key!("extinctionClaim", Switch, extinction_claim),
         key!("extinctionPseudoRoyal", Switch, extinction_pseudo_royal),
@@ -197,6 +229,10 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         key!("connectVertical", Switch, connect_vertical),
         key!("connectDiagonal", Switch, connect_diagonal),
         key!("connectValue", GameResult, connect_value),
+        key!("connectNxN", Number, connect_nxn),
+        key!("collinearN", Number, collinear_n),
+        each_side!("connectRegion1", Squares, connect_region1),
+        each_side!("connectRegion2", Squares, connect_region2),
         key!("sight", SightRule, sight),
         key!("contacts", Switch, contacts),
         key!("officers", Officers, officers),
@@ -207,6 +243,21 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         key!("ambition", Hundredths, ambition_hundredths),
     ])
 });
+
+/// The keys that name a variant and its pieces.
+pub static LABELS: LazyLock<Vec<Key>> = LazyLock::new(|| {
+    join([
+        key!("title", Prose, labels.title),
+        key!("author", Prose, labels.author),
+        key!("description", Prose, labels.description),
+        key!("pieceNames", Names, labels.names),
+        key!("piecePictures", Pictures, labels.pictures),
+    ])
+});
+
+pub fn is_label(key: &str) -> bool {
+    LABELS.iter().any(|label| label.name == key)
+}
 
 /// Keys for GUIs and evaluation, which change no rule.
 pub const COSMETIC: [&str; 7] = [
@@ -224,50 +275,21 @@ pub struct UnsupportedKey {
     pub name: &'static str,
     /// The value that switches the rule off.
     pub off: &'static str,
+    /// The other values that Agoge can play.
+    pub supported: &'static [&'static str],
 }
 
 /// The rules of Fairy-Stockfish that Agoge lacks.
-pub static UNSUPPORTED: [UnsupportedKey; 34] = [
-    UnsupportedKey { name: "adjudicateFullBoard", off: "false" },
-    UnsupportedKey { name: "bikjangRule", off: "false" },
-    UnsupportedKey { name: "cambodianMoves", off: "false" },
-    UnsupportedKey { name: "castlingDroppedPiece", off: "false" },
-    UnsupportedKey { name: "castlingWins", off: "-" },
-    UnsupportedKey { name: "chasingRule", off: "none" },
-    UnsupportedKey { name: "chess960", off: "false" },
-    UnsupportedKey { name: "collinearN", off: "0" },
-    UnsupportedKey { name: "connectNxN", off: "0" },
-    UnsupportedKey { name: "connectRegion1Black", off: "-" },
-    UnsupportedKey { name: "connectRegion1White", off: "-" },
-    UnsupportedKey { name: "connectRegion2Black", off: "-" },
-    UnsupportedKey { name: "connectRegion2White", off: "-" },
-    UnsupportedKey { name: "diagonalLines", off: "-" },
-    UnsupportedKey { name: "dropOnTop", off: "false" },
-    UnsupportedKey { name: "dropOppositeColoredBishop", off: "false" },
-    UnsupportedKey { name: "enclosingDrop", off: "none" },
-    UnsupportedKey { name: "enclosingDropStart", off: "-" },
-    UnsupportedKey { name: "flipEnclosedPieces", off: "none" },
-    UnsupportedKey { name: "gating", off: "false" },
-    UnsupportedKey { name: "makpongRule", off: "false" },
-    UnsupportedKey { name: "moveRepetitionIllegal", off: "false" },
-    UnsupportedKey { name: "petrifyBlastPieces", off: "false" },
-    UnsupportedKey { name: "petrifyOnCaptureTypes", off: "-" },
-    UnsupportedKey { name: "seirawanGating", off: "false" },
-    UnsupportedKey { name: "shatarMateRule", off: "false" },
-    UnsupportedKey { name: "sittuyinPromotion", off: "false" },
-    UnsupportedKey { name: "sittuyinRookDrop", off: "false" },
-    UnsupportedKey { name: "twoBoards", off: "false" },
-    UnsupportedKey { name: "wallOrMove", off: "false" },
-    UnsupportedKey { name: "wallingRegion", off: "-" },
-    UnsupportedKey { name: "wallingRegionBlack", off: "-" },
-    UnsupportedKey { name: "wallingRegionWhite", off: "-" },
-    UnsupportedKey { name: "wallingRule", off: "none" },
+pub static UNSUPPORTED: [UnsupportedKey; 3] = [
+    UnsupportedKey { name: "twoBoards", off: "false", supported: &[] },
+    UnsupportedKey { name: "wallOrMove", off: "false", supported: &[] },
+    UnsupportedKey { name: "wallingRule", off: "none", supported: &["past"] },
 ];
 
 /// Every key that a section may hold, supported or not.
 pub fn known_keys() -> &'static BTreeSet<String> {
     static NAMES: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
-        let rules = KEYS.iter().map(|key| key.name);
+        let rules = KEYS.iter().chain(&*LABELS).map(|key| key.name);
         let fixed = rules.chain(COSMETIC).chain(UNSUPPORTED.iter().map(|key| key.name));
         let of_pieces = Slot::all().flat_map(|slot| {
             [slot.key(), slot.mobility_key(Color::White), slot.mobility_key(Color::Black)]

@@ -11,6 +11,7 @@ mod fault;
 mod fields;
 pub mod ini;
 mod keys;
+mod labels;
 mod leg;
 mod region;
 mod slot;
@@ -20,8 +21,11 @@ mod values;
 
 pub use apply::apply;
 pub use fault::{Fault, RulesError, nearest};
-pub use fields::{CountingRule, Definition, MaterialCounting, Officer, PieceDefinition, Sight};
-pub use keys::{UnsupportedKey, known_keys};
+pub use fields::{
+    CountingRule, Definition, DropRule, FlipRule, MaterialCounting, Officer, PieceDefinition, Sight,
+};
+pub use keys::{UnsupportedKey, is_label, known_keys};
+pub use labels::{Labels, PICTURES};
 pub use region::Region;
 pub use slot::Slot;
 pub use text::decode;

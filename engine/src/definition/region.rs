@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Bitboard, Board, Color};
+use crate::{Bitboard, Board, Color, Square};
 
 /// A set of squares named in a rules file, kept on the largest board. It does not adapt to the size
 /// of a variant's board: `*8` is the eighth rank, not the last.
@@ -33,10 +33,13 @@ impl Region {
         Self(u128::from_squares(GRID.squares().filter(|&square| GRID.file(square) == file)))
     }
 
+    pub fn has(self, board: Board, square: Square) -> bool {
+        self.0.has(GRID.square(board.file(square), board.rank(square)))
+    }
+
     /// The region's squares that lie on `board`, as a bitboard of that board.
     pub fn on<B: Bitboard>(self, board: Board) -> B {
-        let inside = |&square: &_| self.0.has(GRID.square(board.file(square), board.rank(square)));
-        B::from_squares(board.squares().filter(inside))
+        B::from_squares(board.squares().filter(|&square| self.has(board, square)))
     }
 }
 

@@ -58,11 +58,19 @@ const CUSTOM_SLOTS: u8 = 25;
 impl Slot {
     pub const PAWN: Self = Self(0);
     pub const KNIGHT: Self = Self(1);
+    pub const BISHOP: Self = Self(2);
     pub const ROOK: Self = Self(3);
+    pub const FERS: Self = Self(5);
     pub const SILVER: Self = Self(8);
+    pub const BERS: Self = Self(10);
     pub const SHOGI_PAWN: Self = Self(18);
+    pub const CANNON: Self = Self(26);
     pub const JANGGI_CANNON: Self = Self(27);
     pub const SOLDIER: Self = Self(28);
+    pub const HORSE: Self = Self(29);
+    pub const ELEPHANT: Self = Self(30);
+    pub const JANGGI_ELEPHANT: Self = Self(31);
+    pub const WAZIR: Self = Self(33);
     pub const KING: Self = Self(NAMED.len() as u8 + CUSTOM_SLOTS);
     /// Stands for every piece: `*` in a list of pieces.
     pub const ANY: Self = Self(u8::MAX);
@@ -81,9 +89,6 @@ impl Slot {
 
     /// The piece's name in prose, such as `shogi pawn` for the key `shogiPawn`.
     pub fn name(self) -> String {
-        if self.is_custom() {
-            return "custom piece".to_owned();
-        }
         let mut name = String::new();
         for letter in self.key().chars() {
             name.extend(letter.is_ascii_uppercase().then_some(' '));

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{CountingRule, Definition, MaterialCounting, Officer, Region, Sight, Slot};
-use crate::{Board, Color, Payoff};
+use super::{
+    CountingRule, Definition, DropRule, FlipRule, MaterialCounting, Officer, Region, Sight, Slot,
+};
+use crate::{Board, BySide, Color, Payoff};
 
 /// A way of writing values of one type. `pieces` resolves letters.
 pub trait Syntax {
@@ -34,7 +36,7 @@ macro_rules! choice {
 
             fn write(value: &$type, _: &Definition) -> String {
                 let words = [$(($word, $value)),*].into_iter();
-                words.filter(|(_, meaning)| meaning == value).map(|(word, _)| word).collect()
+                words.filter(|(_, meaning)| meaning == value).take(1).map(|(word, _)| word).collect()
             }
         }
     };
@@ -50,6 +52,7 @@ choice!(OptionalResult: Option<Payoff> {
 });
 choice!(Material: Option<MaterialCounting> {
     "unweighted" => Some(MaterialCounting::MorePieces),
+    "janggi" => Some(MaterialCounting::Janggi),
     "whitedrawodds" => Some(MaterialCounting::DrawOdds(Color::White)),
     "blackdrawodds" => Some(MaterialCounting::DrawOdds(Color::Black)),
     "none" => None,
@@ -57,6 +60,23 @@ choice!(Material: Option<MaterialCounting> {
 choice!(Counting: Option<CountingRule> {
     "makruk" => Some(CountingRule::Makruk),
     "asean" => Some(CountingRule::Asean),
+    "cambodian" => Some(CountingRule::Cambodian),
+    "none" => None,
+});
+choice!(Chasing: bool { "axf" => true, "none" => false });
+choice!(Enclosing: Option<DropRule> {
+    "reversi" => Some(DropRule::Reversi),
+    "ataxx" => Some(DropRule::Ataxx),
+    "quadwrangle" => Some(DropRule::Ataxx),
+    "snort" => Some(DropRule::Snort),
+    "anyside" => Some(DropRule::AnySide),
+    "top" => Some(DropRule::Top),
+    "none" => None,
+});
+choice!(Flipping: Option<FlipRule> {
+    "reversi" => Some(FlipRule::Reversi),
+    "ataxx" => Some(FlipRule::Ataxx),
+    "quadwrangle" => Some(FlipRule::Quadwrangle),
     "none" => None,
 });
 
@@ -95,6 +115,24 @@ plain!(Officers: Vec<Officer>, officers, |officers: &[Officer]| {
     let word = |Officer { name, files }: &Officer| format!("{name}:{}-{}", letter(files.start()), letter(files.end()));
     if officers.is_empty() { "-".to_owned() } else { officers.iter().map(word).collect::<Vec<_>>().join(" ") }
 });
+
+// Any other value is refused as unsupported, once no child has changed it.
+plain!(Walling: bool, |text: &str| Ok(text.eq_ignore_ascii_case("past")), |&is_on| {
+    if is_on { "past" } else { "none" }.to_owned()
+});
+plain!(Wings: BySide<[bool; 2]>, wings, |wings: &BySide<[bool; 2]>| {
+    let letters = "KQkq".chars().zip(wings.0.concat()).filter(|&(_, is_listed)| is_listed);
+    let letters: String = letters.map(|(letter, _)| letter).collect();
+    if letters.is_empty() { "-".to_owned() } else { letters }
+});
+
+/// Reads castling rights as FEN lists them: each side's kingside and queenside.
+fn wings(text: &str) -> Result<BySide<[bool; 2]>, String> {
+    if text != "-" && !text.chars().all(|letter| "KQkq ".contains(letter)) {
+        return Err(format!("`{text}` is not some of the letters KQkq, or `-`"));
+    }
+    Ok(BySide([['K', 'Q'], ['k', 'q']].map(|letters| letters.map(|letter| text.contains(letter)))))
+}
 
 const MAX_NUMBER: u16 = 10_000;
 
@@ -155,7 +193,7 @@ fn file(text: &str) -> Result<u8, String> {
 
 pub const UNKNOWN_LETTER: &str = "no piece has the letter";
 
-fn slot(letter: char, pieces: &Definition) -> Result<Slot, String> {
+pub fn slot(letter: char, pieces: &Definition) -> Result<Slot, String> {
     pieces.slot_of(letter).ok_or_else(|| format!("{UNKNOWN_LETTER} `{letter}`"))
 }
 

@@ -11,6 +11,8 @@ use crate::{Bitboard, Color, Rules};
 /// A variant's rules in plain text. The diagrams need a fixed-width font.
 #[derive(Clone, Debug, Serialize)]
 pub struct Description {
+    /// The title, the author and the description, each as far as the rules give it.
+    pub introduction: Vec<String>,
     pub files: u8,
     pub ranks: u8,
     /// The start position, drawn with White at the bottom.
@@ -23,8 +25,13 @@ pub struct Description {
 }
 
 pub fn describe<B: Bitboard>(rules: &Rules<B>) -> Description {
-    let endings = endings::describe(rules);
+    let (endings, labels) = (endings::describe(rules), &rules.definition().labels);
+    let author =
+        Some(&labels.author).filter(|name| !name.is_empty()).map(|name| format!("By {name}"));
+    let introduction =
+        [labels.title.clone(), author.unwrap_or_default(), labels.description.clone()];
     Description {
+        introduction: introduction.into_iter().filter(|line| !line.is_empty()).collect(),
         files: rules.board().files,
         ranks: rules.board().ranks,
         board: diagram::write(rules, rules.start(), Color::White),
@@ -38,6 +45,9 @@ pub fn describe<B: Bitboard>(rules: &Rules<B>) -> Description {
 
 impl fmt::Display for Description {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.introduction.is_empty() {
+            writeln!(f, "{}\n", self.introduction.join("\n"))?;
+        }
         writeln!(f, "Board: {} files, {} ranks\n\n{}\n", self.files, self.ranks, self.board)?;
         writeln!(f, "  {}\n\nPieces", self.start_fen)?;
         LEGEND.lines().try_for_each(|line| writeln!(f, "  {line}"))?;

@@ -1,7 +1,7 @@
 //! How a game is won and drawn, in plain words.
 
 use super::words::{self, Sentences};
-use crate::definition::{CountingRule, MaterialCounting, Slot};
+use crate::definition::{CountingRule, MaterialCounting, Region, Slot};
 use crate::text::counted;
 use crate::{Bitboard, Color, Payoff, Rules};
 
@@ -30,6 +30,7 @@ pub fn describe<B: Bitboard>(rules: &Rules<B>) -> Endings {
     extinction(rules, &mut endings);
     flags(rules, &mut endings);
     rows(rules, &mut endings);
+    bans(rules, &mut endings);
     deadlocks(rules, &mut endings);
     endings
 }
@@ -117,15 +118,60 @@ fn rows<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
         (def.connect_diagonal, "diagonal"),
     ];
     let lines: Vec<_> = lines.iter().filter(|line| line.0).map(|line| line.1.to_owned()).collect();
-    if def.connect_n > 0 && !lines.is_empty() {
-        let subject = format!(
-            "A side with {} in a row (any {}) on a {}",
-            def.connect_n,
-            words::any_of(rules, &def.connect_piece_types),
-            words::list(lines, "or")
+    let (pieces, has_lines, lines) = (
+        words::any_of(rules, &def.connect_piece_types),
+        !lines.is_empty(),
+        words::list(lines, "or"),
+    );
+    let mut add = |applies: bool, subject: String| {
+        if applies {
+            endings.add(&subject, def.connect_value);
+        }
+    };
+    let (row, line, width) = (def.connect_n, def.collinear_n, def.connect_nxn);
+    add(row > 0 && has_lines, format!("A side with {row} in a row (any {pieces}) on a {lines}"));
+    add(
+        line > 0 && has_lines,
+        format!("A side that has moved and has {line} (any {pieces}) on one {lines}"),
+    );
+    add(width > 0, format!("A side with a block of {width} by {width} (any {pieces})"));
+    for side in Color::BOTH {
+        let regions = [def.connect_region1[side], def.connect_region2[side]];
+        let [first, second] = regions.map(|region| words::squares(rules, region));
+        add(
+            !regions.contains(&Region::NOWHERE),
+            format!("{side}, with a chain (any {pieces}) from {first} to {second},"),
         );
-        endings.add(&subject, def.connect_value);
     }
+}
+
+fn bans<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
+    let (def, decisive) = (rules.definition(), &mut endings.decisive);
+    for side in Color::BOTH {
+        let wings = ["kingside", "queenside"].into_iter().zip(def.castling_wins[side]);
+        let wings: Vec<_> =
+            wings.filter(|&(_, wins)| wins).map(|(wing, _)| wing.to_owned()).collect();
+        decisive.add_if(
+            !wings.is_empty(),
+            format!(
+                "{side} wins by castling {}, and loses once it never can.",
+                words::list(wings, "or")
+            ),
+        );
+    }
+    let repeats = def.n_fold_rule > 0;
+    decisive.add_if(
+        repeats && def.chasing_rule,
+        "A side that repeats the position by chasing one piece with every move loses.",
+    );
+    decisive.add_if(
+        repeats && def.move_repetition_illegal,
+        "A side that makes the same move a third time, going back between, loses.",
+    );
+    decisive.add_if(def.shatar_mate_rule, "A side that mates with a knight alone loses.");
+    endings.drawn.add_if(def.shatar_mate_rule, "Mate is a draw unless a knight, a rook or a bers gave one of the checks that led straight to it.");
+    endings.drawn.add_if(def.bikjang_rule, "A pass while the kings face each other draws.");
+    endings.drawn.add_if(def.adjudicate_full_board, "A full board draws.");
 }
 
 fn deadlocks<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
@@ -152,13 +198,21 @@ fn deadlocks<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
     let passes = |side| def.pass[side] || def.pass_on_stalemate[side];
     drawn.add_if(Color::BOTH.into_iter().all(passes), "Two passes in a row draw.");
     if let Some(rule) = def.counting_rule {
-        let name = if rule == CountingRule::Makruk { "makruk" } else { "ASEAN" };
-        drawn.add(format!("With no pawns left, the {name} count limits the time to mate."));
+        drawn.add(match rule {
+            CountingRule::Makruk => "With no pawns left, the makruk count limits the time to mate.",
+            CountingRule::Asean => "With no pawns left, the ASEAN count limits the time to mate.",
+            CountingRule::Cambodian => {
+                "Once a side is down to three pieces, the Cambodian count limits the time to mate."
+            }
+        });
     }
     drawn.add_if(rules.has_dead_draws(), "Bare kings draw, as does one piece that cannot mate.");
     match def.material_counting {
         Some(MaterialCounting::MorePieces) => {
             endings.decisive.add("A draw goes to the side with more pieces.");
+        }
+        Some(MaterialCounting::Janggi) => {
+            endings.decisive.add("A draw goes to the side with more points, and Black has 1.5 in hand. A rook is 13, a cannon 7, a horse 5, an elephant or a guard 3, and a soldier 2.");
         }
         Some(MaterialCounting::DrawOdds(side)) => {
             endings.decisive.add(format!("A draw counts as a win for {side}."));

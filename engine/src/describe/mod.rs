@@ -12,6 +12,7 @@ mod endings;
 mod move_diagram;
 mod pieces;
 mod special_rules;
+mod unusual_rules;
 pub mod words;
 
 pub use description::{Description, describe};

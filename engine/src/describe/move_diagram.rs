@@ -1,15 +1,16 @@
 //! A piece's moves, drawn around it with forward up the page.
 
+use crate::Board;
 use crate::definition::betza::{Gait, Leg};
 
 /// The key to the marks in a diagram of moves.
 pub const LEGEND: &str = "Forward is up, for either side.  * moves or captures  o only moves  \
 x only captures\ni initial move  H moves or captures over a piece (O only moves, X only captures)";
 
-/// The steps drawn of a move that repeats: enough to show that it does.
+/// The steps drawn of a slide that has no limit: enough to show that it has none.
 const SHOWN_STEPS: i8 = 3;
-/// The most squares from the piece to the edge of its diagram.
-const MOST_RADIUS: i8 = 4;
+/// The most squares from the piece to the edge of its diagram. No board has room for a longer move.
+const MOST_RADIUS: i8 = Board::LARGEST.files as i8 - 1;
 
 fn length(leg: &Leg) -> i8 {
     leg.step.0.abs().max(leg.step.1.abs())
@@ -42,7 +43,10 @@ fn marks(legs: &[Leg], target: (i8, i8)) -> String {
 }
 
 pub fn draw(legs: &[Leg]) -> String {
-    let extent = |leg: &Leg| length(leg) * leg.range.min(SHOWN_STEPS as u8) as i8;
+    let extent = |leg: &Leg| match leg.range {
+        u8::MAX => SHOWN_STEPS.max(2 * length(leg)),
+        steps => length(leg) * steps as i8,
+    };
     let radius = legs.iter().map(extent).max().unwrap_or(1).min(MOST_RADIUS);
     let row = |up| {
         let cell = |right| match (right, up) {
@@ -98,6 +102,12 @@ mod tests {
     #[test]
     fn a_cannon_captures_only_from_the_second_square_on() {
         assert_eq!(rows("mRcpR")[3], "oX oX o @ o oX oX");
+    }
+
+    #[test]
+    fn a_limited_range_is_drawn_whole() {
+        assert_eq!(rows("R4A")[4], "* * * * @ * * * *");
+        assert_eq!(rows("fC0")[0], ". . . . * . . . * . . . .");
     }
 
     #[test]

@@ -52,7 +52,7 @@ fn describe<B: Bitboard>(rules: &Rules<B>, kind: Kind) -> Option<PieceDescriptio
     regions(rules, kind, &owners, &legs, &mut notes);
     promotion(rules, kind, &owners, &mut notes);
     Some(PieceDescription {
-        name: info.slot.name(),
+        name: words::name(rules, kind),
         symbol: symbols.collect::<Vec<_>>().join("/"),
         betza: def.pieces[&info.slot].betza.clone(),
         diagram: move_diagram::draw(&legs),

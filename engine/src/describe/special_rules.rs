@@ -2,7 +2,7 @@
 
 use super::words::{self, Sentences};
 use crate::definition::{Officer, Sight, Slot};
-use crate::notation::fen;
+
 use crate::text::counted;
 use crate::{Bitboard, Board, Color, Rules};
 
@@ -15,6 +15,7 @@ pub fn describe<B: Bitboard>(rules: &Rules<B>) -> Vec<String> {
     en_passant(rules, &mut sentences);
     captures(rules, &mut sentences);
     drops(rules, &mut sentences);
+    super::unusual_rules::describe(rules, &mut sentences);
     let def = rules.definition();
     sentences.add_if(def.immobility_illegal, "A piece may not go where it could never move again.");
     for side in Color::BOTH {
@@ -102,16 +103,20 @@ fn check<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
 
 fn castling<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
     let (start, def) = (rules.start(), rules.definition());
-    let text = fen::write(rules, start);
-    let rights = text.split(' ').nth(2).unwrap_or_default();
-    sentences.add_if(start.castling_squares().is_empty(), "There is no castling.");
+
+    sentences.add_if(
+        start.castling_squares().is_empty() && !def.castling_dropped_piece,
+        "There is no castling.",
+    );
     for side in Color::BOTH {
         let pieces = start.castling_squares() & start.own(side);
-        let wings = [('k', def.castling_kingside_file), ('q', def.castling_queenside_file)];
-        let files = wings
+        let wings = start
+            .castling_wings(side)
             .into_iter()
-            .filter(|&(wing, _)| rights.contains(side.pick(wing.to_ascii_uppercase(), wing)))
-            .map(|(_, file)| crate::Board::file_letter(file).to_string());
+            .zip([def.castling_kingside_file, def.castling_queenside_file]);
+        let files = wings
+            .filter(|&(is_held, _)| is_held)
+            .map(|(_, file)| Board::file_letter(file).to_string());
         sentences.add_if(
             pieces.any(),
             format!(
@@ -184,7 +189,8 @@ fn drops<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
         return;
     }
     let region = words::by_side(&Color::BOTH, |side| words::squares(rules, def.drop_region[side]));
-    sentences.add(format!("A piece in hand may be dropped on {region}, if it is empty."));
+    let piece = if def.free_drops { "A new piece" } else { "A piece in hand" };
+    sentences.add(format!("{piece} may be dropped on {region}, if it is empty."));
     if def.pieces.contains_key(&Slot::PAWN) {
         sentences
             .add_if(!def.first_rank_pawn_drops, "A pawn may not be dropped on its first rank.");

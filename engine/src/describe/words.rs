@@ -14,7 +14,11 @@ pub fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> Strin
 
 /// A piece's name and symbol: `knight (N)`.
 pub fn piece<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
-    format!("{} ({})", rules.kind(piece.kind()).slot.name(), rules.symbol(piece))
+    format!("{} ({})", name(rules, piece.kind()), rules.symbol(piece))
+}
+
+pub(super) fn name<B: Bitboard>(rules: &Rules<B>, kind: Kind) -> String {
+    rules.name_of(kind).unwrap_or("custom piece".to_owned())
 }
 
 /// The pieces that a key lists, as alternatives.

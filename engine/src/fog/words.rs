@@ -5,14 +5,8 @@ use crate::{Bitboard, Piece, Rules, Square};
 
 /// What the referee calls a piece.
 pub fn name<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
-    let kind = rules.kind(piece.kind());
-    if rules.is_royal(piece.kind()) && kind.letter == 'k' {
-        "king".to_owned()
-    } else if kind.slot.is_custom() {
-        format!("piece {}", kind.letter.to_ascii_uppercase())
-    } else {
-        kind.slot.name()
-    }
+    let letter = rules.kind(piece.kind()).letter.to_ascii_uppercase();
+    rules.name_of(piece.kind()).unwrap_or_else(|| format!("piece {letter}"))
 }
 
 impl<B: Bitboard> Snapshot<B> {

@@ -12,7 +12,7 @@ type Compiled<B> = (Box<Rules<B>>, Vec<Conflict>);
 /// Builds the rules, or fails with every conflict found.
 pub fn compile<B: Bitboard>(def: Definition) -> Result<Compiled<B>, Vec<Conflict>> {
     let mut conflicts = conflicts::among_keys(&def);
-    let mut rules = match Rules::without_start(def) {
+    let mut rules = match Rules::<B>::without_start(def) {
         Ok(rules) => rules,
         Err(conflict) => return Err(conflicts.into_iter().chain([conflict]).collect()),
     };
@@ -24,6 +24,9 @@ pub fn compile<B: Bitboard>(def: Definition) -> Result<Compiled<B>, Vec<Conflict
             conflicts.push(Conflict::new("startFen", error.to_string()));
             return Err(conflicts);
         }
+    }
+    if rules.def.has_fog() && rules.start.walls.any() {
+        return Err(vec![Conflict::new("sight", "a fog does not combine with walls (`*`)")]);
     }
     rules.def.start_fen = fen::write(&rules, &rules.start);
     rules.build_start_tables();

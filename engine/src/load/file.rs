@@ -1,12 +1,15 @@
 //! From a rules file to a variant: choosing the section, following its parents, compiling.
 
+use std::collections::HashMap;
+
 use annotate_snippets::Level;
 
 use super::catalogue::{self, built_in_names};
 use super::compile::compile;
 use crate::definition::ini::{self, Ini, Section};
 use crate::definition::{
-    Definition, Fault, RulesError, Token, UNKNOWN_LETTER, UnsupportedKey, apply, decode, nearest,
+    Definition, Fault, Labels, RulesError, Token, UNKNOWN_LETTER, UnsupportedKey, apply, decode,
+    nearest,
 };
 use crate::notation::{NotationError, pgn};
 use crate::rules::Conflict;
@@ -21,6 +24,8 @@ pub struct RulesFile {
     path: String,
     text: String,
     ini: Ini,
+    /// The sections that have each name.
+    places: HashMap<String, Vec<usize>>,
 }
 
 /// The errors and warnings so far. Each is rendered at once, since a parent's faults lie in another
@@ -77,7 +82,25 @@ impl RulesFile {
     }
 
     fn from_text(path: &str, text: String) -> Self {
-        Self { path: path.to_owned(), ini: ini::parse(&text), text }
+        let (ini, mut places) = (ini::parse(&text), HashMap::<_, Vec<_>>::new());
+        for (index, section) in ini.sections.iter().enumerate() {
+            places.entry(section.name.text.clone()).or_default().push(index);
+        }
+        Self { path: path.to_owned(), ini, text, places }
+    }
+
+    fn place_of(&self, name: &str) -> Option<usize> {
+        self.places.get(name).map(|places| places[0])
+    }
+
+    /// A warning for each line of a section that Fairy-Stockfish would read otherwise than Agoge does.
+    pub fn misreadings(&self, name: &str) -> Vec<String> {
+        let faults =
+            self.place_of(name).into_iter().flat_map(|at| &self.ini.sections[at].misreadings);
+        faults
+            .take(MAX_FAULTS_SHOWN)
+            .map(|fault| fault.render(Level::WARNING, &self.path, &self.text))
+            .collect()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -135,7 +158,7 @@ impl RulesFile {
             (None, count) => {
                 format!("{path} has {count} variants ({}): choose one as {path}:NAME", some_names())
             }
-            (Some(name), _) => match self.names().position(|other| other == name) {
+            (Some(name), _) => match self.place_of(name) {
                 Some(index) => return Ok(index),
                 None => match nearest(name, self.names()) {
                     Some(near) => format!("{path} has no variant `{name}`. Did you mean `{near}`?"),
@@ -189,8 +212,7 @@ impl RulesFile {
 
     /// The name of the second section that is named as this one is, if there are two.
     fn duplicate_name(&self, section: &Section) -> Option<&Token> {
-        let names = self.ini.sections.iter().map(|other| &other.name);
-        names.filter(|name| name.text == section.name.text).nth(1)
+        Some(&self.ini.sections[*self.places.get(&section.name.text)?.get(1)?].name)
     }
 
     /// The definition that a section inherits. Its parent is an earlier section, else a built-in
@@ -203,7 +225,7 @@ impl RulesFile {
         report: &mut Report,
     ) -> Option<Definition> {
         let name = parent.text.as_str();
-        let section = self.names().position(|other| other == name);
+        let section = self.place_of(name);
         if section.is_none_or(|index| index >= child) {
             if let Some(file) = built_in_file(name) {
                 return file.define(0, &mut Vec::new(), report);
@@ -251,8 +273,7 @@ fn built_in_file(name: &str) -> Option<RulesFile> {
 fn unsupported_parent(name: &str) -> Option<(Definition, Vec<&'static UnsupportedKey>)> {
     let (file, mut report) =
         (RulesFile::from_text("", catalogue::PARENTS.to_owned()), Report::default());
-    let definition =
-        file.define(file.names().position(|other| other == name)?, &mut Vec::new(), &mut report)?;
+    let definition = file.define(file.place_of(name)?, &mut Vec::new(), &mut report)?;
     Some((definition, report.unsupported.into_iter().map(|(key, _)| key).collect()))
 }
 
@@ -285,6 +306,16 @@ pub fn built_in(name: &str) -> Result<Variant, RulesError> {
 }
 
 impl Variant {
+    /// Gives a variant that has no labels those of the built-in one with its name and its rules.
+    pub fn label_as_built_in(&mut self) {
+        if self.definition().labels == Labels::default()
+            && let Some(Ok(twin)) = built_in_file(&self.name).map(|file| file.variant(None))
+            && twin.hash() == self.hash()
+        {
+            *self = twin;
+        }
+    }
+
     /// Refuses a game whose tags say that it is of another variant.
     pub fn check_is_played_in(&self, game: &pgn::Record) -> Result<(), NotationError> {
         game.check_variant((&self.name, self.hash()), |name| Some(built_in(name).ok()?.hash()))

@@ -8,9 +8,9 @@ use crate::{Bitboard, Kind, Move, MoveKind, Piece, Position, Rules, Square};
 
 /// One pass of move generation over a position.
 pub struct MoveGenerator<'a, B: Bitboard, S> {
-    position: &'a Position<B>,
-    rules: &'a Rules<B>,
-    sink: &'a mut S,
+    pub(super) position: &'a Position<B>,
+    pub(super) rules: &'a Rules<B>,
+    pub(super) sink: &'a mut S,
     masks: LegalityMasks<B>,
     /// Whether every move has to be tried on a copy, because masks cannot decide legality here.
     tries_every_move: bool,
@@ -31,11 +31,7 @@ impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
 
     #[inline(always)]
     pub fn run(mut self) {
-        if self.rules.has_forced_moves_or_pass {
-            self.forced_moves_first()
-        } else {
-            self.all_moves()
-        }
+        if self.rules.has_unusual_moves { self.with_unusual_moves() } else { self.all_moves() }
     }
 
     #[inline(always)]
@@ -46,7 +42,7 @@ impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
     #[inline(always)]
     fn all_moves(&mut self) {
         let position = self.position;
-        self.board_moves(!position.occupied());
+        self.board_moves(!position.blockers());
         if self.done() {
             return;
         }
@@ -61,10 +57,10 @@ impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
         }
     }
 
-    /// Generates moves where captures or drops can be compulsory, or passing is allowed. Compulsory
+    /// Generates moves where some are compulsory, or the rules add moves of their own. Compulsory
     /// moves shut out the others, and a pass comes last.
     #[inline(never)]
-    fn forced_moves_first(&mut self) {
+    fn with_unusual_moves(&mut self) {
         let (def, us) = (&self.rules.def, self.position.side);
         if def.must_capture {
             self.board_moves(B::EMPTY);
@@ -77,6 +73,15 @@ impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
             return;
         }
         self.all_moves();
+        if def.seirawan_gating {
+            self.gatings();
+        }
+        if def.cambodian_moves {
+            self.cambodian_leaps();
+        }
+        if def.sittuyin_promotion {
+            self.sittuyin_promotions();
+        }
         let may_pass =
             if def.pass_on_stalemate[us] { !self.sink.found_any() } else { def.pass[us] };
         let passer = self.position.king(self.rules, us).or(self.position.own(us).squares().next());
@@ -97,7 +102,7 @@ impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
 
     /// Adds each pseudo-legal move that proves legal when tried on a copy.
     #[inline(never)]
-    fn add_if_legal(&mut self, template: Move, targets: B) {
+    pub(super) fn add_if_legal(&mut self, template: Move, targets: B) {
         for to in targets.squares() {
             if !self.done() && self.position.is_legal(self.rules, template.aimed_at(to)) {
                 self.sink.add(template, B::of(to));
@@ -129,7 +134,7 @@ impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
     }
 
     /// Whether the side to move has fewer pieces like `kind` than its `promotionLimit`.
-    fn is_under_limit(&self, kind: Kind, limit: Option<u32>) -> bool {
+    pub(super) fn is_under_limit(&self, kind: Kind, limit: Option<u32>) -> bool {
         limit.is_none_or(|limit| {
             let alike = self.rules.kinds_in(&[self.rules.kind(kind).slot]);
             self.position.holding(self.position.own(self.position.side), alike).count() < limit
@@ -207,14 +212,20 @@ impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
     #[inline(never)]
     fn drops(&mut self, slots: &[Slot]) {
         let (position, rules, us) = (self.position, self.rules, self.position.side);
-        for (held, _) in position.hand(us) {
+        for held in position.droppable(rules).iter() {
             let kind = rules.kind(held);
             if slots != [Slot::ANY] && !slots.contains(&kind.slot) {
                 continue;
             }
-            let mut targets = rules.info(Piece::new(us, held)).drop_region & !position.occupied();
+            let mut targets = rules.info(Piece::new(us, held)).drop_region & !position.blockers();
             if rules.def.drop_no_doubled.contains(&kind.slot) {
                 targets &= !self.full_files(kind.slot);
+            }
+            if rules.def.enclosing_drop.is_some() {
+                targets = position.enclosing_drops(rules, targets);
+            }
+            if rules.def.drop_opposite_colored_bishop {
+                targets &= self.leaving_bishops_apart(kind.slot);
             }
             for new in [held].into_iter().chain(kind.turns_to.filter(|_| rules.def.drop_promoted)) {
                 let targets = targets & rules.info(Piece::new(us, new)).may_land;

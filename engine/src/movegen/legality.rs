@@ -1,7 +1,7 @@
 //! Legality by trying the move: slower than masks, and right under every rule.
 
 use crate::rules::PieceClass;
-use crate::{Bitboard, Move, MoveKind, Position, Rules};
+use crate::{Bitboard, Color, Move, MoveKind, Position, Rules};
 
 impl<B: Bitboard> Position<B> {
     /// Whether a pseudo-legal move is legal: allowed by the rules of check and of immunity. It is
@@ -20,15 +20,34 @@ impl<B: Bitboard> Position<B> {
         if rules.has_fog() {
             return true;
         }
+        if def.leaves_walls && !def.walling_region[us].has(rules.board, mv.from()) {
+            return false;
+        }
+        let is_bikjang = self.is_bikjang(rules);
+        if is_bikjang && mv.kind() == MoveKind::Pass {
+            return true;
+        }
         let next = self.after(rules, mv);
-        let may_check = def.checking && (def.drop_checks || mv.kind() != MoveKind::Drop);
+        if is_bikjang && next.is_bikjang(rules) || def.makpong_rule && self.flees_check(rules, mv) {
+            return false;
+        }
+        let may_check = def.checking
+            && (def.drop_checks || mv.kind() != MoveKind::Drop)
+            && !(def.sittuyin_promotion && mv.kind() == MoveKind::Promotion);
         let king_is_safe = next.king(rules, us).is_none_or(|king| {
             !next.is_attacked(rules, king, !us)
-                && !next.faces_king(rules, us, king, next.occupied())
+                && !next.faces_king(rules, us, king, next.blockers())
         });
         king_is_safe
             && (may_check || !next.king_is_attacked(rules, !us))
             && (rules.royalty.groups.is_empty() || self.keeps_pseudo_royals_safe(rules, mv, &next))
+    }
+
+    /// Whether a king in check moves, other than to take its only checker.
+    fn flees_check(&self, rules: &Rules<B>, mv: Move) -> bool {
+        mv.kind() != MoveKind::Drop
+            && self.king(rules, self.side) == Some(mv.from())
+            && ![B::EMPTY, B::of(mv.to())].contains(&self.checkers(rules, self.side))
     }
 
     /// Whether a move, which leads to `next`, leaves the mover's pseudo-royal pieces out of check.
@@ -59,13 +78,27 @@ impl<B: Bitboard> Position<B> {
             }
         }
         let theirs = self.pseudo_royals(rules, !us);
-        let threatened = |square| next.is_threatened(rules, square, !us, theirs, next.occupied());
+        // As in Fairy-Stockfish, a wall that a blast has only just left shields nothing.
+        let blockers =
+            next.occupied() | if rules.def.blast_on_capture { self.walls } else { next.walls };
+        let disarmed = rules.def.builds_walls().then(|| next.without_brittle_royals(rules, !us));
+        let enemy = disarmed.as_ref().unwrap_or(next);
+        let threatened = |square| enemy.is_threatened(rules, square, !us, theirs, blockers);
         let blows_up_ours = (royals & !next.occupied()).any();
         let blows_up_theirs = (theirs & !next.occupied()).any();
         let in_check = !blows_up_theirs && royals.squares().any(threatened);
         let in_duple_check =
             rules.royalty.duple && candidates.any() && candidates.squares().all(threatened);
         !(blows_up_ours || in_check || in_duple_check)
+    }
+
+    /// This position less a side's pseudo-royal pieces that cannot capture, since they would turn to stone.
+    fn without_brittle_royals(mut self, rules: &Rules<B>, side: Color) -> Self {
+        let brittle = rules.kinds_in(&rules.def.petrify_on_capture_types);
+        for square in self.holding(self.royals(side), brittle).squares() {
+            self.remove_piece(rules, square);
+        }
+        self
     }
 
     /// Whether a castling move is legal: the way is clear, and a royal piece does not start on,
@@ -75,14 +108,14 @@ impl<B: Bitboard> Position<B> {
         let (king_to, rook_to) = rules.castling_targets(mv);
         let crossed = rules.lines.between(king, king_to);
         let way = crossed | rules.lines.between(rook, rook_to) | B::of(king_to) | B::of(rook_to);
-        if (way & self.occupied() & !B::of(king) & !B::of(rook)).any() {
+        if (way & self.blockers() & !B::of(king) & !B::of(rook)).any() {
             return false;
         }
         if rules.has_fog() {
             return true;
         }
         let mut exposed = (crossed | B::of(king)).squares();
-        let without_king = self.occupied() ^ B::of(king);
+        let without_king = self.blockers() ^ B::of(king);
         let barred = if self.king(rules, us) == Some(king) {
             // As in Fairy-Stockfish, a hopper's attack on the king's destination forbids castling
             // even if its screen is a piece that is about to leave.
@@ -91,7 +124,7 @@ impl<B: Bitboard> Position<B> {
                 self.is_attacked(rules, square, !us)
                     || self.faces_king(rules, us, square, without_king)
             }) || self.of_class(!us, PieceClass::Irregular).any()
-                && [self.occupied(), self.occupied() ^ B::of(rook)].into_iter().any(is_hopped_at)
+                && [self.blockers(), self.blockers() ^ B::of(rook)].into_iter().any(is_hopped_at)
         } else {
             let theirs = self.pseudo_royals(rules, !us);
             self.pseudo_royals(rules, us).has(king)

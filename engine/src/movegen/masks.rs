@@ -26,7 +26,7 @@ impl<B: Bitboard> KingMasks<B> {
                 masks.evasions &= B::of(from);
             } else if reach.slide_capture.has(square) {
                 let between = rules.lines.between(square, from);
-                let blockers = between & position.occupied();
+                let blockers = between & position.blockers();
                 if blockers.is_empty() {
                     masks.evasions &= between | B::of(from);
                 } else if blockers.is_single() && (blockers & position.own(us)).any() {
@@ -49,7 +49,7 @@ impl<B: Bitboard> KingMasks<B> {
     #[inline(always)]
     pub fn safe(&self, position: &Position<B>, rules: &Rules<B>, from: Square, targets: B) -> B {
         if from == self.square {
-            let occupied = position.occupied() ^ B::of(from);
+            let occupied = position.blockers() ^ B::of(from);
             targets.filter(|to| !position.attacked_through(rules, to, !position.side, occupied))
         } else if self.pinned.has(from) {
             targets & self.evasions & self.pin_lines & rules.lines.through(self.square, from)

@@ -7,8 +7,9 @@ mod generator;
 mod legality;
 mod masks;
 mod risk;
+mod unusual;
 
-use crate::{Bitboard, Move, Position, Rules};
+use crate::{Bitboard, KindSet, Move, Position, Rules};
 use generator::MoveGenerator;
 
 /// Receives generated moves in batches: a template move, and a set of target squares for it.
@@ -91,6 +92,16 @@ impl<B: Bitboard> Position<B> {
         let mut moves = Vec::new();
         MoveGenerator::new(self, rules, &mut moves).run();
         moves
+    }
+
+    /// The kinds that the side to move has at hand to drop.
+    #[inline(always)]
+    pub(crate) fn droppable(&self, rules: &Rules<B>) -> KindSet {
+        if rules.def.free_drops {
+            rules.plain_kinds().collect()
+        } else {
+            self.hand(self.side).map(|(kind, _)| kind).collect()
+        }
     }
 
     fn count_legal_moves(&self, rules: &Rules<B>) -> u32 {

@@ -21,7 +21,7 @@ pub fn grid(board: Board, bottom: Color, cell: impl Fn(Square) -> String) -> Str
 
 /// The board, and under it whatever is in hand.
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, bottom: Color) -> String {
-    let symbol = |square| position.at(square).map_or(".".to_owned(), |piece| rules.symbol(piece));
+    let symbol = |square| position.symbol(rules, square).unwrap_or(".".to_owned());
     grid(rules.board, bottom, symbol) + &hands(rules, position)
 }
 

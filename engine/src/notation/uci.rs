@@ -4,6 +4,22 @@ use super::{NotationError, quoted, refuse};
 use crate::{Bitboard, Move, MoveKind, Position, Rules};
 
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
+    let name = |square| rules.board.name(square);
+    match mv.gate().map(|(kind, square)| (rules.kind(kind).letter, square)) {
+        // A gate on the rook's square is written as the rook taking the king.
+        Some((letter, square)) if square != mv.from() => {
+            format!("{}{}{letter}", name(square), name(mv.from()))
+        }
+        Some((letter, _)) => format!("{}{letter}", bare(rules, position, mv)),
+        None if rules.def.leaves_walls => {
+            format!("{},{}{}", bare(rules, position, mv), name(rules.landing(mv)), name(mv.from()))
+        }
+        None => bare(rules, position, mv),
+    }
+}
+
+/// A move without its gate or its wall.
+fn bare<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
     let (from, to) = (rules.board.name(mv.from()), rules.board.name(mv.to()));
     match (mv.kind(), mv.new_kind().map(|kind| rules.kind(kind))) {
         (MoveKind::Drop, Some(new)) => format!("{}@{to}", new.symbol.to_ascii_uppercase()),
@@ -12,10 +28,10 @@ pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) ->
             format!("{from}{to}{}", if new.turned_from.is_some() { '+' } else { '-' })
         }
         (MoveKind::Castling, _) => {
-            // Where the king could also step there, castling is written as taking the rook.
+            // In Chess960, and where the king could also step there, castling is written as taking the rook.
             let landing = rules.landing(mv);
             let (steps, _) = position.scope(rules, position.mover(mv), mv.from());
-            if (steps & !position.occupied()).has(landing) {
+            if rules.def.chess960 || (steps & !position.blockers()).has(landing) {
                 format!("{from}{to}")
             } else {
                 format!("{from}{}", rules.board.name(landing))

@@ -5,12 +5,12 @@ use serde::{Serialize, Serializer};
 use crate::fog::Snapshot;
 use crate::notation::{fen, san, uci};
 use crate::officers::Action;
-use crate::{Bitboard, Board, Move, MoveKind, Piece, Position, Rules, Square};
+use crate::{Bitboard, Board, Color, Move, MoveKind, Piece, Position, Rules, Square};
 
 /// One board as it is drawn. A square's number is `rank * files + file`.
 #[derive(Clone, Default, Serialize)]
 pub struct Frame {
-    /// Each square's FEN symbol, or nothing. JSON has them in one text, with commas between.
+    /// Each square's FEN symbol, `*` for a wall, or nothing. JSON has them in one text, with commas between.
     #[serde(serialize_with = "with_commas")]
     pub squares: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -61,8 +61,11 @@ pub fn indices<B: Bitboard>(squares: B) -> Vec<usize> {
 
 impl Frame {
     pub fn of<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> Self {
-        let symbol =
-            |square| position.at(square).map_or(String::new(), |piece| rules.symbol(piece));
+        let symbol = |square| position.symbol(rules, square).unwrap_or_default();
+        let endless = Color::BOTH
+            .into_iter()
+            .filter(|_| rules.def.free_drops)
+            .flat_map(|side| rules.plain_kinds().map(move |kind| (Piece::new(side, kind), 1)));
         let mover = position.side_to_move();
         let checked =
             if position.is_in_check(rules, mover) { position.royals(mover) } else { B::EMPTY };
@@ -70,7 +73,11 @@ impl Frame {
         Self {
             squares: rules.board().squares().map(symbol).collect(),
             checked: indices(checked),
-            hands: position.held().map(|(piece, count)| (rules.symbol(piece), count)).collect(),
+            hands: position
+                .held()
+                .chain(endless)
+                .map(|(piece, count)| (rules.symbol(piece), count))
+                .collect(),
             ..Self::default()
         }
     }
@@ -117,7 +124,7 @@ pub struct LegalMove {
     from: Option<Origin>,
     /// The squares that a person may aim the move at. Castling has two.
     to: Vec<usize>,
-    /// The symbol of the piece after the move.
+    /// The symbol of the piece after the move, or of the one that it gates.
     becomes: String,
 }
 
@@ -133,7 +140,8 @@ enum Origin {
 impl LegalMove {
     fn new<B: Bitboard>(rules: &Rules<B>, board: &Position<B>, mv: Move) -> Self {
         let old = board.mover(mv);
-        let becomes = rules.symbol(mv.new_kind().map_or(old, |kind| Piece::new(old.color(), kind)));
+        let new = mv.new_kind().or(mv.gate().map(|(kind, _)| kind));
+        let becomes = rules.symbol(new.map_or(old, |kind| Piece::new(old.color(), kind)));
         let (from, to) = match mv.kind() {
             MoveKind::Pass => (None, B::EMPTY),
             MoveKind::Drop => {

@@ -64,6 +64,55 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
         "sight",
         "a fog does not combine with pieceDrops or capturesToHand",
     );
+    for (key, _) in open_game_rules(def).into_iter().filter(|&(_, is_on)| is_on) {
+        refuse(def.has_fog(), "sight", &format!("a fog does not combine with {key}"));
+    }
+    for (key, is_on) in
+        [("seirawanGating", def.seirawan_gating), ("cambodianMoves", def.cambodian_moves)]
+    {
+        refuse(is_on && !def.gating, key, "it needs `gating = true`");
+        refuse(
+            is_on && (def.must_capture || def.must_drop),
+            key,
+            "it does not combine with mustCapture or mustDrop",
+        );
+    }
+    refuse(
+        def.seirawan_gating
+            && (def.leaves_walls || def.blast_on_capture || def.mandatory_piece_promotion),
+        "seirawanGating",
+        "it does not combine with wallingRule, blastOnCapture or mandatoryPiecePromotion",
+    );
+    let can_pass = def.pass.0.contains(&true) || def.pass_on_stalemate.0.contains(&true);
+    refuse(
+        def.leaves_walls && (def.piece_drops || can_pass || def.sittuyin_promotion),
+        "wallingRule",
+        "it does not combine with drops, passes or sittuyinPromotion",
+    );
+    refuse(
+        def.free_drops && (king || def.captures_to_hand || def.gating),
+        "freeDrops",
+        "it does not combine with a `king`, capturesToHand or gating",
+    );
+    refuse(
+        def.flip_enclosed_pieces.is_some() && (royal || def.gating),
+        "flipEnclosedPieces",
+        "it does not combine with a `king`, extinctionPseudoRoyal or gating",
+    );
+    refuse(
+        king && def.petrify_on_capture_types.contains(&Slot::KING),
+        "petrifyOnCaptureTypes",
+        &format!("a `king` cannot turn to stone; {USE_COMMONER}"),
+    );
+    let castlers = def.castling_king_piece.0.iter().chain(&def.castling_rook_pieces.0).flatten();
+    refuse(
+        def.castling
+            && !def.chess960
+            && def.is_shuffled()
+            && castlers.clone().any(|slot| def.shuffle.contains(slot)),
+        "shuffle",
+        "to shuffle the pieces that castle, set `chess960 = true` or `castling = false`",
+    );
     let (officers, usual) = (&def.officers, Definition::default());
     refuse(def.contacts && !def.has_fog(), "contacts", "contacts need a fog: set `sight`");
     refuse(!officers.is_empty() && !def.has_fog(), "officers", "officers need a fog: set `sight`");
@@ -112,6 +161,21 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
         );
     }
     conflicts
+}
+
+/// The rules that a player could not obey, or a referee not announce, without seeing the whole board.
+fn open_game_rules(def: &Definition) -> [(&'static str, bool); 9] {
+    [
+        ("gating", def.gating),
+        ("walls", def.builds_walls()),
+        ("flipEnclosedPieces", def.flip_enclosed_pieces.is_some()),
+        ("sittuyinPromotion", def.sittuyin_promotion),
+        ("bikjangRule", def.bikjang_rule),
+        ("makpongRule", def.makpong_rule),
+        ("chasingRule", def.chasing_rule),
+        ("moveRepetitionIllegal", def.move_repetition_illegal),
+        ("chess960 or shuffle", def.chess960 || def.is_shuffled()),
+    ]
 }
 
 /// Warnings about rules that have no effect in the fog, because a player could not obey them

@@ -36,7 +36,12 @@ fn only_mate_wins<B: Bitboard>(rules: &Rules<B>) -> bool {
     let def = &rules.def;
     rules.extinction_groups.is_empty()
         && rules.flag_region.0.iter().all(|region| region.is_empty())
-        && def.connect_n == 0
+        && !def.has_connections()
+        && !def.builds_walls()
+        && rules.start.walls.is_empty()
+        && def.castling_wins == BySide::default()
+        && !(def.bikjang_rule || def.makpong_rule || def.shatar_mate_rule || def.free_drops)
+        && !(def.chasing_rule || def.move_repetition_illegal)
         && def.stalemate_value == Payoff::Draw
         && (def.n_fold_rule == 0 || def.n_fold_value == Payoff::Draw)
         && def.material_counting.is_none()

@@ -1,5 +1,7 @@
 //! The kinds of piece in a variant. Game files store their numbers, so the order is fixed.
 
+use std::collections::BTreeSet;
+
 use super::Conflict;
 use crate::definition::betza::{self, Leg};
 use crate::definition::{Definition, Slot};
@@ -29,6 +31,12 @@ impl KindInfo {
     /// Whether FEN writes it as a bare letter, with no `+` or `~`.
     pub fn is_plain(&self) -> bool {
         self.symbol.len() == 1
+    }
+
+    /// Whether it has just the moves of this Betza string.
+    pub fn moves_as(&self, moves: &str) -> bool {
+        let set = |legs: &[Leg]| legs.iter().copied().collect::<BTreeSet<_>>();
+        betza::parse(moves).is_ok_and(|legs| set(&legs) == set(&self.legs))
     }
 
     /// Whether it is a promoted pawn, such as crazyhouse's `q~`. Such a kind differs from the plain

@@ -6,6 +6,7 @@ mod dead;
 mod distances;
 mod kinds;
 mod lines;
+mod names;
 mod piece_info;
 mod points;
 mod reach;
@@ -51,8 +52,18 @@ pub struct Rules<B: Bitboard> {
     pub(crate) en_passant_region: BySide<B>,
     /// Whether a rule can end the game while moves remain.
     pub(crate) has_immediate_ends: bool,
-    /// Whether a rule makes some moves compulsory, or adds a pass.
-    pub(crate) has_forced_moves_or_pass: bool,
+    /// Whether a rule makes some moves compulsory, or adds moves of its own, such as a pass.
+    pub(crate) has_unusual_moves: bool,
+    /// Whether a move can do more than the usual generator and `make` know of.
+    pub(crate) has_side_effects: bool,
+    /// Whether a capture can remove more than its victim.
+    pub(crate) captures_destroy: bool,
+    pub(crate) has_connections: bool,
+    /// The two regions that each side may join to end the game.
+    pub(crate) connect_regions: BySide<[B; 2]>,
+    pub(crate) enclosing_drop_start: B,
+    /// The squares of a1's colour.
+    pub(crate) dark_squares: B,
     /// The material value of each piece, by [`Piece::index`]. Empty except in the fog.
     pub(crate) points: Vec<u8>,
     pieces: [PieceInfo<B>; Piece::LIMIT],
@@ -92,6 +103,9 @@ impl<B: Bitboard> Rules<B> {
             && (!def.extinction_pseudo_royal || def.blast_on_capture);
         let extinction_groups =
             if extinction { kinds::groups(&kinds, &def.extinction_piece_types) } else { vec![] };
+        let has_castling_race = def.castling_wins != BySide::default();
+        let is_dark =
+            |&square: &Square| (board.file(square) + board.rank(square)).is_multiple_of(2);
         let passes = def.pass.0.contains(&true) || def.pass_on_stalemate.0.contains(&true);
         Self {
             board,
@@ -106,9 +120,30 @@ impl<B: Bitboard> Rules<B> {
                 || def.has_fog()
                 || passes
                 || def.check_counting
-                || def.connect_n > 0
+                || def.has_connections()
+                || def.adjudicate_full_board
+                || has_castling_race
                 || flag_region.0.iter().any(|region| region.any()),
-            has_forced_moves_or_pass: def.must_capture || def.must_drop || passes,
+            has_unusual_moves: def.must_capture
+                || def.must_drop
+                || passes
+                || def.gating
+                || def.sittuyin_promotion,
+            has_side_effects: def.flip_enclosed_pieces.is_some()
+                || def.gating
+                || def.leaves_walls
+                || def.castling_dropped_piece
+                || has_castling_race
+                || def.shatar_mate_rule
+                || def.chasing_rule,
+            captures_destroy: def.blast_on_capture || !def.petrify_on_capture_types.is_empty(),
+            has_connections: def.has_connections(),
+            connect_regions: BySide::new(|side| {
+                [def.connect_region1[side], def.connect_region2[side]]
+                    .map(|region| region.on(board))
+            }),
+            enclosing_drop_start: def.enclosing_drop_start.on(board),
+            dark_squares: B::from_squares(board.squares().filter(is_dark)),
             points: Vec::new(),
             dead: DeadMaterial::default(),
             armies: BySide::default(),
@@ -149,6 +184,11 @@ impl<B: Bitboard> Rules<B> {
 
     pub fn kind(&self, kind: Kind) -> &KindInfo {
         &self.kinds[kind.index()]
+    }
+
+    /// The kinds that FEN writes as a bare letter.
+    pub(crate) fn plain_kinds(&self) -> impl Iterator<Item = Kind> {
+        (0..self.def.pieces.len()).map(Kind::new)
     }
 
     /// The kinds that a side can ever own, on the board or in hand, in a game from the start.
@@ -235,10 +275,11 @@ impl<B: Bitboard> Rules<B> {
         piece.color().pick(symbol.to_ascii_uppercase(), symbol.clone())
     }
 
-    /// The unpromoted kind with this letter, in either case.
+    /// The unpromoted kind with this letter, in either case, or else the one that other programs give it.
     pub(crate) fn plain_kind(&self, letter: char) -> Option<Kind> {
         let letter = letter.to_ascii_lowercase();
-        self.kinds.iter().position(|kind| kind.letter == letter).map(Kind::new)
+        let known_as = || self.kinds.iter().position(|kind| kind.slot.synonym() == Some(letter));
+        self.kinds.iter().position(|kind| kind.letter == letter).or_else(known_as).map(Kind::new)
     }
 
     #[inline(always)]

@@ -79,10 +79,16 @@ fn describe<B: Bitboard>(
     let mut drop_region = def.drop_region[side].on::<B>(board);
     drop_region &= def.mobility.get(&(kind.slot, side)).map_or(B::ALL, |region| region.on(board));
     drop_region &= !only_if(is_pawn && !def.promotion_zone_pawn_drops, zone);
-    let first_rank = Region::own_ranks(board, side, |rank| rank == 0).on(board);
+    let first_rank: B = Region::own_ranks(board, side, |rank| rank == 0).on(board);
     drop_region &= !only_if(is_pawn && !def.first_rank_pawn_drops, first_rank);
 
-    let promotes = is_pawn || !is_king && def.promotion_pawn_types[side].contains(&kind.slot);
+    drop_region &= !only_if(kind.slot == Slot::ROOK && def.sittuyin_rook_drop, !first_rank);
+
+    let promotes = if is_pawn {
+        !def.sittuyin_promotion
+    } else {
+        !is_king && def.promotion_pawn_types[side].contains(&kind.slot)
+    };
     let turns = kind.turns_to.is_some() || def.piece_demotion && kind.turned_from.is_some();
     let membership = [
         side == Color::White,

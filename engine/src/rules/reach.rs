@@ -1,7 +1,7 @@
 //! Where each piece can go from each square.
 
 use super::KindInfo;
-use crate::definition::betza::{Gait, Leg};
+use crate::definition::betza::{self, Gait, Leg};
 use crate::definition::{Definition, Region, Slot};
 use crate::{Bitboard, Board, BySide, Color, Kind, Piece, Square};
 
@@ -75,7 +75,10 @@ impl<B: Bitboard> ReachTables<B> {
                 let mover = Mover::new(def, kind, Piece::new(side, Kind::new(index)));
                 for from in board.squares() {
                     for leg in mover.legs(from) {
-                        tables.add(&mover, from, leg);
+                        tables.add(&mover, from, leg, mover.region);
+                    }
+                    for leg in mover.diagonal_legs(from) {
+                        tables.add(&mover, from, leg, mover.region & mover.diagonal_lines);
                     }
                 }
             }
@@ -83,11 +86,14 @@ impl<B: Bitboard> ReachTables<B> {
         tables
     }
 
-    fn add(&mut self, mover: &Mover<B>, from: Square, leg: Leg) {
+    /// Adds the moves of a leg that end in `region`.
+    fn add(&mut self, mover: &Mover<B>, from: Square, leg: Leg, region: B) {
         let (side, cell) = (mover.piece.color(), cell::<B>(mover.piece, from));
         let (right, up) = leg.step;
         let step = side.pick((right, up), (-right, -up));
         let in_line = right == 0 || up == 0 || right.abs() == up.abs();
+        // A rider of longer leaps jumps the squares between them.
+        let slides = in_line && (leg.gait == Gait::Lame || right.abs().max(up.abs()) == 1);
         let mut passed = B::EMPTY;
         let mut previous = B::EMPTY;
         for target in mover.board.ray(from, step).take(leg.range.into()) {
@@ -105,13 +111,13 @@ impl<B: Bitboard> ReachTables<B> {
                     previous;
             }
             let hops = matches!(leg.gait, Gait::Hop | Gait::Grasshop);
-            if !mover.may_cross(clear) || !mover.region.has(target) || hops && screen.is_empty() {
+            if !mover.may_cross(clear) || !region.has(target) || hops && screen.is_empty() {
                 continue;
             }
             let reach = &mut self.reach[cell];
             let (quiet, capture, sources) = if clear.is_empty() && !hops {
                 (&mut reach.leap_quiet, &mut reach.leap_capture, &mut self.leap_sources)
-            } else if in_line && !hops {
+            } else if slides && !hops {
                 (&mut reach.slide_quiet, &mut reach.slide_capture, &mut self.slide_sources)
             } else {
                 let (moves, captures) = (leg.moves, leg.captures);
@@ -183,6 +189,7 @@ struct Mover<'a, B> {
     triple_step: B,
     /// The squares on which a soldier has gained its side step.
     promoted_soldiers: B,
+    diagonal_lines: B,
 }
 
 impl<'a, B: Bitboard> Mover<'a, B> {
@@ -201,6 +208,7 @@ impl<'a, B: Bitboard> Mover<'a, B> {
             },
             triple_step: def.triple_step_region[side].on(board),
             promoted_soldiers: crossed.on(board),
+            diagonal_lines: def.diagonal_lines.on(board),
         }
     }
 
@@ -215,6 +223,20 @@ impl<'a, B: Bitboard> Mover<'a, B> {
             legs.extend(self.triple_step.has(from).then(|| Leg::pawn_push(3)));
         }
         legs
+    }
+
+    /// The moves that some pieces gain along the diagonals of janggi's palace.
+    fn diagonal_legs(&self, from: Square) -> Vec<Leg> {
+        let moves = match self.kind.slot {
+            _ if !self.diagonal_lines.has(from) => "",
+            Slot::KING if self.kind.moves_as("W") => "F",
+            Slot::WAZIR => "F",
+            Slot::SOLDIER => "fF",
+            Slot::ROOK => "B",
+            Slot::JANGGI_CANNON => "pB",
+            _ => "",
+        };
+        betza::parse(moves).unwrap_or_default()
     }
 
     /// Whether a move may pass over these squares. A `pawn` must stay in its mobility region all

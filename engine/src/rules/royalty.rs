@@ -72,6 +72,10 @@ impl Royalty {
                 && def.checking
                 && def.drop_checks
                 && !def.flying_general
+                && !def.bikjang_rule
+                && !def.makpong_rule
+                && (all.is_empty() || !def.builds_walls())
+                && def.walling_region == Definition::default().walling_region
                 && def.mutually_immune_types.is_empty()
                 && (all.is_empty() || !def.blast_on_capture),
             king,

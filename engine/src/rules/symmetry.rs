@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::definition::betza::Leg;
-use crate::definition::{MaterialCounting, Region, Slot};
+use crate::definition::{DropRule, MaterialCounting, Region, Slot};
 use crate::{Bitboard, Board, BySide, Color, Piece, Rules, Square};
 
 /// How Black's view of the board maps onto White's.
@@ -47,7 +47,17 @@ impl<B: Bitboard> Rules<B> {
                 && board.squares().all(moves_evenly)
         };
         Color::BOTH.into_iter().all(|side| {
-            is_even(self.flag_region[side])
+            let [first, second] = self.connect_regions[side];
+            [
+                self.flag_region[side],
+                self.start.walls,
+                self.enclosing_drop_start,
+                self.def.walling_region[side].on(board),
+            ]
+            .into_iter()
+            .all(is_even)
+                && (is_even(first) && is_even(second) || mirrored(first) == second)
+                && self.def.castling_wins[side] == [false; 2]
                 && self.army(side).iter().all(|kind| piece_is_even(Piece::new(side, kind)))
         })
     }
@@ -76,7 +86,12 @@ impl<B: Bitboard> Rules<B> {
         ];
         let favours_a_colour = def.n_fold_value_absolute
             || def.flag_move
-            || matches!(def.material_counting, Some(MaterialCounting::DrawOdds(_)));
+            || def.castling_wins[Color::White] != def.castling_wins[Color::Black]
+            || def.enclosing_drop == Some(DropRule::Top)
+            || matches!(
+                def.material_counting,
+                Some(MaterialCounting::DrawOdds(_) | MaterialCounting::Janggi)
+            );
         army == self.army(Color::Black)
             && lists.into_iter().all(alike)
             && [def.pass, def.pass_on_stalemate].iter().all(|BySide([white, black])| white == black)
@@ -94,12 +109,20 @@ impl<B: Bitboard> Rules<B> {
             pieces.fold(B::EMPTY, |zones, info| zones | info.promotion_zone | info.turn_zone).any()
         };
         let in_use = [
-            (&def.promotion_region, Color::BOTH.into_iter().any(promotes)),
+            (
+                &def.promotion_region,
+                def.sittuyin_promotion || Color::BOTH.into_iter().any(promotes),
+            ),
             (&def.double_step_region, def.double_step),
             (&def.triple_step_region, true),
             (&def.en_passant_region, true),
             (&def.drop_region, def.piece_drops),
             (&def.flag_region, true),
+            (&def.walling_region, def.leaves_walls),
+            (&def.connect_region1, true),
+            (&def.connect_region2, true),
+            (&BySide([def.diagonal_lines; 2]), true),
+            (&BySide([def.enclosing_drop_start; 2]), true),
         ];
         let piece_corresponds = |kind| {
             let info = self.kind(kind);
@@ -113,6 +136,11 @@ impl<B: Bitboard> Rules<B> {
                 && (way == Orientation::Rotated || info.legs.iter().all(has_mirror_image))
         };
         in_use.into_iter().all(|(regions, used)| !used || corresponds(regions))
+            && self
+                .start
+                .walls
+                .squares()
+                .all(|square| self.start.walls.has(way.apply(board, square)))
             && self.army(Color::White).iter().all(piece_corresponds)
             && (way == Orientation::Flipped || self.start().castling_squares().is_empty())
     }

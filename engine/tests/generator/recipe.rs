@@ -26,7 +26,7 @@ const fn atom(betza: &'static str, shape: (i32, i32), gait: Gait) -> Atom {
     Atom { betza, shape, gait }
 }
 
-const ATOMS: [Atom; 21] = [
+const ATOMS: [Atom; 25] = [
     atom("W", (1, 0), Gait::Steps(1)),
     atom("F", (1, 1), Gait::Steps(1)),
     atom("R", (1, 0), Gait::Steps(99)),
@@ -44,6 +44,10 @@ const ATOMS: [Atom; 21] = [
     atom("nN", (2, 1), Gait::Lame),
     atom("nZ", (3, 2), Gait::Lame),
     atom("N0", (2, 1), Gait::Steps(99)),
+    atom("D0", (2, 0), Gait::Steps(99)),
+    atom("A2", (2, 2), Gait::Steps(2)),
+    atom("C0", (3, 1), Gait::Steps(99)),
+    atom("pN0", (2, 1), Gait::Cannon),
     atom("pR", (1, 0), Gait::Cannon),
     atom("pB", (1, 1), Gait::Cannon),
     atom("gR", (1, 0), Gait::Grasshopper),

@@ -1,6 +1,7 @@
 //! Likely mistakes that show in the rules alone.
 
 use agoge_engine::describe::words::{self, Sentences};
+use agoge_engine::language::betza::Leg;
 use agoge_engine::language::{Definition, Region, Slot};
 use agoge_engine::{Bitboard, Color, Kind, Piece, Rules};
 
@@ -12,6 +13,7 @@ pub fn find<B: Bitboard>(rules: &Rules<B>) -> Vec<String> {
         double_step(rules, side, &mut warnings);
         flag(rules, side, &mut warnings);
     }
+    lopsided_pieces(rules, &mut warnings);
     idle_keys(rules, &mut warnings);
     warnings.0
 }
@@ -100,6 +102,26 @@ fn flag<B: Bitboard>(rules: &Rules<B>, side: Color, warnings: &mut Sentences) {
     );
 }
 
+/// Warns of a piece whose left and right differ, though each of its terms names both ways or neither.
+fn lopsided_pieces<B: Bitboard>(rules: &Rules<B>, warnings: &mut Sentences) {
+    let def = rules.definition();
+    for kind in rules.kinds_in_play().iter().filter(|&kind| rules.kind(kind).is_plain()) {
+        let (legs, betza) = (&rules.kind(kind).legs, &def.pieces[&rules.kind(kind).slot].betza);
+        let mut modifiers = betza.split(|c: char| !c.is_ascii_lowercase());
+        let is_meant = modifiers.any(|letters| letters.contains('l') != letters.contains('r'));
+        let lacks_its_mirror_image =
+            |&&leg: &&Leg| !legs.contains(&Leg { step: (-leg.step.0, leg.step.1), ..leg });
+        if let Some(leg) = legs.iter().find(lacks_its_mirror_image).filter(|_| !is_meant) {
+            let (has, lacks) = if leg.step.0 < 0 { ("left", "right") } else { ("right", "left") };
+            warnings.add(format!(
+                "the {} is lopsided: `{betza}` gives it a move to its {has} that it lacks to its {lacks}. \
+                 Neighbouring letters pair up, as `lb` does; `s` means both sides",
+                words::piece(rules, Piece::new(Color::White, kind)),
+            ));
+        }
+    }
+}
+
 /// Warns of keys that do nothing without another key.
 fn idle_keys<B: Bitboard>(rules: &Rules<B>, warnings: &mut Sentences) {
     let def = rules.definition();
@@ -118,7 +140,10 @@ fn idle_keys<B: Bitboard>(rules: &Rules<B>, warnings: &mut Sentences) {
     );
     let starts_empty = |side| rules.start().hand_is_empty(side);
     warnings.add_if(
-        def.piece_drops && !def.captures_to_hand && Color::BOTH.into_iter().all(starts_empty),
+        def.piece_drops
+            && !def.captures_to_hand
+            && !def.free_drops
+            && Color::BOTH.into_iter().all(starts_empty),
         "there is never a piece to drop: set capturesToHand, or put pieces in startFen's `[]`",
     );
 }

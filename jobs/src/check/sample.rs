@@ -33,7 +33,7 @@ impl Sample {
         let mut sample = Self::default();
         let mut moves = Vec::new();
         while sample.games < GAMES {
-            let mut game = Game::new(rules);
+            let mut game = Game::from_position(rules, rules.draw_start(&mut rng));
             while game.outcome().is_none() && game.moves().len() < MOST_PLIES {
                 if Instant::now() > deadline {
                     return sample;

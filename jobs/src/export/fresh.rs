@@ -71,7 +71,7 @@ pub fn play<'a, B: Bitboard>(
     };
     let fixture = |number| Fixture {
         players: BySide(seated(number).0.map(|(_, entrant)| entrant)),
-        opening: Game::new(rules),
+        opening: Game::from_seed(rules, arena.seed.wrapping_add(number)),
     };
     let attempt = |played: Played<B>| {
         let Played { number, session, outcome, values, .. } = &played;

@@ -90,8 +90,8 @@ fn play_under<B: Bitboard>(
     let enter = |spec: &PlayerSpec| -> Result<_> {
         let mut spec = spec.clone();
         if let PlayerSpec::Engine(setup) = &mut spec {
-            setup.needs_positions =
-                openings.book().iter().any(|game| game.start() != rules.start());
+            setup.needs_positions = rules.definition().is_shuffled()
+                || openings.book().iter().any(|game| game.start() != rules.start());
         }
         match roster.entrant(&spec, &job.stop) {
             Err(_) if job.stop.was_requested() => {

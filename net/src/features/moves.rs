@@ -24,6 +24,8 @@ pub(super) struct MoveIndex<B> {
     targets: u32,
     exchanges: u32,
     intents: u32,
+    /// The block whose rows stand in for the origin of a move that gates a piece.
+    gatings: Option<u32>,
 }
 
 impl<B: Bitboard> MoveIndex<B> {
@@ -86,6 +88,10 @@ impl<B: Bitboard> MoveIndex<B> {
                 ],
                 &[&[0, 1, 4], &[2, 3, 4]],
             ),
+            gatings: rules
+                .definition()
+                .seirawan_gating
+                .then(|| table.add_block("gating", &[movers, &axes.squares], &[&[0]])),
         }
     }
 }
@@ -125,7 +131,7 @@ impl<B: Bitboard> Encoder<'_, B> {
         }
         let landings = |kind: Kind| &landings[kind.index() % Kind::LIMIT];
         rows.resize(moves.len(), [0; 4]);
-        for (&mv, rows) in moves.iter().zip(rows) {
+        for (&mv, rows) in moves.iter().zip(&mut *rows) {
             let (from, to) = (mv.from(), mv.to());
             let (mut left, mut own) = (B::of(from), threats.from(from));
             let (old, new, origin, victim);
@@ -167,6 +173,13 @@ impl<B: Bitboard> Encoder<'_, B> {
                 index.exchanges + exchange,
                 index.intents + intent * 3 + at_target(beside) + at_target(near),
             ];
+        }
+        if let Some(first) = index.gatings {
+            for (mv, rows) in moves.iter().zip(rows) {
+                if let Some((kind, square)) = mv.gate() {
+                    rows[0] = first + landings(kind).mover * index.area + view.square(square);
+                }
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! The inputs for what is not on the board: pieces in hand, rights and clocks.
+//! The inputs for all but the pieces on the board: pieces in hand, walls, rights and clocks.
 
 use agoge_engine::{Bitboard, Color, Piece, Position, Rules};
 
@@ -27,13 +27,16 @@ const STATE_INPUTS: u32 = COUNTING + COUNTING_STEPS;
 pub(super) struct StateIndex {
     hands: Option<u32>,
     state: u32,
+    /// The blocks with an input for each square, if the rules build walls, and if they have gates.
+    walls: Option<u32>,
+    gates: Option<u32>,
 }
 
 impl StateIndex {
     pub fn new<B: Bitboard>(rules: &Rules<B>, axes: &Axes, table: &mut RowTable) -> Self {
-        let has_hands = rules.definition().piece_drops;
+        let def = rules.definition();
         Self {
-            hands: has_hands.then(|| {
+            hands: def.uses_hands().then(|| {
                 table.add_block(
                     "hand",
                     &[&axes.slots, &numbered("nth", HAND_INPUTS as usize)],
@@ -45,6 +48,12 @@ impl StateIndex {
                 &[&axes.armies, &numbered("input", STATE_INPUTS as usize)],
                 &[],
             ),
+            walls: def
+                .builds_walls()
+                .then(|| table.add_block("wall", &[&axes.armies, &axes.squares], &[])),
+            gates: def
+                .gating
+                .then(|| table.add_block("gate", &[&axes.armies, &axes.squares], &[&[0]])),
         }
     }
 }
@@ -66,6 +75,14 @@ impl<B: Bitboard> Encoder<'_, B> {
                     let nth = |n: u8| first + u32::from(n).min(HAND_INPUTS - 1);
                     inputs.extend((0..count.min(HAND_MOST)).map(nth));
                 }
+            }
+        }
+        for (block, squares) in
+            [(self.state.walls, position.walls()), (self.state.gates, position.gates())]
+        {
+            if let Some(block) = block {
+                let first = block + view.army * self.rules.board().area() as u32;
+                inputs.extend(squares.squares().map(|square| first + view.square(square)));
             }
         }
         let (def, us) = (self.rules.definition(), position.side_to_move());

@@ -11,7 +11,7 @@ pub const FEATURE_SET: &str = "planes-1";
 /// The byte that stands for 1.0 in an input plane.
 pub const PLANE_UNIT: u8 = 16;
 
-/// The input planes that come before the pieces'. The first marks the board against its padding.
+/// The input planes that come before the pieces'. The first marks the board against its padding and its walls.
 mod input {
     pub const BOARD: usize = 0;
     pub const ARMY: usize = 1;
@@ -115,7 +115,7 @@ impl<'r, B: Bitboard> PlaneEncoder<'r, B> {
             }
         }
         let inputs =
-            input::PIECES + perspectives.slots * (1 + usize::from(rules.definition().piece_drops));
+            input::PIECES + perspectives.slots * (1 + usize::from(rules.definition().uses_hands()));
         let grid = Grid {
             files: board.files.into(),
             ranks: board.ranks.into(),
@@ -136,7 +136,9 @@ impl<'r, B: Bitboard> PlaneEncoder<'r, B> {
         position
             .pieces()
             .for_each(|(square, piece)| mark(input::PIECES + view.slot(piece) as usize, square));
-        position.castling_squares().squares().for_each(|square| mark(input::CASTLING, square));
+        (position.castling_squares() | position.gates())
+            .squares()
+            .for_each(|square| mark(input::CASTLING, square));
         position.en_passant_squares().squares().for_each(|square| mark(input::EN_PASSANT, square));
         let mut fill = |plane: usize, level: f32| {
             planes[plane * area..][..area].fill((level * f32::from(PLANE_UNIT)) as u8)
@@ -153,10 +155,13 @@ impl<'r, B: Bitboard> PlaneEncoder<'r, B> {
         );
         for (nth, side) in [us, !us].into_iter().enumerate() {
             fill(input::CHECKS + nth, f32::from(position.checks_left(side)) / 4.0);
-            for (kind, count) in position.hand(side).filter(|_| def.piece_drops) {
+            for (kind, count) in position.hand(side).filter(|_| def.uses_hands()) {
                 let slot = view.slot(Piece::new(side, kind)) as usize;
                 fill(input::PIECES + self.perspectives.slots + slot, f32::from(count) / 2.0);
             }
+        }
+        for wall in position.walls().squares() {
+            planes[input::BOARD * area + view.square(wall) as usize] = 0;
         }
         let cells = |&mv: &Move| {
             let (from, to) = (view.square(mv.from()), view.square(mv.to()));
@@ -166,8 +171,11 @@ impl<'r, B: Bitboard> PlaneEncoder<'r, B> {
                 _ => (self.steps[step(self.rules.board(), from, to)], from),
             };
             let new_piece = |kind| self.new_pieces[view.slot(Piece::new(us, kind)) as usize];
-            let arrival = mv.new_kind().map_or(output::ARRIVAL, new_piece);
-            [(departure, origin), (arrival, to)]
+            let arrival = match mv.gate() {
+                Some((kind, square)) => (new_piece(kind), view.square(square)),
+                None => (mv.new_kind().map_or(output::ARRIVAL, new_piece), to),
+            };
+            [(departure, origin), arrival]
                 .map(|(plane, square)| (plane * area as u32 + square) as i32)
         };
         Leaves { planes, moves: moves.iter().map(cells).collect(), move_ends: vec![moves.len()] }

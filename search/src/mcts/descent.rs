@@ -53,7 +53,7 @@ impl<B: Bitboard> Scratch<B> {
         let (_, position, key) = &mut self.line[depth];
         position.play(rules, mv);
         self.history.rewind(self.root_plies + depth);
-        self.history.push(rules, position);
+        self.history.push(rules, mv, position);
         let clock = u64::from(position.clock() / CLOCK_GRAIN);
         *key = self.history.key() ^ clock.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     }

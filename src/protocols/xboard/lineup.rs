@@ -3,7 +3,7 @@
 //! XBoard ties rules to the places of its piece table: only its Pawn and its Lance promote by choice, only
 //! its King is guarded from check, and a piece's promoted form lies a fixed number of places further on.
 
-use agoge_engine::language::Slot;
+use agoge_engine::language::{Region, Slot};
 use agoge_engine::{Bitboard, BySide, Color, Kind, Payoff, Piece, Rules};
 
 use super::betza::attacks_are_exact;
@@ -164,6 +164,14 @@ impl Lineup {
         if for_a_side(&|side| def.pass[side] || def.pass_on_stalemate[side])
             || def.piece_demotion
             || def.drop_promoted
+            || def.builds_walls()
+            || def.flip_enclosed_pieces.is_some()
+            || def.free_drops
+            || def.gating
+            || def.chess960
+            || def.castling_dropped_piece
+            || def.sittuyin_promotion
+            || def.diagonal_lines != Region::NOWHERE
             || def.blast_on_capture && has_odd_blast
             || def.captures_to_hand && has_odd_hands
             || rules.start().side_to_move() == Color::Black
@@ -193,6 +201,7 @@ impl Lineup {
             || def.stalemate_piece_count
             || def.material_counting.is_some()
             || def.check_counting
+            || def.shatar_mate_rule
             || def.flag_region.0.iter().any(|region| region.on::<B>(rules.board()).any())
             || self.parent != Parent::Giveaway && (lacks_a_king || def.extinction_value.is_some())
     }

@@ -17,12 +17,20 @@ pub struct Spelling {
     is_taught: bool,
     /// Whether XBoard removes the wrong piece when a pawn to the left is taken en passant.
     misses_en_passant: bool,
+    is_chess960: bool,
 }
 
 impl Spelling {
     pub fn taught<B: Bitboard>(rules: &Rules<B>, lineup: Lineup) -> Self {
         let letters = rules.kinds().iter().map(|kind| kind.letter).collect();
-        Self { board: rules.board(), letters, lineup, is_taught: true, misses_en_passant: false }
+        Self {
+            board: rules.board(),
+            letters,
+            lineup,
+            is_taught: true,
+            misses_en_passant: false,
+            is_chess960: rules.definition().chess960,
+        }
     }
 
     pub fn built_in<B: Bitboard>(
@@ -53,6 +61,9 @@ impl Spelling {
     /// The legs of a move. One whose side effect XBoard would miss goes by way of the square that it clears.
     pub fn legs(&self, legal: &LegalMove) -> Vec<String> {
         let (mv, board, place) = (legal.mv, self.board, self.lineup.place_of(legal.piece));
+        if self.is_chess960 && mv.kind() == MoveKind::Castling && mv.gate().is_none() {
+            return vec![if mv.to() > mv.from() { "O-O" } else { "O-O-O" }.to_owned()];
+        }
         let pawn_place = place
             .filter(|place| [PAWN, LANCE].contains(place) && self.lineup.parent != Parent::Shogi);
         let leg = |from: Square, to: Square| self.plainly(&(board.name(from) + &board.name(to)));

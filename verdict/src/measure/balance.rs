@@ -41,8 +41,10 @@ impl Balance {
         context: &Context<B>,
         share: f64,
     ) -> Result<Option<Self>, RunError> {
-        let starts: Vec<_> =
-            [*context.rules.start()].into_iter().chain(context.rules.swapped_start()).collect();
+        let usual = context.arrays();
+        let swapped = usual.iter().filter_map(|&array| context.rules.swapped(array)).collect();
+        let mut starts = vec![usual, swapped];
+        starts.retain(|arrays| !arrays.is_empty());
         // Where no seat searches, a count of simulations means nothing.
         let (chosen, count) = (
             context.experiment.simulations.filter(|_| context.rules.game_type().searches()),
@@ -81,7 +83,7 @@ impl Balance {
     /// takes. The first game from each start is played out even past the deadline.
     fn pilot<B: Bitboard>(
         context: &Context<B>,
-        starts: &[Position<B>],
+        starts: &[Vec<Position<B>>],
     ) -> Result<(Option<Self>, f64), RunError> {
         let timed = |games: u64| {
             let (began, quota) = (
@@ -103,14 +105,14 @@ impl Balance {
     /// got no game.
     fn play<B: Bitboard>(
         context: &Context<B>,
-        starts: &[Position<B>],
+        starts: &[Vec<Position<B>>],
         simulations: u32,
         quota: Quota,
     ) -> Result<Option<Self>, RunError> {
         let players =
             context.entrants(context.panel.iter().map(|net| net.searching(simulations)))?;
         let fields: Vec<_> =
-            starts.chunks(1).map(|starts| Field { players: &players, starts }).collect();
+            starts.iter().map(|starts| Field { players: &players, starts }).collect();
         let mut all = series::play(context, quota, &fields)
             .into_iter()
             .collect::<Option<Vec<_>>>()

@@ -4,13 +4,16 @@ use std::time::{Duration, Instant};
 
 use agoge_arena::{Arena, Entrant, Fixture, NetId, Played, PlayerSpec};
 use agoge_engine::random::seeded;
-use agoge_engine::{Bitboard, Rules};
+use agoge_engine::{Bitboard, Position, Rules};
 use agoge_net::residual::Accelerator;
 use agoge_search::{Budget, Stop};
 use agoge_store::{Experience, Roster, Run, RunError};
 use rand::RngExt;
 
 use crate::measurements::Player;
+
+/// The arrays that are drawn from a shuffled start.
+const ARRAYS: usize = 1000;
 
 /// The most nets that play the main experiment of a run with no replicates: the newest net, and others with
 /// over half of its training games.
@@ -176,6 +179,13 @@ impl<'a, B: Bitboard> Context<'a, B> {
 
     pub fn entrant(&self, spec: &PlayerSpec) -> Result<Entrant<'a, B>, RunError> {
         self.roster.entrant(spec, &self.stop)
+    }
+
+    /// The start or, if the rules shuffle it, a sample of its arrays.
+    pub fn arrays(&self) -> Vec<Position<B>> {
+        let count = if self.rules.definition().is_shuffled() { ARRAYS } else { 1 };
+        let mut rng = seeded(self.seed("arrays"), 0);
+        (0..count).map(|_| self.rules.draw_start(&mut rng)).collect()
     }
 
     pub fn entrants(

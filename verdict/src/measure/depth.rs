@@ -118,7 +118,7 @@ pub fn climb<B: Bitboard>(
         let of = |rung: usize, replicate: usize| &players[rung][replicate % players[rung].len()];
         // A net beats its own past by more than it does a stranger of that strength.
         let (first, second) = (of(pairs[pair].0, replicate), of(pairs[pair].1, replicate + 1));
-        Fixture::alternating(first, second, Game::new(context.rules), number)
+        Fixture::alternating(first, second, Game::from_seed(context.rules, number / 2), number)
     };
     let unplayed = |&(first, second): &(usize, usize)| PairingCount {
         first,

@@ -43,7 +43,8 @@ pub fn observe<B: Bitboard>(rules: &Rules<B>, usual: &Series) -> HabitCounts {
         openings: branches(
             rules,
             rules.start(),
-            &all,
+            // Games from different arrays share no opening.
+            if rules.definition().is_shuffled() { &[] } else { &all },
             0,
             (LEAST_BRANCH * all.len() as f64).ceil() as usize,
         ),

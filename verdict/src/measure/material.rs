@@ -130,7 +130,7 @@ fn unit<B: Bitboard>(rules: &Rules<B>) -> Option<Piece> {
 
 /// The start with up to three pieces taken from each side.
 fn random_odds<B: Bitboard>(rules: &Rules<B>, rng: &mut Rng) -> Position<B> {
-    let start = *rules.start();
+    let start = rules.draw_start(rng);
     let odds = |_| {
         let given = Color::BOTH.map(|side| {
             let count = rng.random_range(0..=3);
@@ -148,12 +148,17 @@ pub fn handicap<B: Bitboard>(
     simulations: u32,
     share: f64,
 ) -> Result<Option<HandicapCounts>, RunError> {
-    let (rules, start, mut rng) =
-        (context.rules, *context.rules.start(), seeded(context.seed("handicap"), 0));
-    let squares = start.occupied().filter(|square| start.at(square) == unit(rules));
+    let (rules, mut rng) = (context.rules, seeded(context.seed("handicap"), 0));
+    let units =
+        |start: &Position<B>| start.occupied().filter(|square| start.at(square) == unit(rules));
+    let squares = units(rules.start());
     let pawns = (squares.count() / 3).clamp(1, 2);
     let odds = |_| {
-        rules.at_odds(start, B::from_squares(squares.squares().sample(&mut rng, pawns as usize)))
+        let start = rules.draw_start(&mut rng);
+        rules.at_odds(
+            start,
+            B::from_squares(units(&start).squares().sample(&mut rng, pawns as usize)),
+        )
     };
     let starts: Vec<_> = (0..HANDICAP_STARTS).filter(|_| squares.any()).filter_map(odds).collect();
     if starts.is_empty() {

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use agoge_arena::statistics::Tally;
 use agoge_arena::{Entrant, Fixture, Played};
+use agoge_engine::notation::fen;
 use agoge_engine::{Bitboard, BySide, Color, Game, Move, Outcome, Position, Rules};
 
 use super::context::{Context, Quota};
@@ -22,6 +23,8 @@ pub struct Trial {
     pub players: BySide<usize>,
     pub outcome: Outcome,
     pub moves: Vec<Move>,
+    /// The FEN of its start, unless that is the usual one.
+    start: Option<String>,
     lead_changes: u32,
     fingerprint: u64,
 }
@@ -31,7 +34,9 @@ impl Trial {
         let leads = played.values.iter().flatten().filter(|value| value.abs() >= LEAD);
         let mut leaders: Vec<bool> = leads.map(|&value| value > 0.0).collect();
         leaders.dedup();
+        let (rules, start) = (played.game().rules(), played.game().start());
         Self {
+            start: (start != rules.start()).then(|| fen::write(rules, start)),
             players,
             outcome: played.outcome,
             moves: played.game().moves().to_vec(),
@@ -40,9 +45,13 @@ impl Trial {
         }
     }
 
-    /// Plays the game again. It must have begun from the usual start.
+    /// Plays the game again.
     pub fn replay<'r, B: Bitboard>(&self, rules: &'r Rules<B>) -> Game<'r, B> {
-        let mut game = Game::new(rules);
+        let start = self
+            .start
+            .as_ref()
+            .map(|text| fen::parse(rules, text).expect("it was written under these rules"));
+        let mut game = Game::from_position(rules, start.unwrap_or(*rules.start()));
         self.moves.iter().for_each(|&mv| game.play(mv));
         game
     }

@@ -39,6 +39,7 @@ fn player<B: Bitboard>(
             game_type.has_whole_view.then_some(Script::Mirror(Orientation::Rotated))?
         }
         Tactic::Shuffle => Script::Shuffle,
+        Tactic::FixedOpening if rules.definition().is_shuffled() => return None,
         Tactic::FixedOpening => Script::Lines(vec![favourite_opening(rules, usual, side)]),
         Tactic::KingRush => Script::Lines(
             game_type.captures_kings.then(|| shortest_rushes(rules, side, &context.stop))??,
@@ -72,7 +73,7 @@ pub fn try_all<B: Bitboard>(
         let (scripted, _, script) = &entries[(number % count) as usize];
         Fixture {
             players: BySide::new(|side| if side == *scripted { script } else { &strongest }),
-            opening: Game::new(rules),
+            opening: Game::from_seed(rules, number),
         }
     };
     let trials = context.play(quota, fixture, |played| {

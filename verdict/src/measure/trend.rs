@@ -20,7 +20,7 @@ pub fn examine<B: Bitboard>(
     simulations: u32,
     share: f64,
 ) -> Result<TrendCounts, RunError> {
-    let (newest, starts) = (context.newest(), &[*context.rules.start()]);
+    let (newest, starts) = (context.newest(), &context.arrays());
     let play =
         |name, specs: Vec<PlayerSpec>, share: f64, most: u64, fewer: u64| -> Result<_, RunError> {
             let quota = context.quota(name, share, most, |games| (games / fewer).clamp(20, most));

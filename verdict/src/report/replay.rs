@@ -33,13 +33,12 @@ impl Replay {
                 + usize::from(board.file(square))
         };
         let frame = |before: Option<&Position<B>>, now: &Position<B>, marked: Vec<Square>| {
-            let changed =
-                board.squares().filter(|&at| before.and_then(|before| before.at(at)) != now.at(at));
+            let changed = board.squares().filter(|&at| {
+                before.and_then(|before| before.symbol(rules, at)) != now.symbol(rules, at)
+            });
             Frame {
                 changes: changed
-                    .map(|at| {
-                        (place(at), now.at(at).map_or(String::new(), |piece| rules.symbol(piece)))
-                    })
+                    .map(|at| (place(at), now.symbol(rules, at).unwrap_or_default()))
                     .collect(),
                 marked: marked.into_iter().map(place).collect(),
                 hands: diagram::hands(rules, now).trim_start().replace('\n', "; "),

@@ -16,7 +16,8 @@ pub fn on_its_own<B: Bitboard>(
             return refuse(format!("{side} has {kings} kings, and a `king` comes only once"));
         }
     }
-    if rules.has_fog() {
+    // While the kings face each other, a side may pass even in check.
+    if rules.has_fog() || position.is_bikjang(rules) {
         return Ok(());
     }
     let waiting = !position.side;

@@ -1,4 +1,4 @@
-//! FEN, with Fairy-Stockfish's additions: hands, promoted pieces, check counts and counting.
+//! FEN, with Fairy-Stockfish's additions: hands, promoted pieces, walls, gates, check counts and counting.
 
 mod check;
 mod read;

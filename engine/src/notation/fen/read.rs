@@ -2,6 +2,7 @@
 
 use super::{castlers, check, is_at_home, partner, tidy};
 use crate::counting::Count;
+use crate::definition::Slot;
 use crate::notation::{NotationError, quoted, refuse};
 use crate::{Bitboard, Board, BySide, Color, Kind, Piece, Position, Rules, Square};
 
@@ -96,7 +97,7 @@ impl<B: Bitboard> Reader<'_, B> {
             None => (field, ""),
         };
         let mut rows: Vec<&str> = ranks.trim_end_matches('/').split('/').collect();
-        if self.rules.def.piece_drops
+        if self.rules.def.uses_hands()
             && hands.is_empty()
             && rows.len() == usize::from(board.ranks) + 1
         {
@@ -137,7 +138,7 @@ impl<B: Bitboard> Reader<'_, B> {
         let side = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
         match self.rules.plain_kind(letter) {
             Some(kind) => Ok(Piece::new(side, kind)),
-            None if letter == '*' => refuse("wall squares (`*`) are not supported"),
+
             None => refuse(format!("`{}` is not a piece", letter.escape_debug())),
         }
     }
@@ -152,6 +153,15 @@ impl<B: Bitboard> Reader<'_, B> {
                     gap = 10 * gap + digit.to_digit(10).unwrap_or(0);
                 }
                 file += gap;
+                continue;
+            }
+            if first == '*' {
+                if self.start.is_some() && rules.has_fog() {
+                    return refuse("`*` is a hidden square, and a position must show them all");
+                } else if file < files {
+                    self.position.put_wall(rules.board.square(file as u8, rank));
+                }
+                file += 1;
                 continue;
             }
             let piece =
@@ -186,10 +196,10 @@ impl<B: Bitboard> Reader<'_, B> {
 
     fn hands(&mut self, letters: &str) -> Result<(), NotationError> {
         let def = &self.rules.def;
-        if letters.is_empty() || letters == "-" {
+        if letters.is_empty() || letters == "-" || def.free_drops {
             return Ok(());
         }
-        if !def.piece_drops && !def.captures_to_hand {
+        if !def.has_hands() {
             return refuse("there are pieces in hand, but no drops (pieceDrops)");
         }
         if letters.len() as u32 + self.position.occupied().count() > MAX_PIECES {
@@ -213,7 +223,9 @@ impl<B: Bitboard> Reader<'_, B> {
                 ));
             }
             let side = if right == letter { Color::Black } else { Color::White };
-            if self.rules.def.castling
+            if self.position.has_use_for_gates(self.rules, side) && !matches!(letter, 'k' | 'q') {
+                self.open_gate(side, letter as u8 - b'a');
+            } else if self.rules.def.castling
                 && let Err(cause) = self.grant(side, letter)
             {
                 let fault = format!("the castling right `{right}` cannot be used: {cause}");
@@ -224,7 +236,33 @@ impl<B: Bitboard> Reader<'_, B> {
                 self.warnings.push(fault);
             }
         }
+        self.reconcile_gates();
         Ok(())
+    }
+
+    fn open_gate(&mut self, side: Color, file: u8) {
+        let on_the_rank = castlers(self.rules, &self.position, side, &[Slot::ANY]);
+        self.position.gates |= on_the_rank.filter(|square| self.rules.board.file(square) == file);
+    }
+
+    /// Gives the pieces that may castle their gates, and lets a king and a rook that have gates castle.
+    fn reconcile_gates(&mut self) {
+        let (rules, def) = (self.rules, &self.rules.def);
+        if !def.gating {
+            return;
+        }
+        self.position.gates |= self.position.castling;
+        self.position.close_spent_gates(rules);
+        for side in Color::BOTH {
+            let unmoved =
+                |slots: &[Slot]| castlers(rules, &self.position, side, slots) & self.position.gates;
+            let (kings, rooks) =
+                (unmoved(&def.castling_king_piece[side]), unmoved(&def.castling_rook_pieces[side]));
+            let has_rights = (self.position.castling & self.position.own(side)).any();
+            for rook in rooks.squares().filter(|_| def.castling && kings.any() && !has_rights) {
+                let _ = self.grant(side, Board::file_letter(rules.board.file(rook)));
+            }
+        }
     }
 
     /// Grants a bare board each right of the start position whose king and rook are still in place.
@@ -236,6 +274,9 @@ impl<B: Bitboard> Reader<'_, B> {
                 let _ = self.grant(side, Board::file_letter(self.rules.board.file(rook)));
             }
         }
+        self.position.gates =
+            start.gates.filter(|square| start.at(square) == self.position.at(square));
+        self.reconcile_gates();
     }
 
     /// Grants the right named by `k`, `q` or the rook's file.
@@ -247,7 +288,7 @@ impl<B: Bitboard> Reader<'_, B> {
             .ok_or("no castlingKingPiece stands on the castling rank")?;
         let rook = partner(rules, &self.position, side, king, letter)
             .ok_or("none of the castlingRookPieces stands on that wing")?;
-        if let Some(start) = self.start {
+        if let Some(start) = self.start.filter(|_| !def.chess960) {
             let is_usual = match (start.castling & start.own(side)).any() {
                 true => start.castling_king[side] == king,
                 false => {

@@ -26,18 +26,26 @@ pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
 }
 
 /// A side's castling rights as in X-FEN, the kingside first: `K` or `Q` where that names the rook,
-/// and else the rook's file.
+/// and else, or in Chess960, the rook's file. Then come the files of its other gates.
 fn castling_rights<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, side: Color) -> String {
     let king = position.castling_king[side];
     let letter = |rook| {
         let wing = if rook > king { 'k' } else { 'q' };
         let is_named = partner(rules, position, side, king, wing) == Some(rook)
-            && is_at_home(rules.start(), side, rook);
+            && is_at_home(rules.start(), side, rook)
+            && !rules.def.chess960;
         let letter = if is_named { wing } else { Board::file_letter(rules.board.file(rook)) };
         side.pick(letter.to_ascii_uppercase(), letter)
     };
     let rooks = position.castling & position.own(side) & !B::of(king);
-    rooks.squares().map(letter).collect::<String>().chars().rev().collect()
+    let rights: String = rooks.squares().map(letter).collect();
+    // `K` and `Q` stand for the king's gate too, and a rook's file only for its own.
+    let implied = if rights.contains(['K', 'Q', 'k', 'q']) { rooks | B::of(king) } else { rooks };
+    let gates = (position.gates & position.own(side) & !implied).squares().map(|gate| {
+        let letter = Board::file_letter(rules.board.file(gate));
+        side.pick(letter.to_ascii_uppercase(), letter)
+    });
+    rights.chars().rev().chain(gates).collect()
 }
 
 /// The board field, with `*` on the hidden squares.
@@ -49,10 +57,10 @@ pub(crate) fn placement<B: Bitboard>(
     let board = rules.board;
     let symbol = |square| match hidden.has(square) {
         true => Some("*".to_owned()),
-        false => position.at(square).map(|piece| rules.symbol(piece)),
+        false => position.symbol(rules, square),
     };
     let mut text = ranks(board, symbol);
-    if rules.def.piece_drops || rules.def.captures_to_hand {
+    if rules.def.has_hands() {
         text.push('[');
         for side in Color::BOTH {
             let mut hand: Vec<_> = position.hand(side).collect();

@@ -33,6 +33,13 @@ pub fn parse_in<B: Bitboard>(
 ) -> Result<Move, NotationError> {
     let (reader, mut bare) = (Reader { dialect, rules, position }, plain(text));
     let mut moves = position.legal_moves(rules);
+    if rules.def.seirawan_gating {
+        bare = reader.take_gate(&mut moves, &bare);
+    } else if rules.def.leaves_walls
+        && let Some((mv, _)) = bare.split_once(',')
+    {
+        bare = mv.to_owned();
+    }
     match bare.trim_end_matches('+').replace(['0', 'o'], "O").as_str() {
         "O-O" | "OO" => moves.retain(|&mv| reader.castles_short(mv) == Some(true)),
         "O-O-O" | "OOO" => moves.retain(|&mv| reader.castles_short(mv) == Some(false)),
@@ -91,14 +98,34 @@ impl<B: Bitboard> Reader<'_, B> {
     fn castles_short(&self, mv: Move) -> Option<bool> {
         let board = self.rules.board;
         // XBoard names the wings by their length where the king stands left of the middle.
-        let is_mirrored =
-            self.dialect == Dialect::XBoard && board.file(mv.from()) < board.files / 2;
+        let is_mirrored = !self.rules.def.chess960
+            && self.dialect == Dialect::XBoard
+            && board.file(mv.from()) < board.files / 2;
         let lands_on = || board.file(self.rules.landing(mv));
         (mv.kind() == MoveKind::Castling).then(|| match is_mirrored {
             true if lands_on() == 1 => true,
             true if lands_on() + 3 == board.files => false,
             _ => mv.to() > mv.from(),
         })
+    }
+
+    /// Keeps the moves that gate as an ending such as `/H` or `/He1` says, and gives the text without it.
+    fn take_gate(&self, moves: &mut Vec<Move>, text: &str) -> String {
+        let (rest, gate) = text.trim_end_matches('+').split_once('/').unwrap_or((text, ""));
+        let mut chars = gate.chars();
+        let (letter, square) = (chars.next().map(|c| c.to_ascii_lowercase()), chars.as_str());
+        moves.retain(|mv| match mv.gate() {
+            None => letter.is_none(),
+            Some((kind, at)) => {
+                let is_there = if square.is_empty() {
+                    at == mv.from()
+                } else {
+                    square == self.rules.board.name(at)
+                };
+                letter == Some(self.rules.kind(kind).letter) && is_there
+            }
+        });
+        rest.to_owned()
     }
 
     fn narrow(&self, moves: &mut Vec<Move>, pattern: &Pattern) {

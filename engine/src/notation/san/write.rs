@@ -9,7 +9,17 @@ pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) ->
         true if next.can_move(rules) => "+",
         true => "#",
     };
-    unmarked(rules, position, mv) + mark
+    let gate = mv.gate().map_or(String::new(), |(kind, square)| {
+        let place =
+            if mv.kind() == MoveKind::Castling { rules.board.name(square) } else { String::new() };
+        format!("/{}{place}", rules.kind(kind).letter.to_ascii_uppercase())
+    });
+    let wall = if rules.def.leaves_walls {
+        format!(",{}", rules.board.name(mv.from()))
+    } else {
+        String::new()
+    };
+    format!("{}{gate}{wall}{mark}", unmarked(rules, position, mv))
 }
 
 /// The mover's name in SAN: `N`, or `+P` for a turned piece.
@@ -17,7 +27,7 @@ pub(super) fn name<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Mo
     rules.kind(position.mover(mv).kind()).symbol.trim_end_matches('~').to_ascii_uppercase()
 }
 
-/// The move in SAN, without its `+` or `#`.
+/// The move in SAN, without a gate, a wall, `+` or `#`.
 fn unmarked<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
     let board = rules.board;
     let (name, to) = (name(rules, position, mv), board.name(mv.to()));

@@ -38,7 +38,7 @@ pub fn solve<'r, B: Bitboard>(rules: &'r Rules<B>, limit: &Limit) -> Option<Game
         }
         None => {
             def.n_fold_value == Payoff::Draw
-                && !def.perpetual_check_illegal
+                && !(def.perpetual_check_illegal || def.chasing_rule || def.move_repetition_illegal)
                 && def.material_counting.is_none()
         }
     };

@@ -35,13 +35,10 @@ pub fn search<B: Bitboard>(
     share: f64,
 ) -> Result<Option<Proof>, RunError> {
     let (net, _) = context.roster.net(&context.strongest.id)?;
-    // With hidden information best play is mixed, and no one line shows it.
-    Ok(context
-        .rules
-        .game_type()
-        .perfect_information
-        .then(|| prove(context, &net, favourite, share))
-        .flatten())
+    // With hidden information best play is mixed, and no one line shows it. Nor does one speak for many arrays.
+    let can_be_proved =
+        context.rules.game_type().perfect_information && !context.rules.definition().is_shuffled();
+    Ok(can_be_proved.then(|| prove(context, &net, favourite, share)).flatten())
 }
 
 fn prove<B: Bitboard>(
