@@ -136,6 +136,7 @@ fn keys_that_make_no_game_together_are_refused() {
 #[test]
 fn an_unsupported_rule_may_be_switched_off() {
     assert_eq!(load("[g:chess]\ntwoBoards = false").hash(), built_in("chess").unwrap().hash());
+    assert!(load("[g:duck]\nwallingRule = none").definition().extinction_value.is_some());
 }
 
 #[test]

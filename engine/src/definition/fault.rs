@@ -48,9 +48,21 @@ impl Fault {
         }
     }
 
-    pub fn render(&self, level: Level<'_>, path: &str, source: &str) -> String {
-        let mark = AnnotationKind::Primary.span(self.span.clone());
-        let snippet = Snippet::source(source).path(path).annotation(mark);
+    /// `line_starts` has the offset of each line of the source. Only the fault's own line is looked at,
+    /// since a file may have thousands of faults.
+    pub fn render(
+        &self,
+        level: Level<'_>,
+        path: &str,
+        source: &str,
+        line_starts: &[usize],
+    ) -> String {
+        let number = line_starts.partition_point(|&start| start <= self.span.start);
+        let start = line_starts[number - 1];
+        let line = &source[start..line_starts.get(number).copied().unwrap_or(source.len())];
+        let mark = AnnotationKind::Primary
+            .span(self.span.start - start..(self.span.end - start).min(line.len()));
+        let snippet = Snippet::source(line).line_start(number).path(path).annotation(mark);
         let mut group = level.primary_title(&self.message).element(snippet);
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(help));

@@ -18,11 +18,14 @@ use crate::{AnyRules, Bitboard, Variant};
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_ANCESTORS: usize = 64;
 const MAX_FAULTS_SHOWN: usize = 50;
+/// The sections that are searched for a misspelt parent, so that a file is checked in linear time.
+const MAX_SUGGESTED_PARENTS: usize = 500;
 
 /// A `variants.ini` file, decoded and cut into sections, from which variants can be loaded.
 pub struct RulesFile {
     path: String,
     text: String,
+    line_starts: Vec<usize>,
     ini: Ini,
     /// The sections that have each name.
     places: HashMap<String, Vec<usize>>,
@@ -42,7 +45,7 @@ struct Report {
 impl Report {
     fn error(&mut self, file: &RulesFile, fault: &Fault) {
         if self.errors.len() < MAX_FAULTS_SHOWN {
-            self.errors.push(fault.render(Level::ERROR, &file.path, &file.text));
+            self.errors.push(file.render(Level::ERROR, fault));
         } else {
             self.errors_not_shown += 1;
         }
@@ -50,13 +53,13 @@ impl Report {
 
     fn warning(&mut self, file: &RulesFile, fault: &Fault) {
         if self.warnings.len() < MAX_FAULTS_SHOWN {
-            self.warnings.push(fault.render(Level::WARNING, &file.path, &file.text));
+            self.warnings.push(file.render(Level::WARNING, fault));
         }
     }
 
     fn switch(&mut self, file: &RulesFile, key: &'static UnsupportedKey, fault: Option<&Fault>) {
         self.unsupported.retain(|(other, _)| other.name != key.name);
-        let error = fault.map(|fault| fault.render(Level::ERROR, &file.path, &file.text));
+        let error = fault.map(|fault| file.render(Level::ERROR, fault));
         self.unsupported.extend(error.map(|error| (key, error)));
     }
 
@@ -86,7 +89,13 @@ impl RulesFile {
         for (index, section) in ini.sections.iter().enumerate() {
             places.entry(section.name.text.clone()).or_default().push(index);
         }
-        Self { path: path.to_owned(), ini, text, places }
+        let line_starts =
+            [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Self { path: path.to_owned(), ini, text, line_starts, places }
+    }
+
+    fn render(&self, level: Level<'_>, fault: &Fault) -> String {
+        fault.render(level, &self.path, &self.text, &self.line_starts)
     }
 
     fn place_of(&self, name: &str) -> Option<usize> {
@@ -97,10 +106,7 @@ impl RulesFile {
     pub fn misreadings(&self, name: &str) -> Vec<String> {
         let faults =
             self.place_of(name).into_iter().flat_map(|at| &self.ini.sections[at].misreadings);
-        faults
-            .take(MAX_FAULTS_SHOWN)
-            .map(|fault| fault.render(Level::WARNING, &self.path, &self.text))
-            .collect()
+        faults.take(MAX_FAULTS_SHOWN).map(|fault| self.render(Level::WARNING, fault)).collect()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -253,7 +259,9 @@ impl RulesFile {
                 None => {
                     let own = self.ini.sections[child].name.text.as_str();
                     let built_in = built_in_names().map(|name| name as &str);
-                    let known = built_in.chain(self.names().filter(|&other| other != own));
+                    let known = built_in.chain(
+                        self.names().filter(|&other| other != own).take(MAX_SUGGESTED_PARENTS),
+                    );
                     Fault::new(parent, format!("unknown parent `{name}`"))
                         .suggest(nearest(name, known))
                 }
