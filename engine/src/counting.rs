@@ -40,7 +40,7 @@ impl<B: Bitboard> Position<B> {
     }
 
     /// Advances the count by a ply, and starts or restarts it if the rule says so. To be called
-    /// once the move has been made and the turn has passed.
+    /// once the move has been made, and before the turn passes.
     #[inline(never)]
     pub(crate) fn advance_count(
         &mut self,
@@ -52,7 +52,7 @@ impl<B: Bitboard> Position<B> {
         if let Some(count) = &mut self.count {
             count.plies = count.plies.saturating_add(1);
         }
-        let (waiting, mover) = (self.side, !self.side);
+        let (mover, waiting) = (self.side, !self.side);
         let is_bare = |side| self.own(side).is_single();
         // Except under ASEAN's rule, a bare king starts counting from the number of pieces left.
         let head_start =

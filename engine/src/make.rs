@@ -15,7 +15,6 @@ impl<B: Bitboard> Position<B> {
     /// Plays a move, which must be legal here: any other may panic.
     #[inline]
     pub fn play(&mut self, rules: &Rules<B>, mv: Move) {
-        let us = self.side;
         self.clock = self.clock.saturating_add(1);
         self.en_passant = B::EMPTY;
         let passes = std::mem::take(&mut self.passes);
@@ -28,16 +27,10 @@ impl<B: Bitboard> Position<B> {
             _ => captured = self.move_piece(rules, mv),
         }
         if rules.has_side_effects {
-            self.apply_side_effects(rules, mv);
+            self.apply_side_effects(rules, mv, captured);
         }
-        self.side = !us;
+        self.side = !self.side;
         self.ply = self.ply.saturating_add(1);
-        if rules.def.check_counting && self.king_is_attacked(rules, !us) {
-            self.checks_left[us] = self.checks_left[us].saturating_sub(1);
-        }
-        if let Some(rule) = rules.def.counting_rule {
-            self.advance_count(rules, rule, captured, mv.kind() == MoveKind::Promotion);
-        }
     }
 
     #[inline(always)]

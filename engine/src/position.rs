@@ -15,8 +15,7 @@ pub struct Position<B: Bitboard> {
     hands: BySide<[u8; Kind::LETTERS]>,
     /// The Zobrist hash of the pieces on the board and in hand.
     piece_hash: u64,
-    /// The squares that no piece may enter or slide over.
-    pub(crate) walls: B,
+
     /// The pieces that have not moved, where the rules have `gating`.
     pub(crate) gates: B,
     /// The kings and rooks that may still castle.
@@ -55,7 +54,7 @@ impl<B: Bitboard> Position<B> {
             mailbox: B::EMPTY_MAILBOX,
             hands: BySide::default(),
             piece_hash: 0,
-            walls: B::EMPTY,
+
             gates: B::EMPTY,
             castling: B::EMPTY,
             castling_king: BySide::default(),
@@ -94,7 +93,7 @@ impl<B: Bitboard> Position<B> {
 
     /// What a square holds, as FEN writes it: a piece, or `*` for a wall.
     pub fn symbol(&self, rules: &Rules<B>, square: Square) -> Option<String> {
-        let wall = || self.walls.has(square).then(|| "*".to_owned());
+        let wall = || self.walls().has(square).then(|| "*".to_owned());
         self.at(square).map(|piece| rules.symbol(piece)).or_else(wall)
     }
 
@@ -113,12 +112,13 @@ impl<B: Bitboard> Position<B> {
     /// The squares of all the pieces and the walls.
     #[inline(always)]
     pub fn blockers(&self) -> B {
-        self.occupied() | self.walls
+        self.boards[PieceClass::Blocker as usize]
     }
 
+    /// The squares that no piece may enter or slide over.
     #[inline(always)]
     pub fn walls(&self) -> B {
-        self.walls
+        self.blockers() ^ self.occupied()
     }
 
     /// The pieces that have not moved, where the rules have `gating`.
@@ -291,7 +291,7 @@ impl<B: Bitboard> Position<B> {
 
     /// Puts up a wall on an empty square.
     pub(crate) fn put_wall(&mut self, square: Square) {
-        self.walls |= B::of(square);
+        self.boards[PieceClass::Blocker as usize] |= B::of(square);
         self.piece_hash ^= mix(2 << 24 | square.index() as u64);
     }
 

@@ -9,7 +9,12 @@ const SHAK_PIECES: [Slot; 3] = [Slot::KNIGHT, Slot::ROOK, Slot::BERS];
 impl<B: Bitboard> Position<B> {
     /// To be called once a move has been made, and before the turn passes.
     #[inline(never)]
-    pub(crate) fn apply_side_effects(&mut self, rules: &Rules<B>, mv: Move) {
+    pub(crate) fn apply_side_effects(
+        &mut self,
+        rules: &Rules<B>,
+        mv: Move,
+        captured: Option<Piece>,
+    ) {
         let (us, def) = (self.side, &rules.def);
         if mv.kind() != MoveKind::Pass {
             if let Some(rule) = def.flip_enclosed_pieces {
@@ -35,6 +40,12 @@ impl<B: Bitboard> Position<B> {
             self.quiet_checks = BySide::default();
         } else if def.chasing_rule && self.king_is_attacked(rules, !us) {
             self.quiet_checks[us] = self.quiet_checks[us].saturating_add(1);
+        }
+        if def.check_counting && self.king_is_attacked(rules, !us) {
+            self.checks_left[us] = self.checks_left[us].saturating_sub(1);
+        }
+        if let Some(rule) = def.counting_rule {
+            self.advance_count(rules, rule, captured, mv.kind() == MoveKind::Promotion);
         }
     }
 

@@ -69,7 +69,9 @@ pub fn all<B: Bitboard>(rules: &Rules<B>) -> BTreeMap<String, Figure> {
         } else {
             GENERIC
         };
-        let name = piece_name(rules, Piece::new(Color::Black, kind));
+        let name = rules
+            .name_of(kind)
+            .unwrap_or_else(|| piece_name(rules, Piece::new(Color::Black, kind)));
         (info.symbol.clone(), Figure { figure: chosen.unwrap_or(figure), name })
     };
     rules.kinds_in_play().iter().map(figure_of).collect()

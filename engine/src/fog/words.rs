@@ -3,10 +3,14 @@
 use super::{FogView, Snapshot};
 use crate::{Bitboard, Piece, Rules, Square};
 
-/// What the referee calls a piece.
+/// What the referee calls a piece. Stored games are retold in these words, so it guesses no name.
 pub fn name<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
-    let letter = rules.kind(piece.kind()).letter.to_ascii_uppercase();
-    rules.name_of(piece.kind()).unwrap_or_else(|| format!("piece {letter}"))
+    let kind = rules.kind(piece.kind());
+    match rules.given_name(piece.kind()) {
+        Some(name) => name.to_owned(),
+        None if kind.slot.is_custom() => format!("piece {}", kind.letter.to_ascii_uppercase()),
+        None => kind.slot.name(),
+    }
 }
 
 impl<B: Bitboard> Snapshot<B> {

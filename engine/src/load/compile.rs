@@ -25,7 +25,7 @@ pub fn compile<B: Bitboard>(def: Definition) -> Result<Compiled<B>, Vec<Conflict
             return Err(conflicts);
         }
     }
-    if rules.def.has_fog() && rules.start.walls.any() {
+    if rules.def.has_fog() && rules.start.walls().any() {
         return Err(vec![Conflict::new("sight", "a fog does not combine with walls (`*`)")]);
     }
     rules.def.start_fen = fen::write(&rules, &rules.start);

@@ -12,8 +12,10 @@ pub struct MoveGenerator<'a, B: Bitboard, S> {
     pub(super) rules: &'a Rules<B>,
     pub(super) sink: &'a mut S,
     masks: LegalityMasks<B>,
-    /// Whether every move has to be tried on a copy, because masks cannot decide legality here.
-    tries_every_move: bool,
+    /// Whether moves have to be tried on a copy, because masks cannot decide legality here.
+    tries_moves: bool,
+    /// If so, the squares that a move must leave or enter to need trying.
+    critical: B,
 }
 
 impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
@@ -24,7 +26,8 @@ impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
             position,
             rules,
             sink,
-            tries_every_move: masks.is_none(),
+            tries_moves: masks.is_none(),
+            critical: if masks.is_none() { position.critical_squares(rules) } else { B::ALL },
             masks: masks.unwrap_or_default(),
         }
     }
@@ -93,11 +96,26 @@ impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
     /// Adds moves that are already within the masks. Where there are no masks, each is tried first.
     #[inline(always)]
     fn add(&mut self, template: Move, targets: B) {
-        if self.tries_every_move {
-            self.add_if_legal(template, targets)
+        if self.tries_moves {
+            self.add_if_legal_or_harmless(template, targets)
         } else {
             self.sink.add(template, targets)
         }
+    }
+
+    /// [`Self::add_if_legal`], with no trial of the moves that stay off the critical squares.
+    #[inline(never)]
+    fn add_if_legal_or_harmless(&mut self, template: Move, targets: B) {
+        let leaves_one = template.kind() != MoveKind::Drop && self.critical.has(template.from());
+        let doubtful = if leaves_one { targets } else { targets & self.critical };
+        if S::STOPS_EARLY && doubtful != targets {
+            return self.sink.add(template, targets ^ doubtful);
+        } else if S::STOPS_EARLY {
+            return self.add_if_legal(template, targets);
+        }
+        let illegal =
+            doubtful.filter(|to| !self.position.is_legal(self.rules, template.aimed_at(to)));
+        self.sink.add(template, targets ^ illegal);
     }
 
     /// Adds each pseudo-legal move that proves legal when tried on a copy.

@@ -43,6 +43,34 @@ impl<B: Bitboard> Position<B> {
             && (rules.royalty.groups.is_empty() || self.keeps_pseudo_royals_safe(rules, mv, &next))
     }
 
+    /// The squares that a move must leave or enter if it is to be illegal: the king's, and those on the
+    /// ways by which it could come under attack. In check, or where more than the king's safety decides
+    /// legality, they are all the squares.
+    #[inline(never)]
+    pub(super) fn critical_squares(&self, rules: &Rules<B>) -> B {
+        let (us, def) = (self.side, &rules.def);
+        let king = self.king(rules, us).filter(|_| rules.royalty.guards_only_the_king);
+        let Some(king) = king.filter(|&king| {
+            !self.is_attacked(rules, king, !us) && !self.sees_king(rules, us, king, self.blockers())
+        }) else {
+            return B::ALL;
+        };
+        let rival =
+            if def.flying_general || def.bikjang_rule { self.royals(!us) } else { B::EMPTY };
+        let mut critical = B::of(king);
+        for from in (self.candidate_attackers(rules, king, !us) | rival).squares() {
+            critical |= rules.lines.between(from, king);
+        }
+        for from in self.of_class(!us, PieceClass::Irregular).squares() {
+            for path in
+                rules.reach.paths(self.piece(from), from).iter().filter(|path| path.target == king)
+            {
+                critical |= path.clear | path.screen;
+            }
+        }
+        critical
+    }
+
     /// Whether a king in check moves, other than to take its only checker.
     fn flees_check(&self, rules: &Rules<B>, mv: Move) -> bool {
         mv.kind() != MoveKind::Drop
@@ -80,7 +108,7 @@ impl<B: Bitboard> Position<B> {
         let theirs = self.pseudo_royals(rules, !us);
         // As in Fairy-Stockfish, a wall that a blast has only just left shields nothing.
         let blockers =
-            next.occupied() | if rules.def.blast_on_capture { self.walls } else { next.walls };
+            next.occupied() | if rules.def.blast_on_capture { self.walls() } else { next.walls() };
         let disarmed = rules.def.builds_walls().then(|| next.without_brittle_royals(rules, !us));
         let enemy = disarmed.as_ref().unwrap_or(next);
         let threatened = |square| enemy.is_threatened(rules, square, !us, theirs, blockers);

@@ -1,7 +1,7 @@
 //! Legal moves.
 //!
 //! Under plain rules of check, masks of pins and evasions (`masks`) make every move legal as it is
-//! generated (`generator`). Under the others, each move is tried on a copy of the board (`legality`).
+//! generated (`generator`). Under the others, each doubtful move is tried on a copy of the board (`legality`).
 
 mod generator;
 mod legality;

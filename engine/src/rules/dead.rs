@@ -38,7 +38,7 @@ fn only_mate_wins<B: Bitboard>(rules: &Rules<B>) -> bool {
         && rules.flag_region.0.iter().all(|region| region.is_empty())
         && !def.has_connections()
         && !def.builds_walls()
-        && rules.start.walls.is_empty()
+        && rules.start.walls().is_empty()
         && def.castling_wins == BySide::default()
         && !(def.bikjang_rule || def.makpong_rule || def.shatar_mate_rule || def.free_drops)
         && !(def.chasing_rule || def.move_repetition_illegal)

@@ -54,7 +54,7 @@ pub struct Rules<B: Bitboard> {
     pub(crate) has_immediate_ends: bool,
     /// Whether a rule makes some moves compulsory, or adds moves of its own, such as a pass.
     pub(crate) has_unusual_moves: bool,
-    /// Whether a move can do more than the usual generator and `make` know of.
+    /// Whether a move can change more than its own squares, the clocks and the castling rights.
     pub(crate) has_side_effects: bool,
     /// Whether a capture can remove more than its victim.
     pub(crate) captures_destroy: bool,
@@ -135,7 +135,9 @@ impl<B: Bitboard> Rules<B> {
                 || def.castling_dropped_piece
                 || has_castling_race
                 || def.shatar_mate_rule
-                || def.chasing_rule,
+                || def.chasing_rule
+                || def.check_counting
+                || def.counting_rule.is_some(),
             captures_destroy: def.blast_on_capture || !def.petrify_on_capture_types.is_empty(),
             has_connections: def.has_connections(),
             connect_regions: BySide::new(|side| {

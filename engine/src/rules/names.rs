@@ -12,13 +12,18 @@ const WELL_KNOWN: &str = "W:wazir, F:fers, D:dabbaba, A:alfil, N:knight, C:camel
     fR:lance, fmWfcF:pawn, fmWfcFifmnD:pawn, fmFfcW:berolina pawn, fmFfcWifmnA:berolina pawn";
 
 impl<B: Bitboard> Rules<B> {
+    /// The name that a piece's author gave it, or "king" for a royal `k`.
+    pub(crate) fn given_name(&self, kind: Kind) -> Option<&str> {
+        let info = self.kind(kind);
+        let king = (self.is_royal(kind) && info.letter == 'k').then_some("king");
+        self.def.labels.names.get(&info.slot).map(String::as_str).or(king)
+    }
+
     /// A piece's name: its author's, or else its key's, or else the usual one for its moves.
     pub fn name_of(&self, kind: Kind) -> Option<String> {
         let info = self.kind(kind);
-        if let Some(name) = self.def.labels.names.get(&info.slot) {
-            Some(name.clone())
-        } else if self.is_royal(kind) && info.letter == 'k' {
-            Some("king".to_owned())
+        if let Some(name) = self.given_name(kind) {
+            Some(name.to_owned())
         } else if info.slot.is_custom() || info.slot == Slot::BERS {
             let mut known = WELL_KNOWN.split(", ").filter_map(|pair| pair.split_once(':'));
             known.find(|(moves, _)| info.moves_as(moves)).map(|(_, name)| name.to_owned())

@@ -15,11 +15,13 @@ pub enum PieceClass {
     Irregular,
     /// The king and the pseudo-royal types.
     Royal,
+    /// Every piece. The walls are on this bitboard too, and on no other.
+    Blocker,
 }
 
 impl PieceClass {
     /// The number of bitboards in a position: one for each colour and one for each class.
-    pub const BOARDS: usize = 5;
+    pub const BOARDS: usize = 6;
 }
 
 /// The masks and flags that move generation needs for one kind of piece in one colour.
@@ -96,6 +98,7 @@ fn describe<B: Bitboard>(
         board.squares().any(|square| reach.of(piece, square).slide_capture.any()),
         paths().any(|path| path.captures),
         royalty.all.has(piece.kind()),
+        true,
     ];
     PieceInfo {
         membership: membership.map(|member| only_if(member, B::ALL)),

@@ -18,6 +18,8 @@ pub struct Royalty {
     pub all: KindSet,
     /// Whether pins and checks alone decide which moves are legal.
     pub is_plain: bool,
+    /// Whether a move is illegal only for exposing the `king`, to an attack or to the other king.
+    pub guards_only_the_king: bool,
     /// The king and the pseudo-royal types in the fog, where there is no check and they are
     /// captured like any other piece. `groups` is then empty; outside the fog, this is.
     pub capturable: Vec<KindSet>,
@@ -60,24 +62,24 @@ impl Royalty {
                 duple: false,
                 all,
                 is_plain,
+                guards_only_the_king: false,
                 capturable,
             };
         }
+        let bans_nothing_else = def.checking
+            && def.drop_checks
+            && def.mutually_immune_types.is_empty()
+            && (all.is_empty() || !def.blast_on_capture && !def.builds_walls())
+            && def.walling_region == Definition::default().walling_region;
         Self {
             royal_threshold,
             capturable: vec![],
             duple: def.duple_check && !groups.is_empty(),
             is_plain: one_type
                 && !changes_type
-                && def.checking
-                && def.drop_checks
-                && !def.flying_general
-                && !def.bikjang_rule
-                && !def.makpong_rule
-                && (all.is_empty() || !def.builds_walls())
-                && def.walling_region == Definition::default().walling_region
-                && def.mutually_immune_types.is_empty()
-                && (all.is_empty() || !def.blast_on_capture),
+                && bans_nothing_else
+                && !(def.flying_general || def.bikjang_rule || def.makpong_rule),
+            guards_only_the_king: groups.is_empty() && bans_nothing_else && !def.sittuyin_promotion,
             king,
             groups,
             all,

@@ -50,7 +50,7 @@ impl<B: Bitboard> Rules<B> {
             let [first, second] = self.connect_regions[side];
             [
                 self.flag_region[side],
-                self.start.walls,
+                self.start.walls(),
                 self.enclosing_drop_start,
                 self.def.walling_region[side].on(board),
             ]
@@ -138,9 +138,9 @@ impl<B: Bitboard> Rules<B> {
         in_use.into_iter().all(|(regions, used)| !used || corresponds(regions))
             && self
                 .start
-                .walls
+                .walls()
                 .squares()
-                .all(|square| self.start.walls.has(way.apply(board, square)))
+                .all(|square| self.start.walls().has(way.apply(board, square)))
             && self.army(Color::White).iter().all(piece_corresponds)
             && (way == Orientation::Flipped || self.start().castling_squares().is_empty())
     }
