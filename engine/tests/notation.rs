@@ -93,6 +93,14 @@ fn san_is_written_as_players_write_it() {
 }
 
 #[test]
+fn a_move_with_no_letter_is_a_shogi_pawns_though_another_piece_is_p() {
+    with_rules!(built_in("torishogi").unwrap(), |rules| {
+        let start = "3k3/7/5s1/5S1/5P1/7/3K3 w";
+        assert_eq!(game(rules, start, "fxf5").moves(), game(rules, start, "f4f5").moves());
+    });
+}
+
+#[test]
 fn a_bad_move_is_told_its_fault() {
     with_rules!(built_in("chess").unwrap(), |rules| {
         let position = fen::parse(rules, "7k/P7/8/8/R7/8/8/R3K3 w").unwrap();

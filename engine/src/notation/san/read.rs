@@ -179,8 +179,9 @@ impl<B: Bitboard> Reader<'_, B> {
                 return (!hides_capture).then_some(Fit::Exact);
             }
             [] => {
+                let has_shogi_pawns = rules.def.pieces.contains_key(&Slot::SHOGI_PAWN);
                 pattern.file.is_some() && pattern.rank.is_some()
-                    || kind.symbol == "p"
+                    || kind.symbol == "p" && !has_shogi_pawns
                     || kind.slot == Slot::SHOGI_PAWN && kind.is_plain()
                     || rules.def.promotion_pawn_types[piece.color()].contains(&kind.slot)
             }
