@@ -4,10 +4,10 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use agoge_engine::GameType;
-use agoge_jobs::Job;
 use agoge_jobs::libtorch::Device;
 use agoge_jobs::train::Design;
-use agoge_search::{Budget, Clock, Effort, SearchOptions, Stop};
+use agoge_jobs::{Job, refuse};
+use agoge_search::{Algorithm, Budget, Clock, Effort, SearchOptions, Stop};
 use anyhow::Result;
 use clap::value_parser;
 
@@ -89,7 +89,27 @@ impl From<NetChoice> for Design {
     }
 }
 
-// The flags for how long a player searches. A doc comment here would become help text.
+/// The values of `--search`.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum SearchChoice {
+    /// Monte Carlo tree search
+    Mcts,
+    /// For open games. With it, --nodes counts its nodes
+    #[value(alias = "alpha-beta")]
+    Alphabeta,
+}
+
+impl SearchChoice {
+    pub fn algorithm(self, game_type: GameType) -> Result<Algorithm> {
+        Ok(match self {
+            Self::Mcts => Algorithm::Mcts,
+            Self::Alphabeta if game_type.perfect_information => Algorithm::AlphaBeta,
+            Self::Alphabeta => refuse!("alpha-beta needs the whole board, which this game hides"),
+        })
+    }
+}
+
+// The flags for how a player searches. A doc comment here would become help text.
 #[derive(clap::Args)]
 pub struct EffortArgs {
     /// Simulations for each move
@@ -98,6 +118,9 @@ pub struct EffortArgs {
     /// Milliseconds for each move, instead of --nodes
     #[arg(long, value_name = "MS", conflicts_with = "nodes", value_parser = value_parser!(u64).range(1..=MAX_MOVETIME))]
     movetime: Option<u64>,
+    /// [default: the stronger for a timed search, and mcts for --nodes]
+    #[arg(long, ignore_case = true)]
+    search: Option<SearchChoice>,
 }
 
 impl EffortArgs {
@@ -108,8 +131,13 @@ impl EffortArgs {
             .unwrap_or(Effort::Simulations(game_type.simulations(default)))
     }
 
-    pub fn options(&self, game_type: GameType, default: u32) -> SearchOptions {
-        SearchOptions::for_play(self.effort(game_type, default))
+    pub fn algorithm(&self, game_type: GameType) -> Result<Option<Algorithm>> {
+        self.search.map(|choice| choice.algorithm(game_type)).transpose()
+    }
+
+    pub fn options(&self, game_type: GameType, default: u32) -> Result<SearchOptions> {
+        let usual = SearchOptions::for_play(self.effort(game_type, default));
+        Ok(SearchOptions { algorithm: self.algorithm(game_type)?, ..usual })
     }
 }
 

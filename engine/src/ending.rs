@@ -1,7 +1,9 @@
 //! The ways in which a position, taken alone, ends the game. Repetition is in `history`.
 
 use crate::definition::{MaterialCounting, Slot};
-use crate::{Bitboard, Color, KindSet, Move, MoveKind, Outcome, Payoff, Position, Reason, Rules};
+use crate::{
+    Bitboard, BySide, Color, KindSet, Move, MoveKind, Outcome, Payoff, Position, Reason, Rules,
+};
 
 /// The checks by one side that count towards the n-move rule, under a `chasingRule`.
 const COUNTED_CHECKS: u8 = 10;
@@ -26,10 +28,7 @@ impl<B: Bitboard> Position<B> {
             return Some(self.mate_or_stalemate(rules));
         }
         let limit = rules.def.n_move_rule;
-        if limit > 0
-            && self.clock >= 2 * limit
-            && self.clock >= 2 * (limit + self.uncounted_checks())
-        {
+        if limit > 0 && self.clock >= 2 * (limit + self.uncounted_checks()) {
             let reason = if limit == 50 { Reason::FiftyMove } else { Reason::NMove };
             return Some(self.drawn(rules, reason));
         }
@@ -93,8 +92,8 @@ impl<B: Bitboard> Position<B> {
             {
                 return Outcome::new(us, Payoff::Win, Reason::PawnDropMate);
             }
-            let checkers = self.checkers(rules, us);
-            if def.shatar_mate_rule && checkers.any() {
+            let checkers = def.shatar_mate_rule.then(|| self.checkers(rules, us));
+            if let Some(checkers) = checkers.filter(|checkers| checkers.any()) {
                 if (checkers & !self.of_slot(rules, !us, Slot::KNIGHT)).is_empty() {
                     return Outcome::new(us, Payoff::Win, Reason::VoidMate);
                 } else if !self.is_in_shak_series(rules, us) {
@@ -169,7 +168,9 @@ impl<B: Bitboard> Position<B> {
     /// The ending under `castlingWins`: a side wins by such a castling, and loses with its last right to one.
     #[inline(always)]
     fn castling_race(&self, rules: &Rules<B>) -> Option<Outcome> {
-        if self.just_castled_to_win {
+        if rules.def.castling_wins == BySide::default() {
+            return None;
+        } else if self.just_castled_to_win {
             return Some(Outcome::new(self.side, Payoff::Loss, Reason::Castling));
         }
         let has_failed = |&side: &Color| {

@@ -25,8 +25,14 @@ pub struct History(Vec<HistoryEntry>);
 impl History {
     pub fn new<B: Bitboard>(rules: &Rules<B>, start: &Position<B>) -> Self {
         let mut history = Self::default();
-        history.push(rules, Move::new(MoveKind::Pass, Square::default(), Square::default()), start);
+        history.restart(rules, start);
         history
+    }
+
+    /// Makes this the history of a game that begins at `start`, without allocating.
+    pub fn restart<B: Bitboard>(&mut self, rules: &Rules<B>, start: &Position<B>) {
+        self.0.clear();
+        self.push(rules, Move::new(MoveKind::Pass, Square::default(), Square::default()), start);
     }
 
     /// Adds the position that a move has led to.

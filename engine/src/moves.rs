@@ -118,6 +118,11 @@ impl Move {
         }
     }
 
+    /// A castling as SAN writes it.
+    pub fn castling_name(self) -> &'static str {
+        if self.to() > self.from() { "O-O" } else { "O-O-O" }
+    }
+
     /// The kind that a promotion, a turn or a drop puts on the board.
     #[inline(always)]
     pub fn new_kind(self) -> Option<Kind> {

@@ -19,9 +19,12 @@ impl Evaluation {
     }
 }
 
-/// Converts a value from -1 to 1 into centipawns, on a scale where 300 is a score of 75%.
+/// The centipawns for each unit of a value's inverse hyperbolic tangent, so that 300 is a score of 75%.
+pub const CENTIPAWN_SCALE: f32 = 546.0;
+
+/// Converts a value from -1 to 1 into centipawns.
 pub fn centipawns(value: f32) -> i32 {
-    (546.0 * value.clamp(-0.999, 0.999).atanh()).round() as i32
+    (CENTIPAWN_SCALE * value.clamp(-0.999, 0.999).atanh()).round() as i32
 }
 
 /// The source of a search's values and policies. The policy is a separate call, since most leaves
@@ -30,6 +33,11 @@ pub trait Evaluator<B: Bitboard>: Clone + Send {
     fn evaluate(&mut self, position: &Position<B>) -> Evaluation;
     /// Replaces `logits` with one for each move.
     fn logits(&mut self, position: &Position<B>, moves: &[Move], logits: &mut Vec<f32>);
+
+    /// Whether an evaluation takes about a microsecond. Alpha-beta needs more of them than MCTS does.
+    fn is_cheap(&self) -> bool {
+        true
+    }
 }
 
 /// An evaluator whose policy can also work from one side's view in the fog.

@@ -14,7 +14,7 @@ mod softmax;
 pub mod sparse;
 mod stored;
 
-pub use evaluator::{Evaluation, Evaluator, FogEvaluator, centipawns};
+pub use evaluator::{CENTIPAWN_SCALE, Evaluation, Evaluator, FogEvaluator, centipawns};
 pub use kernels::Simd;
 pub use net::{Net, NetEvaluator};
 pub use softmax::softmax;

@@ -75,4 +75,8 @@ impl<B: Bitboard> Evaluator<B> for NetEvaluator<'_, B> {
             Self::Residual(evaluator) => evaluator.logits(position, moves, logits),
         }
     }
+
+    fn is_cheap(&self) -> bool {
+        matches!(self, Self::Sparse(_))
+    }
 }

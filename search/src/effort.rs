@@ -13,7 +13,7 @@ pub const MOVE_OVERHEAD: Duration = Duration::from_millis(20);
 /// The limit on a player's search: simulations per move, time per move, or a game clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Effort {
-    /// A fixed number of simulations for each move.
+    /// A fixed number of simulations for each move, or of nodes for alpha-beta.
     Simulations(u32),
     /// A fixed time for each move.
     Time(Duration),

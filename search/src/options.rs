@@ -1,17 +1,36 @@
 //! How a search is to be run, and what it finds.
 
-use agoge_engine::{Move, Payoff};
-use agoge_net::Evaluation;
+use std::time::Duration;
+
+use agoge_engine::{Bitboard, Move, Payoff};
+use agoge_net::{Evaluation, Evaluator};
 use serde::{Deserialize, Serialize};
 
-use crate::Effort;
+use crate::{AlphaBetaParams, Effort};
+
+/// The time for a move from which alpha-beta plays better than MCTS.
+const ALPHA_BETA_FROM: Duration = Duration::from_millis(2);
+
+/// The searches of a game with nothing hidden.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Algorithm {
+    Mcts,
+    AlphaBeta,
+}
 
 /// All that decides how a net searches.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SearchOptions {
     pub effort: Effort,
-    /// The threads that share the tree. A fixed count of simulations always runs on one, so that it
-    /// is reproducible.
+    /// With none, [`SearchOptions::algorithm_for`] chooses.
+    pub algorithm: Option<Algorithm>,
+    pub alpha_beta: AlphaBetaParams,
+    /// The most plies of alpha-beta.
+    pub depth: Option<u8>,
+    /// The root moves to which alpha-beta gives exact scores (MultiPV).
+    pub lines: usize,
+    /// The threads of a timed search. A fixed count always runs on one, so that it is reproducible.
     pub threads: usize,
     /// The opening plies in which a player picks among its near-best moves, so that its games vary.
     pub varied_plies: usize,
@@ -61,6 +80,10 @@ impl SearchOptions {
     pub fn for_play(effort: Effort) -> Self {
         Self {
             effort,
+            algorithm: None,
+            alpha_beta: AlphaBetaParams::TUNED,
+            depth: None,
+            lines: 1,
             threads: 1,
             varied_plies: 30,
             temperature: 1.0,
@@ -70,6 +93,14 @@ impl SearchOptions {
             puct: PuctParams::FOR_PLAY,
             fog: FogOptions::FOR_PLAY,
         }
+    }
+
+    /// The algorithm that was asked for. Else a count means MCTS simulations, and a time the stronger search.
+    pub fn algorithm_for<B: Bitboard>(&self, evaluator: &impl Evaluator<B>) -> Algorithm {
+        let is_long = self.effort.time().is_some_and(|time| time >= ALPHA_BETA_FROM);
+        let stronger =
+            if is_long && evaluator.is_cheap() { Algorithm::AlphaBeta } else { Algorithm::Mcts };
+        self.algorithm.unwrap_or(stronger)
     }
 }
 
@@ -104,5 +135,19 @@ pub struct SearchResult {
     pub proof: Option<(Payoff, u16)>,
     /// The net's policy improved by the search, over all legal moves.
     pub policy: Vec<(Move, f32)>,
+    /// The simulations of MCTS, or the nodes of alpha-beta.
     pub simulations: u32,
+    /// The plies of the last iteration that alpha-beta completed.
+    pub depth: Option<u8>,
+}
+
+/// A principal variation: a root move and the best play that the search expects after it.
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// The moves, of which there is at least one.
+    pub moves: Vec<Move>,
+    /// The value, from -1 to 1, to the side that makes the first move.
+    pub value: f32,
+    /// A proved win or loss for that side, and the most plies that it takes.
+    pub proof: Option<(Payoff, u16)>,
 }

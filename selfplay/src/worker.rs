@@ -2,7 +2,7 @@
 
 use agoge_engine::notation::fen;
 use agoge_engine::random::Rng;
-use agoge_engine::{Bitboard, Game, Rules};
+use agoge_engine::{Bitboard, Game, Position, Rules};
 use agoge_net::Net;
 use agoge_search::{Searcher, Stop};
 use agoge_store::record::GameRecord;
@@ -17,8 +17,8 @@ pub struct Worker<'a, B: Bitboard> {
     settings: &'a Settings,
     /// Kept from game to game, so that its tree is allocated once.
     searcher: Searcher<'a, B>,
-    /// Whether the start with the other side to move is a different game.
-    can_swap: bool,
+    /// The start with the other side to move, if that is a different game.
+    swapped_start: Option<Position<B>>,
     simulations: u64,
 }
 
@@ -28,7 +28,7 @@ impl<'a, B: Bitboard> Worker<'a, B> {
             rules,
             settings,
             searcher: Searcher::new(rules),
-            can_swap: rules.swapped_start().is_some(),
+            swapped_start: rules.swapped_start(),
             simulations: 0,
         }
     }
@@ -48,8 +48,11 @@ impl<'a, B: Bitboard> Worker<'a, B> {
     ) -> Option<GameRecord> {
         let (rules, settings) = (self.rules, self.settings);
         let array = rules.draw_start(rng);
-        let swaps = self.can_swap && rng.random_bool(settings.swapped_starts.into());
-        let start = swaps.then(|| rules.swapped(array)).flatten().unwrap_or(array);
+        let start =
+            match self.swapped_start.filter(|_| rng.random_bool(settings.swapped_starts.into())) {
+                Some(_) if array != *rules.start() => rules.swapped(array).unwrap_or(array),
+                swapped => swapped.unwrap_or(array),
+            };
         let game = TrainingGame { net, settings, simulations, stop, spent: &mut self.simulations };
         let record = game.play(Game::from_position(rules, start), &mut self.searcher, rng)?;
         Some(GameRecord {

@@ -8,7 +8,7 @@ use agoge_search::Stop;
 use agoge_store::Run;
 use anyhow::Result;
 
-use crate::options::Resources;
+use crate::options::{Resources, SearchChoice};
 use crate::protocols::{self, Analyser, NetAnalyser};
 use crate::runs;
 
@@ -21,6 +21,9 @@ pub struct Args {
     /// Play no more strongly than this level, whatever the time allows
     #[arg(long, value_name = "L")]
     level: Option<Level>,
+    /// [default: the stronger for a timed search, and mcts for `go nodes`]
+    #[arg(long, ignore_case = true, conflicts_with = "level")]
+    search: Option<SearchChoice>,
     #[command(flatten)]
     machine: Resources,
 }
@@ -45,7 +48,13 @@ pub fn run(args: &Args) -> Result<()> {
     let runs: &[Run] = runs.leak();
     let analysers =
         runs.iter().map(|run| with_rules!(run.variant(), |rules| analyser(args, run, rules)));
-    protocols::run(&mut analysers.collect::<Result<Vec<_>>>()?, args.machine.threads_or(1));
+    let game_type = runs[0].variant().definition().game_type();
+    let algorithm = args.search.map(|choice| choice.algorithm(game_type)).transpose()?;
+    protocols::run(
+        &mut analysers.collect::<Result<Vec<_>>>()?,
+        args.machine.threads_or(1),
+        algorithm,
+    );
     Ok(())
 }
 

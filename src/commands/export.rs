@@ -42,10 +42,10 @@ pub struct Args {
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
     /// A level from 1, or `max`; or two, such as 3,5, which take the colours in turn
-    #[arg(long, value_name = "L[,L]", value_delimiter = ',', conflicts_with_all = ["nodes", "movetime"])]
+    #[arg(long, value_name = "L[,L]", value_delimiter = ',', conflicts_with_all = ["nodes", "movetime", "search"])]
     level: Vec<Level>,
     /// Write the games that the run learned from, instead of playing any
-    #[arg(long, conflicts_with_all = ["level", "nodes", "movetime"])]
+    #[arg(long, conflicts_with_all = ["level", "nodes", "movetime", "search"])]
     training: bool,
     /// The length of an opening in an EPD book [default: 12]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..MAX_PLIES as i64))]
@@ -105,7 +105,8 @@ pub fn run(args: &Args) -> Result<()> {
     if args.level.len() > 2 {
         refuse!("--level takes one level or two");
     }
-    let search = args.thinking.options(run.variant().definition().game_type(), DEFAULT_SIMULATIONS);
+    let search =
+        args.thinking.options(run.variant().definition().game_type(), DEFAULT_SIMULATIONS)?;
     let source = match args.games.filter(|_| !args.training) {
         Some(games) => Source::Fresh { games, levels: args.level.clone(), search },
         None => Source::Training { last: args.games },

@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, allow_hyphen_values = true)]
     fen: Option<String>,
     /// From 1, or `max`; `agoge levels` lists them [default: 20,000 simulations, or 100,000 in the fog]
-    #[arg(long, value_name = "L", conflicts_with_all = ["nodes", "movetime"])]
+    #[arg(long, value_name = "L", conflicts_with_all = ["nodes", "movetime", "search"])]
     level: Option<Level>,
     #[command(flatten)]
     thinking: EffortArgs,
@@ -104,7 +104,7 @@ fn play<B: Bitboard>(
         (persons_seat(args, rules, start.side_to_move())?, args.machine.job(Stop::default()));
     let usual = SearchOptions {
         threads: job.threads,
-        ..args.thinking.options(rules.game_type(), DEFAULT_SIMULATIONS)
+        ..args.thinking.options(rules.game_type(), DEFAULT_SIMULATIONS)?
     };
     let roster = Roster::new(rules, variant, run.into_iter().collect());
     let enter = |level| {

@@ -6,7 +6,7 @@ use agoge_engine::notation::{fen, parse_move, uci};
 use agoge_engine::random::Rng;
 use agoge_engine::{Bitboard, Color, Game, Move, Outcome, Payoff, Piece, Rules, Square, Variant};
 use agoge_net::{Evaluation, Net, NetEvaluator};
-use agoge_search::{Clock, Effort, Line, SearchOptions, Searcher, Stop};
+use agoge_search::{Algorithm, Clock, Effort, Line, OpenSearch, SearchOptions, Stop};
 
 /// A timed search reports after this long, and then each time that its age has doubled.
 const SHORTEST_REPORT_INTERVAL: Duration = Duration::from_millis(100);
@@ -20,6 +20,7 @@ const CACHED_SIMULATIONS: usize = 1 << 15;
 #[derive(Clone, Default)]
 pub struct Limits {
     pub simulations: Option<u32>,
+    pub depth: Option<u8>,
     pub time: Option<Duration>,
     pub clock: Option<Clock>,
     /// The moves to choose from; all, if empty.
@@ -29,16 +30,25 @@ pub struct Limits {
     pub lines: usize,
     /// Whether the opening varies among near-best moves.
     pub varies: bool,
+    /// The search that was asked for, if any.
+    pub algorithm: Option<Algorithm>,
 }
 
 impl Limits {
     pub fn is_endless(&self) -> bool {
-        self.simulations.is_none() && self.time.is_none() && self.clock.is_none()
+        self.simulations.is_none()
+            && self.depth.is_none()
+            && self.time.is_none()
+            && self.clock.is_none()
     }
 
-    /// Turns a depth into simulations, since MCTS has no fixed depth. Each ply doubles them.
+    /// These options with no limit.
+    pub fn endless(&self) -> Self {
+        Self { simulations: None, depth: None, time: None, clock: None, ..self.clone() }
+    }
+
     pub fn limit_depth(&mut self, plies: u64) {
-        self.limit_simulations(8 << plies.min(20));
+        self.depth = Some(plies.min(self.depth.unwrap_or(u8::MAX).into()) as u8);
     }
 
     pub fn limit_simulations(&mut self, most: u64) {
@@ -60,7 +70,16 @@ pub struct Analysis {
     /// The move that would be played comes first.
     pub variations: Vec<Variation>,
     pub simulations: u64,
+    /// The plies that alpha-beta has completed.
+    depth: Option<u8>,
     pub time: Duration,
+}
+
+impl Analysis {
+    /// The depth to report. MCTS has none, so the line's length stands in for it.
+    pub fn depth_of(&self, variation: &Variation) -> usize {
+        self.depth.map_or(variation.moves.len(), usize::from)
+    }
 }
 
 /// A legal move, with what a GUI that does not know the rules must be told of it.
@@ -93,11 +112,11 @@ pub trait Analyser: Send {
     fn think(&mut self, limits: &Limits, stop: &Stop, report: &dyn Fn(&Analysis)) -> Vec<String>;
 }
 
-/// An [`Analyser`] that runs MCTS with a net.
+/// An [`Analyser`] that searches with a net.
 pub struct NetAnalyser<'a, B: Bitboard> {
     variant: &'a Variant,
     evaluator: NetEvaluator<'a, B>,
-    searcher: Searcher<'a, B>,
+    searcher: OpenSearch<'a, B>,
     game: Game<'a, B>,
     /// The search of the level that caps the engine's strength, if there is one.
     handicap: Option<SearchOptions>,
@@ -113,17 +132,32 @@ impl<'a, B: Bitboard> NetAnalyser<'a, B> {
         handicap: Option<SearchOptions>,
         rng: Rng,
     ) -> Self {
-        let (searcher, game) = (Searcher::new(rules), Game::new(rules));
+        let (searcher, game) = (OpenSearch::new(rules), Game::new(rules));
         let evaluator = NetEvaluator::new(net).for_searches_of(CACHED_SIMULATIONS);
         Self { variant, evaluator, searcher, game, handicap, rng }
+    }
+
+    /// The search for these limits. A level's is MCTS, and so is one that only a count or a depth limits.
+    fn algorithm(&self, limits: &Limits) -> Algorithm {
+        let timed = limits.clock.map(Effort::Clock).or(limits.time.map(Effort::Time));
+        let effort = timed.or(limits.is_endless().then_some(Effort::Time(Duration::MAX)));
+        let effort = effort.filter(|_| limits.simulations.is_none());
+        let usual = SearchOptions::for_play(effort.unwrap_or(Effort::Simulations(1)));
+        let options = SearchOptions { algorithm: limits.algorithm, ..usual };
+        self.handicap.unwrap_or(options).algorithm_for(&self.evaluator)
     }
 
     /// The effort for the next part of a search, and whether that is its last.
     fn next_effort(&self, limits: &Limits, so_far: &Analysis) -> (Effort, bool) {
         let level = self.handicap.map(|options| options.effort.rough_simulations() as u32);
-        let most =
-            limits.simulations.into_iter().chain(level.filter(|_| !limits.is_endless())).min();
-        if let Some(most) = most {
+        // MCTS has no fixed depth, so each ply doubles its simulations.
+        let depth = limits.depth.filter(|_| self.algorithm(limits) == Algorithm::Mcts);
+        let counts = [
+            limits.simulations,
+            depth.map(|plies| 8 << plies.min(20)),
+            level.filter(|_| !limits.is_endless()),
+        ];
+        if let Some(most) = counts.into_iter().flatten().min() {
             let left = most.saturating_sub(so_far.simulations as u32);
             let count = left.min(SIMULATIONS_BETWEEN_REPORTS);
             return (Effort::Simulations(count), count == left);
@@ -236,17 +270,18 @@ impl<B: Bitboard> Analyser for NetAnalyser<'_, B> {
         let stop = stop.at(longest.map(|time| began + time));
         self.searcher.heed(&stop);
         let mut analysis =
-            Analysis { variations: Vec::new(), simulations: 0, time: Duration::ZERO };
+            Analysis { variations: Vec::new(), simulations: 0, depth: None, time: Duration::ZERO };
         loop {
             let (effort, is_last) = self.next_effort(limits, &analysis);
             let usual = self.handicap.unwrap_or(SearchOptions::for_play(effort));
-            let options = SearchOptions { effort, threads: limits.threads, ..usual };
+            let Limits { threads, depth, lines, .. } = *limits;
+            let algorithm = Some(self.algorithm(limits));
+            let options = SearchOptions { effort, algorithm, threads, depth, lines, ..usual };
             let varies =
                 (limits.varies || self.handicap.is_some()) && self.plies() < options.varied_plies;
             let noise = varies.then_some(&mut self.rng);
             let result = self.searcher.search(&mut self.evaluator, &self.game, &options, noise);
-            let mut lines: Vec<Line> =
-                self.searcher.lines().filter(|line| is_allowed(&line.moves[0])).collect();
+            let mut lines = self.searcher.lines(usize::MAX);
             lines.sort_by_key(|line| line.moves[0] != result.best);
             if lines.is_empty() {
                 let moves = vec![result.best];
@@ -258,11 +293,17 @@ impl<B: Bitboard> Analyser for NetAnalyser<'_, B> {
                     .map(|line| self.variation(line, result.evaluation.draw))
                     .collect(),
                 simulations: analysis.simulations + u64::from(result.simulations),
+                depth: result.depth,
                 time: began.elapsed(),
             };
-            report(&analysis);
+            if result.simulations > 0 || analysis.simulations == 0 {
+                report(&analysis);
+            }
+            let is_deep_enough =
+                result.depth.zip(depth).is_some_and(|(done, wanted)| done >= wanted);
+            let is_proved = result.proof.is_some() && result.depth.is_none();
             let is_settled =
-                result.proof.is_some() || result.policy.len() == 1 || result.simulations == 0;
+                is_proved || is_deep_enough || result.policy.len() == 1 || result.simulations == 0;
             // An analysis that has nothing more to find must still wait to be stopped.
             while is_settled && limits.is_endless() && !stop.is_due() {
                 std::thread::sleep(Duration::from_millis(2));

@@ -10,6 +10,8 @@ use std::io::{self, Write};
 
 use agoge_engine::notation::pgn;
 use agoge_engine::{Variant, with_rules};
+use agoge_search::Algorithm;
+use analyser::Limits;
 pub use analyser::{Analyser, NetAnalyser};
 use queue::CommandQueue;
 
@@ -21,16 +23,17 @@ fn say(line: impl std::fmt::Display) {
 
 /// Talks on standard input and output until told to quit. Each analyser plays one variant, and there
 /// must be at least one.
-pub fn run(analysers: &mut [Box<dyn Analyser + '_>], threads: usize) {
+pub fn run(analysers: &mut [Box<dyn Analyser + '_>], threads: usize, algorithm: Option<Algorithm>) {
+    let limits = Limits { threads, lines: 1, algorithm, ..Limits::default() };
     let mut queue = CommandQueue::open();
     while let Some(line) = queue.next() {
         let first_word = line.split_whitespace().next().unwrap_or_default();
         if ["xboard", "protover", "new"].contains(&first_word) {
             queue.put_back(line);
-            return xboard::run(analysers, &mut queue, threads);
+            return xboard::run(analysers, &mut queue, limits);
         } else if uci::COMMANDS.contains(&first_word) {
             queue.put_back(line);
-            return uci::run(analysers, &mut queue, threads);
+            return uci::run(analysers, &mut queue, limits);
         }
     }
 }

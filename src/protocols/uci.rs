@@ -5,7 +5,7 @@ use std::time::Duration;
 use agoge_engine::notation::plain_name;
 use agoge_engine::{Bitboard, Color, Kind, Payoff, Rules, with_rules};
 use agoge_net::centipawns;
-use agoge_search::{Clock, MOVE_OVERHEAD};
+use agoge_search::{Algorithm, Clock, MOVE_OVERHEAD};
 
 use super::analyser::{Analysis, Limits};
 use super::queue::{CommandQueue, Urgency};
@@ -27,10 +27,13 @@ const GO_WORDS: [&str; 12] = [
     "movetime",
     "infinite",
 ];
+/// The values of the option `Search`.
+const SEARCHES: [(&str, Option<Algorithm>); 3] =
+    [("auto", None), ("mcts", Some(Algorithm::Mcts)), ("alphabeta", Some(Algorithm::AlphaBeta))];
 /// Longer times are cut to this, so that a deadline cannot overflow.
 const MAX_MILLISECONDS: u64 = 1 << 36;
 
-/// The most that a search tree takes, in MiB. A larger `Hash` is allowed, and goes unused.
+/// The most that a search takes, in MiB. A larger `Hash` is allowed, and goes unused.
 const USUAL_HASH: usize = 128;
 const MAX_HASH: usize = 1 << 25;
 const MAX_OVERHEAD_MILLISECONDS: usize = 60_000;
@@ -61,8 +64,7 @@ fn name_of(analyser: &dyn Analyser) -> String {
     analyser.variant().name.replace(char::is_whitespace, "_")
 }
 
-pub fn run(analysers: &mut [Box<dyn Analyser + '_>], queue: &mut CommandQueue, threads: usize) {
-    let limits = Limits { threads, lines: 1, ..Limits::default() };
+pub fn run(analysers: &mut [Box<dyn Analyser + '_>], queue: &mut CommandQueue, limits: Limits) {
     let mut conversation = Conversation {
         chosen: usual_variant(analysers),
         analysers,
@@ -110,6 +112,10 @@ impl Conversation<'_, '_> {
             self.analysers.iter().map(|analyser| name_of(&**analyser)).collect();
         let (usual, all) = (&names[usual_variant(self.analysers)], names.join(" var "));
         let (threads, overhead) = (self.limits.threads, MOVE_OVERHEAD.as_millis());
+        let search = SEARCHES
+            .iter()
+            .find(|search| search.1 == self.limits.algorithm)
+            .map_or("auto", |search| search.0);
         say(format_args!(
             "id name {NAME}\nid author the Agoge project\n\
              option name UCI_Variant type combo default {usual} var {all}\n\
@@ -122,6 +128,7 @@ impl Conversation<'_, '_> {
              option name UCI_ShowWDL type check default false\n\
              option name UCI_AnalyseMode type check default false\n\
              option name SyzygyPath type string default <empty>\n\
+             option name Search type combo default {search} var auto var mcts var alphabeta\n\
              option name Variety type check default false\nuciok"
         ));
     }
@@ -149,6 +156,10 @@ impl Conversation<'_, '_> {
             "multipv" => self.limits.lines = number(1, MAX_LINES)?,
             "uci_showwdl" => self.shows_chances = switch()?,
             "variety" => self.limits.varies = switch()?,
+            "search" => {
+                let found = SEARCHES.iter().find(|search| search.0.eq_ignore_ascii_case(&value));
+                self.limits.algorithm = found.ok_or("Search is auto, mcts or alphabeta")?.1;
+            }
             "uci_variant" => return self.choose_variant(&value),
             _ => {}
         }
@@ -199,7 +210,7 @@ impl Conversation<'_, '_> {
         let mut is_pondering = words.contains(&"ponder");
         let report = |analysis: &Analysis| report(analysis, shows_chances);
         let line = loop {
-            let endless = Limits { simulations: None, time: None, clock: None, ..timed.clone() };
+            let endless = timed.endless();
             let (limits, mut is_hit) = (if is_pondering { &endless } else { &timed }, false);
             let triage = |line: &str| match words_of(line).first().copied() {
                 Some("isready") => {
@@ -285,7 +296,7 @@ fn report(analysis: &Analysis, shows_chances: bool) {
         let [wins, _, losses] = variation.evaluation.chances().map(|chance| (1e3 * chance) as u32);
         let chances = format!(" wdl {wins} {} {losses}", 1000u32.saturating_sub(wins + losses));
         let chances = if shows_chances { &chances } else { "" };
-        let (depth, moves) = (variation.moves.len(), variation.moves.join(" "));
+        let (depth, moves) = (analysis.depth_of(variation), variation.moves.join(" "));
         say(format_args!(
             "info depth {depth} multipv {number} score {score}{chances} nodes {nodes} nps {rate} time {time} pv {moves}"
         ));

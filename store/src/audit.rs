@@ -5,10 +5,7 @@ use std::fs;
 use agoge_search::Stop;
 
 use crate::run::SETTINGS_FILE;
-use crate::{Run, RunError, RunLock, Shelf};
-
-/// No run has more replicates than this.
-pub const MAX_REPLICATES: usize = 32;
+use crate::{MAX_REPLICATES, Run, RunError, RunLock, Shelf};
 
 impl Run {
     /// Sets aside the damaged nets and shards of the run and of its replicates, and warns of those and

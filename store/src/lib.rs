@@ -15,11 +15,11 @@ pub mod settings;
 mod shelf;
 mod source;
 
-pub use audit::MAX_REPLICATES;
 pub use error::RunError;
 pub use file::write_atomically;
 pub use inbox::{Arrival, Inbox};
 pub use migration::FORMAT;
+pub use replicates::MAX_REPLICATES;
 pub use roster::Roster;
 pub use run::{Experience, NetFile, Run, RunLock, folder_name};
 pub use shelf::Shelf;

@@ -138,9 +138,7 @@ impl EnginePlayer<'_> {
         let castles_in_san =
             rules.definition().chess960 && self.engine.setup.protocol == Protocol::XBoard;
         let spell = |(position, mv): (_, Move)| match mv.kind() {
-            MoveKind::Castling if castles_in_san => {
-                if mv.to() > mv.from() { "O-O" } else { "O-O-O" }.to_owned()
-            }
+            MoveKind::Castling if castles_in_san => mv.castling_name().to_owned(),
             _ => notation::uci::write(rules, &position, mv),
         };
         GameState {

@@ -6,7 +6,7 @@ use agoge_engine::random::Rng;
 use agoge_engine::session::View;
 use agoge_engine::{Bitboard, Game, Move, Position, Rules};
 use agoge_net::{Net, NetEvaluator};
-use agoge_search::{SearchOptions, Searcher, Stop};
+use agoge_search::{OpenSearch, SearchOptions, Stop};
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::material::PieceValues;
@@ -67,9 +67,9 @@ impl<B: Bitboard> Player<B> for Greedy {
     }
 }
 
-/// A net and its tree search.
+/// A net and its search.
 pub struct Searching<'a, B: Bitboard> {
-    searcher: Searcher<'a, B>,
+    searcher: OpenSearch<'a, B>,
     evaluator: NetEvaluator<'a, B>,
     options: SearchOptions,
 }
@@ -77,7 +77,7 @@ pub struct Searching<'a, B: Bitboard> {
 impl<'a, B: Bitboard> Searching<'a, B> {
     pub fn new(rules: &'a Rules<B>, net: &'a Net<'a, B>, options: SearchOptions) -> Self {
         let evaluator = NetEvaluator::new(net).for_searches_of(options.effort.rough_simulations());
-        Self { searcher: Searcher::new(rules), evaluator, options }
+        Self { searcher: OpenSearch::new(rules), evaluator, options }
     }
 }
 

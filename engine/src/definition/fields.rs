@@ -257,6 +257,15 @@ impl Definition {
         (self.uses_hands() || self.captures_to_hand) && !self.free_drops
     }
 
+    /// Whether a side may ever pass.
+    pub fn may_pass(&self, side: Color) -> bool {
+        self.pass[side] || self.pass_on_stalemate[side]
+    }
+
+    pub fn has_passes(&self) -> bool {
+        Color::BOTH.into_iter().any(|side| self.may_pass(side))
+    }
+
     /// Whether a move can put up a wall.
     pub fn builds_walls(&self) -> bool {
         self.leaves_walls || self.petrify_blast_pieces || !self.petrify_on_capture_types.is_empty()

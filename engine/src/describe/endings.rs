@@ -195,7 +195,7 @@ fn deadlocks<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
             counted(def.n_move_rule, "move")
         ),
     );
-    let passes = |side| def.pass[side] || def.pass_on_stalemate[side];
+    let passes = |side| def.may_pass(side);
     drawn.add_if(Color::BOTH.into_iter().all(passes), "Two passes in a row draw.");
     if let Some(rule) = def.counting_rule {
         drawn.add(match rule {

@@ -57,10 +57,12 @@ impl Report {
         }
     }
 
-    fn switch(&mut self, file: &RulesFile, key: &'static UnsupportedKey, fault: Option<&Fault>) {
-        self.unsupported.retain(|(other, _)| other.name != key.name);
-        let error = fault.map(|fault| file.render(Level::ERROR, fault));
-        self.unsupported.extend(error.map(|error| (key, error)));
+    fn switch(&mut self, file: &RulesFile, switched: &[(&'static UnsupportedKey, Option<Fault>)]) {
+        for &(key, ref fault) in switched {
+            self.unsupported.retain(|(other, _)| other.name != key.name);
+            self.unsupported
+                .extend(fault.as_ref().map(|fault| (key, file.render(Level::ERROR, fault))));
+        }
     }
 
     fn into_error(mut self) -> RulesError {
@@ -200,19 +202,13 @@ impl RulesFile {
             let findings = apply(section, &mut Definition::default());
             let certain = findings.errors.iter().filter(|f| !f.message.contains(UNKNOWN_LETTER));
             certain.for_each(|fault| report.error(self, fault));
-            findings
-                .unsupported
-                .iter()
-                .for_each(|(key, fault)| report.switch(self, key, fault.as_ref()));
+            report.switch(self, &findings.unsupported);
             return None;
         };
         let findings = apply(section, &mut definition);
         findings.errors.iter().for_each(|fault| report.error(self, fault));
         findings.warnings.iter().for_each(|fault| report.warning(self, fault));
-        findings
-            .unsupported
-            .iter()
-            .for_each(|(key, fault)| report.switch(self, key, fault.as_ref()));
+        report.switch(self, &findings.unsupported);
         Some(definition)
     }
 
@@ -241,7 +237,7 @@ impl RulesFile {
                 for key in keys {
                     let fault = Fault::new(parent, format!("the parent {}", needs(name, key.name)));
                     let help = format!("`{} = {}` plays it without that rule", key.name, key.off);
-                    report.switch(self, key, Some(&fault.help(help)));
+                    report.switch(self, &[(key, Some(fault.help(help)))]);
                 }
                 return Some(definition);
             }

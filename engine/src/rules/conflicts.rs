@@ -83,7 +83,7 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
         "seirawanGating",
         "it does not combine with wallingRule, blastOnCapture or mandatoryPiecePromotion",
     );
-    let can_pass = def.pass.0.contains(&true) || def.pass_on_stalemate.0.contains(&true);
+    let can_pass = def.has_passes();
     refuse(
         def.leaves_walls && (def.piece_drops || can_pass || def.sittuyin_promotion),
         "wallingRule",
@@ -104,12 +104,13 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
         "petrifyOnCaptureTypes",
         &format!("a `king` cannot turn to stone; {USE_COMMONER}"),
     );
-    let castlers = def.castling_king_piece.0.iter().chain(&def.castling_rook_pieces.0).flatten();
+    let mut castlers =
+        def.castling_king_piece.0.iter().chain(&def.castling_rook_pieces.0).flatten();
     refuse(
         def.castling
             && !def.chess960
             && def.is_shuffled()
-            && castlers.clone().any(|slot| def.shuffle.contains(slot)),
+            && castlers.any(|slot| def.shuffle.contains(slot)),
         "shuffle",
         "to shuffle the pieces that castle, set `chess960 = true` or `castling = false`",
     );

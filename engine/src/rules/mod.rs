@@ -106,7 +106,7 @@ impl<B: Bitboard> Rules<B> {
         let has_castling_race = def.castling_wins != BySide::default();
         let is_dark =
             |&square: &Square| (board.file(square) + board.rank(square)).is_multiple_of(2);
-        let passes = def.pass.0.contains(&true) || def.pass_on_stalemate.0.contains(&true);
+        let passes = def.has_passes();
         Self {
             board,
             squares: B::from_squares(board.squares()),

@@ -161,6 +161,7 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
         let value = policy.iter().zip(&values).map(|(share, value)| share * value).sum();
         self.options.effort.charge(began.elapsed());
         SearchResult {
+            depth: None,
             best: moves[candidates[0]],
             evaluation: Evaluation { value, draw: 0.0 },
             proof: None,

@@ -1,24 +1,14 @@
 //! The principal variations of a finished search, for people to read.
 
-use agoge_engine::{Bitboard, Move, Payoff};
+use agoge_engine::Bitboard;
 
 use super::Searcher;
 use super::puct::final_rank;
 use super::tree::Node;
+use crate::Line;
 
 /// The longest line that is reported.
 const MAX_PLIES: usize = 64;
-
-/// A principal variation: a root move and the best play that the search expects after it.
-#[derive(Clone, Debug)]
-pub struct Line {
-    /// The moves, of which there is at least one.
-    pub moves: Vec<Move>,
-    /// The value, from -1 to 1, to the side that makes the first move.
-    pub value: f32,
-    /// A proved win or loss for that side, and the most plies that it takes.
-    pub proof: Option<(Payoff, u16)>,
-}
 
 impl<B: Bitboard> Searcher<'_, B> {
     /// A line for each move that the last search tried, the best first.

@@ -11,5 +11,4 @@ mod searcher;
 mod transpositions;
 mod tree;
 
-pub use lines::Line;
 pub use searcher::Searcher;

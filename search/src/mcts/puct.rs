@@ -42,13 +42,14 @@ struct TimeStage {
 impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
     /// Searches by PUCT and chooses the most visited move or, with `noise`, one close to it.
     pub(super) fn by_puct(&mut self, noise: Option<&mut Rng>) -> Choice {
-        let (began, threads) = (Instant::now(), self.options.threads);
+        let threads = self.options.threads;
         let is_forced = self.moves().count() == 1;
         match self.options.effort {
             Effort::Simulations(budget) => self.run(budget, None, 1),
             _ if is_forced => self.run(BATCH, None, 1),
-            Effort::Time(time) => self.run(MAX_VISITS, Some(began + time), threads),
+            Effort::Time(time) => self.run(MAX_VISITS, Some(Instant::now() + time), threads),
             Effort::Clock(clock) => {
+                let began = Instant::now();
                 for TimeStage { allowance_share, max_confidence } in TIME_STAGES {
                     let time: Duration =
                         clock.allowance().mul_f32(allowance_share).min(clock.limit());

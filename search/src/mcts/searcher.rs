@@ -114,6 +114,7 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
             proof,
             policy: search.moves().map(Node::mv).zip(choice.policy).collect(),
             simulations: search.simulations,
+            depth: None,
         }
     }
 

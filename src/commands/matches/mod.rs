@@ -16,7 +16,9 @@ use clap::value_parser;
 use who::Who;
 
 use super::say;
-use crate::options::{self, EffortArgs, MAX_MOVETIME, MAX_SIMULATIONS, MAX_THREADS, Resources};
+use crate::options::{
+    self, EffortArgs, MAX_MOVETIME, MAX_SIMULATIONS, MAX_THREADS, Resources, SearchChoice,
+};
 use crate::{input, interrupt};
 
 const DEFAULT_SIMULATIONS: u32 = 400;
@@ -50,8 +52,11 @@ pub struct Args {
     /// The second player's own --movetime
     #[arg(long, value_name = "MS", conflicts_with = "against_nodes", value_parser = value_parser!(u64).range(1..=MAX_MOVETIME))]
     against_movetime: Option<u64>,
+    /// The second player's own --search
+    #[arg(long, value_name = "SEARCH", ignore_case = true, conflicts_with = "against_level")]
+    against_search: Option<SearchChoice>,
     /// The first player's level, instead of --nodes
-    #[arg(long, value_name = "L", conflicts_with_all = ["nodes", "movetime", "clock"])]
+    #[arg(long, value_name = "L", conflicts_with_all = ["nodes", "movetime", "clock", "search"])]
     level: Option<Level>,
     /// The second player's level
     #[arg(long, value_name = "L", conflicts_with_all = ["against_nodes", "against_movetime"])]
@@ -127,8 +132,8 @@ pub fn run(args: &Args) -> Result<()> {
         None => OpeningSource::Random(plies.into()),
     };
 
-    let player = |who: &Who, effort: Effort, level: Option<Level>| {
-        let usual = SearchOptions::for_play(effort);
+    let player = |who: &Who, effort: Effort, algorithm, level: Option<Level>| {
+        let usual = SearchOptions { algorithm, ..SearchOptions::for_play(effort) };
         // Where the openings tell the games apart, the players need not vary their moves.
         let varied_plies =
             if matches!(openings, OpeningSource::Random(0)) { usual.varied_plies } else { 0 };
@@ -141,12 +146,15 @@ pub fn run(args: &Args) -> Result<()> {
     let effort =
         args.clock.map_or(args.thinking.effort(game_type, DEFAULT_SIMULATIONS), Effort::Clock);
     let against = options::effort(args.against_nodes, args.against_movetime).unwrap_or(effort);
+    let algorithm = args.thinking.algorithm(game_type)?;
+    let against_algorithm =
+        args.against_search.map(|choice| choice.algorithm(game_type)).transpose()?;
     let terms = Match {
         variant,
         runs: both.iter().filter_map(Who::run).collect(),
         players: [
-            player(&both[0], effort, args.level)?,
-            player(&both[1], against, args.against_level)?,
+            player(&both[0], effort, algorithm, args.level)?,
+            player(&both[1], against, against_algorithm.or(algorithm), args.against_level)?,
         ],
         names: [
             levels::label(&args.first, args.level),

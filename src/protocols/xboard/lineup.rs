@@ -161,7 +161,7 @@ impl Lineup {
             || for_a_side(&|side| in_place(side, PAWN).is_none())
                 && rules.kinds_in_play().iter().any(|kind| rules.kind(kind).was_a_pawn());
         let keeps_its_own_pawn = self.parent.zone(PAWN) > 1;
-        if for_a_side(&|side| def.pass[side] || def.pass_on_stalemate[side])
+        if def.has_passes()
             || def.piece_demotion
             || def.drop_promoted
             || def.builds_walls()

@@ -57,14 +57,14 @@ struct Conversation<'s, 'a> {
     lacks_position: bool,
 }
 
-pub fn run(analysers: &mut [Box<dyn Analyser + '_>], queue: &mut CommandQueue, threads: usize) {
+pub fn run(analysers: &mut [Box<dyn Analyser + '_>], queue: &mut CommandQueue, limits: Limits) {
     let mut conversation = Conversation {
         variants: analysers.iter().map(|analyser| introduce(analyser.variant())).collect(),
         chosen: usual_variant(analysers),
         analysers,
         mode: Mode::Playing(Color::Black),
         time_control: TimeControl::default(),
-        limits: Limits { threads, lines: 1, ..Limits::default() },
+        limits,
         shows_thinking: false,
         faces_a_computer: false,
         lacks_variant: false,
@@ -265,6 +265,10 @@ fn report(analysis: &Analysis, spelling: &Spelling) {
         let score = mate.unwrap_or(centipawns(variation.evaluation.value));
         let moves: Vec<String> = variation.moves.iter().map(|mv| spelling.plainly(mv)).collect();
         let (centiseconds, nodes) = (analysis.time.as_millis() / 10, analysis.simulations);
-        say(format_args!("{} {score} {centiseconds} {nodes} {}", moves.len(), moves.join(" ")));
+        say(format_args!(
+            "{} {score} {centiseconds} {nodes} {}",
+            analysis.depth_of(variation),
+            moves.join(" ")
+        ));
     }
 }

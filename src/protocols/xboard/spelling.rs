@@ -62,7 +62,7 @@ impl Spelling {
     pub fn legs(&self, legal: &LegalMove) -> Vec<String> {
         let (mv, board, place) = (legal.mv, self.board, self.lineup.place_of(legal.piece));
         if self.is_chess960 && mv.kind() == MoveKind::Castling && mv.gate().is_none() {
-            return vec![if mv.to() > mv.from() { "O-O" } else { "O-O-O" }.to_owned()];
+            return vec![mv.castling_name().to_owned()];
         }
         let pawn_place = place
             .filter(|place| [PAWN, LANCE].contains(place) && self.lineup.parent != Parent::Shogi);

@@ -149,8 +149,8 @@ pub fn handicap<B: Bitboard>(
     share: f64,
 ) -> Result<Option<HandicapCounts>, RunError> {
     let (rules, mut rng) = (context.rules, seeded(context.seed("handicap"), 0));
-    let units =
-        |start: &Position<B>| start.occupied().filter(|square| start.at(square) == unit(rules));
+    let unit = unit(rules);
+    let units = |start: &Position<B>| start.occupied().filter(|square| start.at(square) == unit);
     let squares = units(rules.start());
     let pawns = (squares.count() / 3).clamp(1, 2);
     let odds = |_| {

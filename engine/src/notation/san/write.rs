@@ -32,8 +32,7 @@ fn unmarked<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> 
     let board = rules.board;
     let (name, to) = (name(rules, position, mv), board.name(mv.to()));
     match mv.kind() {
-        MoveKind::Castling if mv.to() > mv.from() => return "O-O".to_owned(),
-        MoveKind::Castling => return "O-O-O".to_owned(),
+        MoveKind::Castling => return mv.castling_name().to_owned(),
         MoveKind::Pass => return "--".to_owned(),
         MoveKind::Drop => return format!("{name}@{to}"),
         _ => {}

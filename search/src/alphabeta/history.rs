@@ -1,0 +1,56 @@
+//! The history heuristic: which moves have caused cut-offs in this search, which the policy cannot know.
+
+use agoge_engine::{Bitboard, Move, Position};
+
+const INDEX_BITS: u32 = 14;
+/// The size to which an entry tends if its move always causes a cut-off, or never does.
+const FULL: i32 = 1 << 14;
+
+/// A hash of a move and the piece that makes it.
+#[derive(Clone, Copy, Default)]
+pub struct MoveKey(u32);
+
+impl MoveKey {
+    #[inline(always)]
+    pub fn new<B: Bitboard>(position: &Position<B>, mv: Move) -> Self {
+        let pieces = 2 * position.mover(mv).index() + usize::from(position.at(mv.to()).is_some());
+        Self((mv.to_bits() ^ (pieces as u32).rotate_right(9)).wrapping_mul(0x9e37_79b9))
+    }
+}
+
+/// The moves one ply and two plies before a position, which key its continuation history.
+pub type Preceding = [MoveKey; 2];
+
+/// Hash tables with no check, since a collision only blurs the order of moves.
+#[derive(Clone)]
+pub struct CutoffHistory(Box<[[i16; 1 << INDEX_BITS]; 3]>);
+
+impl Default for CutoffHistory {
+    fn default() -> Self {
+        Self(Box::new([[0; 1 << INDEX_BITS]; 3]))
+    }
+}
+
+#[inline(always)]
+fn indices(mv: MoveKey, [last, own]: Preceding) -> [usize; 3] {
+    [0, last.0, own.0].map(|before| ((mv.0 ^ before.rotate_left(7)) >> (32 - INDEX_BITS)) as usize)
+}
+
+impl CutoffHistory {
+    /// A move's record, from -1 to 1.
+    #[inline(always)]
+    pub fn of(&self, mv: MoveKey, preceding: Preceding) -> f32 {
+        let entries = self.0.iter().zip(indices(mv, preceding));
+        entries.map(|(table, index)| i32::from(table[index])).sum::<i32>() as f32
+            / (3 * FULL) as f32
+    }
+
+    /// Notes whether a move that was searched to this depth caused the cut-off.
+    pub fn note(&mut self, mv: MoveKey, preceding: Preceding, depth: i32, did_cut: bool) {
+        let step = (500 * depth).min(FULL / 4);
+        for (table, index) in self.0.iter_mut().zip(indices(mv, preceding)) {
+            let (entry, aim) = (i32::from(table[index]), if did_cut { FULL } else { -FULL });
+            table[index] = (entry + (aim - entry) * step / FULL) as i16;
+        }
+    }
+}
