@@ -2,16 +2,18 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use agoge_engine::language::{self, MAX_FILE_BYTES, RulesFile};
-use agoge_engine::notation::fen;
+use agoge_engine::notation::{fen, pgn};
 use agoge_engine::{Bitboard, Position, Rules, Variant};
 use agoge_jobs::refuse;
 use agoge_store::Run;
 use agoge_store::settings::PRESETS;
 use anyhow::{Context, Result};
 
+const MAX_PGN_BYTES: usize = 64 << 20;
 const MAX_CONFIG_BYTES: usize = 1 << 20;
 
 /// Reads a file that the user named, without reading on past `limit` bytes.
@@ -78,4 +80,17 @@ pub fn config(name: &str) -> Result<(&str, String)> {
         }
         _ => Ok((name, language::decode(&read_file(path, MAX_CONFIG_BYTES)?))),
     }
+}
+
+/// The game with this number, from 1, in a PGN file.
+pub fn game(variant: &Variant, path: &Path, number: NonZeroUsize) -> Result<pgn::Record> {
+    let name = || path.display().to_string();
+    let text = language::decode(&read_file(path, MAX_PGN_BYTES)?);
+    let mut records = pgn::read(&text).with_context(name)?;
+    if records.len() < number.get() {
+        refuse!("{} has no game {number}: it holds {}", name(), records.len());
+    }
+    let record = records.swap_remove(number.get() - 1);
+    variant.check_is_played_in(&record).with_context(|| format!("{}: game {number}", name()))?;
+    Ok(record)
 }

@@ -5,6 +5,7 @@ mod companion;
 mod failure;
 mod input;
 mod interrupt;
+mod json_progress;
 mod lines;
 mod options;
 mod progress;
@@ -43,8 +44,13 @@ enum Command {
     Atlas(commands::atlas::Args),
     /// Play against a run's net in the terminal
     Play(commands::play::Args),
-    /// Play in a browser, and read the reports there
+    /// Play, analyse and read reports in a browser, and make variants in its studio
     Serve(commands::serve::Args),
+    /// Write one HTML file with the rules, the verdict and a board on which the net plays
+    Share(commands::share::Args),
+    /// Give the best lines of a position, or the mistakes of a game
+    #[command(alias = "analyze")]
+    Analyse(commands::analyse::Args),
     /// Act as a UCI or XBoard engine
     Engine(commands::engine::Args),
     /// List a run's levels of play, measuring them first if need be
@@ -111,6 +117,8 @@ pub fn main() -> ExitCode {
         Command::Atlas(args) => commands::atlas::run(&args),
         Command::Play(args) => commands::play::run(&args),
         Command::Serve(args) => commands::serve::run(&args),
+        Command::Share(args) => commands::share::run(&args),
+        Command::Analyse(args) => commands::analyse::run(&args),
         Command::Engine(args) => commands::engine::run(&args),
         Command::Levels(args) => commands::levels::run(&args),
         Command::Match(args) => commands::matches::run(&args),

@@ -64,7 +64,7 @@ pub enum DeviceChoice {
 impl DeviceChoice {
     pub fn find(self) -> Result<Device> {
         match self {
-            Self::Auto => Ok(Device::cuda().unwrap_or(Device::CPU)),
+            Self::Auto => Ok(Device::best(&STANDARD_ERROR)),
             Self::Cpu => Ok(Device::CPU),
             Self::Cuda => Device::cuda(),
         }
@@ -127,8 +127,11 @@ impl EffortArgs {
     /// The effort that the flags ask for, or else the equivalent of `default` simulations in an
     /// open game.
     pub fn effort(&self, game_type: GameType, default: u32) -> Effort {
+        self.given().unwrap_or(Effort::Simulations(game_type.simulations(default)))
+    }
+
+    pub fn given(&self) -> Option<Effort> {
         effort(self.nodes, self.movetime)
-            .unwrap_or(Effort::Simulations(game_type.simulations(default)))
     }
 
     pub fn algorithm(&self, game_type: GameType) -> Result<Option<Algorithm>> {

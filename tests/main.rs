@@ -1,5 +1,6 @@
 //! The tests are one program, since each program compiles the generic code anew.
 
+mod analysis;
 mod as_typed;
 mod atlas;
 mod check;

@@ -1,27 +1,17 @@
 """Whole games in Chromium."""
 
 import random
-import unittest
+import time
 
-from harness import (
-    agoge,
-    is_installed,
-    start_chromium,
-    start_server,
-    temporary_folder,
-    train,
-    wait_for,
-)
+from harness import BrowserTest, agoge, start_server, temporary_folder, train, wait_for
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.select import Select
 
 NAME = "<img src=x onerror=alert(1)>"
 RACE = f"[{NAME}:crazyhouse]\nstartFen = 4k3/P7/8/8/8/8/8/4K3[N] w - - 0 1\n"
 RUNS = ["spartan", "fog", "staff", "tolstoy", "race.ini"]
 
 
-@unittest.skipUnless(is_installed("chromium", "chromedriver"), "no browser")
-class Browser(unittest.TestCase):
+class Browser(BrowserTest):
     @classmethod
     def setUpClass(cls):
         folder = temporary_folder(cls)
@@ -29,61 +19,85 @@ class Browser(unittest.TestCase):
         train(folder, *RUNS)
         agoge(folder, "report race-run --games 4 --nodes 2")
         cls.address = start_server(cls, folder, [f"{run.split('.')[0]}-run" for run in RUNS])
-        cls.browser = start_chromium(folder)
-        cls.addClassCleanup(cls.browser.quit)
+        cls.folder = folder
+        cls.open_browser(folder)
 
     def setUp(self):
-        self.resize(1280, 900)
+        super().setUp()
         self.rng = random.Random(1)
 
-    def tearDown(self):
-        self.assertEqual(self.browser.get_log("browser"), [])
-
-    def resize(self, width, height):
-        screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-
-    def find(self, selector):
-        return self.browser.find_elements("css selector", selector)
-
-    def read(self, selector, expression="textContent"):
-        script = f"return [...document.querySelectorAll(arguments[0])].map((e) => e.{expression})"
-        return self.browser.execute_script(script, selector)
-
-    def square(self, name):
-        return self.find(f'[data-name="{name}"]')[0]
-
-    def piece_on(self, name):
-        return self.read(f'[data-name="{name}"]', "dataset.symbol")[0]
-
-    def press(self, text):
-        self.browser.find_element("xpath", f'//button[text()="{text}"]').click()
+    def move_at_random(self):
+        super().move_at_random(self.rng)
 
     def start(self, run, seat, level="1", friend=None):
-        self.browser.get("about:blank")
-        self.browser.get(f"{self.address}#/runs/{RUNS.index(run)}")
+        self.visit(f"{self.address}#/runs/{RUNS.index(run)}")
         wait_for(lambda: len(self.find("[name=level] option")) > 1)
-        Select(self.find("[name=seat]")[0]).select_by_value(seat)
-        Select(self.find("[name=level]")[0]).select_by_value(level)
+        self.choose("seat", seat)
+        self.choose("level", level)
         if friend:
-            Select(self.find(f"[name={friend}]")[0]).select_by_value("person")
+            self.choose(friend, "person")
         self.press("Start the game")
         return self.next_turn()
 
-    def next_turn(self):
-        return wait_for(lambda: self.read(".status:not([data-state=waiting])", "dataset.state"))[0]
+    def type_move(self, text):
+        return self.answer(
+            lambda: self.browser.switch_to.active_element.send_keys(text, Keys.ENTER)
+        )
 
-    def answer(self, act):
-        """Does something, and waits until the page asks for more."""
-        self.browser.execute_script("document.querySelector('.status').dataset.state = 'waiting'")
-        act()
-        return self.next_turn()
+    def test_typed_moves_the_evaluation_resigning_and_the_review(self):
+        self.start("spartan", "white")
+        self.find(".controls input")[0].click()
+        for text in ["g1-f3", "g3", "Bg2", "0-0"]:
+            self.type_move(text)
+        self.assertEqual(self.read(".moves button")[::2], ["Nf3", "g3", "Bg2", "O-O"])
+        self.press("Evaluation")
+        self.wait_for_text(".evaluation", "White would score")
+        present = self.read(".evaluation")
+        self.press("«")
+        self.assertNotEqual(self.read(".evaluation"), present)
+        self.wait_for_text(".evaluation", "White would score")
+        self.press("Evaluation")
 
-    def move_at_random(self):
-        self.rng.choice(self.find(".movable")).click()
-        self.rng.choice(self.find(".target")).click()
-        if choices := self.find(".choices button"):
-            choices[0].click()
+        own = self.browser.current_url
+        self.visit(self.address)
+        self.assertIn(own, wait_for(lambda: self.read(".in-progress a", "href")))
+        self.visit(own)
+        self.next_turn()
+        resign = self.browser.find_element("xpath", '//button[text()="Resign"]')
+        self.browser.execute_script("arguments[0].click(); arguments[0].click()", resign)
+        time.sleep(0.6)
+        self.assertEqual(self.read(".status", "dataset.state"), ["move"])
+        self.assertEqual(self.answer(resign.click), "over")
+        self.assertEqual(self.answer(lambda: self.press("Undo")), "move")
+        self.assertEqual(len(self.find(".moves button")), 8)
+        self.press("Resign")
+        time.sleep(0.6)
+        self.answer(lambda: self.press("Really resign?"))
+        self.find(".controls a")[0].click()
+        wait_for(lambda: self.find(".review .chart"))
+        self.assertEqual(len(self.find(".tree button")), 8)
+
+    def test_a_choice_of_no_hints_survives_a_change_of_sides(self):
+        self.visit(f"{self.address}#/runs/0")
+        wait_for(lambda: self.find("[name=advice]"))[0].click()
+        self.choose("seat", "black")
+        self.assertEqual(self.read("[name=advice]", "checked"), [False])
+
+    def test_eight_open_games_leave_the_page_a_connection(self):
+        first = self.browser.current_window_handle
+        for _ in range(8):
+            self.browser.switch_to.new_window("window")
+            self.start("fog", "white", friend="black")
+        self.wait_for_text(".invitations", "only on this computer")
+        self.assertEqual(self.read(".invitations button"), ["Copy"])
+        waits = (
+            "return performance.getEntriesByType('resource').map((r) => r.name.split('wait=')[1])"
+        )
+        wait_for(lambda: "0" in self.browser.execute_script(waits))
+        for window in set(self.browser.window_handles) - {first}:
+            self.browser.switch_to.window(window)
+            self.browser.close()
+        self.browser.switch_to.window(first)
 
     def test_a_spartan_game_by_click_drag_and_touch_to_its_end(self):
         self.start("spartan", "white", level="")
@@ -117,8 +131,10 @@ class Browser(unittest.TestCase):
         wait_for(lambda: len(self.find(".hinted")) >= 2)
         while self.answer(self.move_at_random) != "over":
             pass
-        fetch = "return fetch(document.querySelector('a[href$=pgn]').href).then((r) => r.text())"
-        self.assertRegex(self.browser.execute_script(fetch), r'(?s)\[Variant "spartan"\].*1\. e4')
+        self.press("PGN")
+        saved = self.folder / "downloads/game.pgn"
+        wait_for(saved.exists)
+        self.assertRegex(saved.read_text(), r'(?s)\[Variant "spartan"\].*1\. e4')
 
     def test_a_promotion_a_drop_and_a_name_with_markup_on_a_phone(self):
         self.resize(360, 740)
@@ -128,8 +144,12 @@ class Browser(unittest.TestCase):
         self.start("race.ini", "white")
         self.square("a7").click()
         self.square("a8").click()
-        self.answer(self.find(".choices button[title=rook]")[0].click)
+        wait_for(lambda: self.find(".choices :focus"))
+        while not self.find(".choices [title=rook]:focus"):
+            self.browser.switch_to.active_element.send_keys(Keys.ARROW_RIGHT)
+        self.answer(lambda: self.browser.switch_to.active_element.send_keys(Keys.ENTER))
         self.find(".held")[0].click()
+        self.assertLess(self.read(".touched", "getBoundingClientRect().bottom")[0], 740)
         self.answer(self.square("h1").click)
         self.assertEqual([self.piece_on("a8"), self.piece_on("h1")], ["R~", "N"])
         self.assertEqual((self.find("img"), self.read("html", "scrollWidth")[0] <= 360), ([], True))
@@ -146,15 +166,16 @@ class Browser(unittest.TestCase):
         pages = []
         for hidden in ["h6", "Nf6"]:
             self.start("fog", "white", friend="black")
-            own, link = self.browser.current_url, self.read(".invitations input", "value")[0]
+            own = self.browser.current_url
+            link = wait_for(lambda: self.read(".invitations input", "value"))[0]
             for address, move in [(own, "e4"), (link, hidden), (own, None)]:
-                self.browser.get("about:blank")
-                self.browser.get(address)
+                self.visit(address)
                 self.next_turn()
                 if move:
                     self.find(".controls input")[0].send_keys(move, Keys.ENTER)
                     wait_for(lambda: self.find(".status[data-state=waiting]"))
-            requests = "return performance.getEntriesByType('resource').length"
+            wait_for(lambda: self.find(".invitations input"))
+            requests = "return performance.getEntriesByType('resource').filter((r) => !r.name.includes('after=')).length"
             before = self.browser.execute_script(requests)
             self.square("f6").click()
             self.assertEqual(self.browser.execute_script(requests), before)

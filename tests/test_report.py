@@ -72,7 +72,8 @@ class Report(unittest.TestCase):
 
         def board():
             discs = (
-                square.find_elements("tag name", "b") for square in self.find(f"{game} .board div")
+                square.find_elements("css selector", ".piece")
+                for square in self.find(f"{game} .board div")
             )
             return "".join(
                 ".Pp"[len(d) and 1 + ("black" in d[0].get_attribute("class"))] for d in discs
@@ -111,5 +112,7 @@ class Report(unittest.TestCase):
         self.assertEqual(self.find("h1")[0].text, NAME)
         self.assertIn("Black wins by force", self.find(".answers")[0].text)
         self.assertEqual(self.find("img"), [])
+        self.assertEqual(len(self.find("#rules .board .piece")), 6)
+        self.assertTrue(self.find("a[href='play.html']"))
         self.find("a[href='report.html']")[0].click()
         self.assertTrue(self.find(".replay"))

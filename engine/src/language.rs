@@ -7,4 +7,7 @@ pub use crate::definition::{
     CountingRule, Definition, Labels, MaterialCounting, Officer, PICTURES, PieceDefinition, Region,
     RulesError, Sight, Slot, betza, decode, is_label, known_keys, nearest,
 };
-pub use crate::load::{MAX_FILE_BYTES, RulesFile, built_in, built_in_names, built_in_summary};
+pub use crate::load::{
+    Brush, Diagnostic, Edit, MAX_FILE_BYTES, RulesFile, Symmetry, built_in, built_in_names,
+    built_in_summary,
+};

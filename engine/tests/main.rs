@@ -1,6 +1,7 @@
 //! The tests are one program, since each program compiles the generic code anew.
 
 mod common;
+mod editing;
 mod endings;
 mod fog;
 mod fuzz;

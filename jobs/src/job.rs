@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use agoge_engine::Outcome;
 use agoge_search::{Budget, Stop};
 use anyhow::Result;
 
@@ -14,6 +15,9 @@ pub trait Observer: Sync {
     /// progress line is made only on demand: `detail` makes it from the seconds that the stage has
     /// taken.
     fn advance(&self, _games: u64, _detail: &dyn Fn(f64) -> String) {}
+
+    /// Reports how a training game, or one of a verdict's main games, has ended.
+    fn outcome(&self, _outcome: Outcome) {}
 
     /// The stage is over, whether or not it succeeded.
     fn end(&self) {}

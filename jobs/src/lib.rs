@@ -3,9 +3,11 @@
 //! Each takes a [`Job`], which gives it threads and a seed, hears of its progress, and can stop it.
 //! None prints anything or changes global state, so several can run in one process.
 
+pub mod analyse;
 pub mod check;
 mod diagnosis;
 mod error;
+pub mod explorer;
 pub mod export;
 mod job;
 pub mod levels;

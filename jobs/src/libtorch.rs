@@ -21,6 +21,9 @@ pub trait LibTorch: Sync {
     /// Fails with the reason if there is no GPU.
     fn find_gpu(&self) -> Result<(), &'static str>;
 
+    /// Fails with LibTorch's message if it cannot compute on the GPU that it has found.
+    fn try_gpu(&self) -> Result<(), String>;
+
     fn accelerator(&self, device: Device, batch: usize, threads: usize) -> Accelerator;
 
     /// The positions that a residual net evaluates a second, with no search around it.
@@ -73,8 +76,26 @@ impl Device {
     pub fn cuda() -> Result<Self> {
         if let Err(cause) = require()?.find_gpu() {
             refuse!("--device cuda: {cause}");
+        } else if let Err(cause) = require()?.try_gpu() {
+            refuse!("--device cuda: this LibTorch cannot use the GPU: {cause}");
         }
         Ok(Self { is_cuda: true })
+    }
+
+    /// The first GPU if there is one that works, and else the processor.
+    pub fn best(observer: &dyn Observer) -> Self {
+        match INSTALLED
+            .get()
+            .filter(|libtorch| libtorch.find_gpu().is_ok())
+            .map(|libtorch| libtorch.try_gpu())
+        {
+            Some(Ok(())) => return Self { is_cuda: true },
+            Some(Err(cause)) => observer.warn(&format!(
+                "this LibTorch cannot use the GPU ({cause}), so the processor does its work"
+            )),
+            None => {}
+        }
+        Self::CPU
     }
 
     pub fn is_cuda(self) -> bool {

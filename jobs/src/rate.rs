@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use agoge_engine::Outcome;
 use agoge_search::Budget;
 use agoge_verdict::{Verdict, text};
 use anyhow::Result;
@@ -84,6 +85,10 @@ struct WithinStage<'a>(&'a dyn Observer);
 impl Observer for WithinStage<'_> {
     fn advance(&self, games: u64, detail: &dyn Fn(f64) -> String) {
         self.0.advance(games, detail);
+    }
+
+    fn outcome(&self, outcome: Outcome) {
+        self.0.outcome(outcome);
     }
 
     fn warn(&self, text: &str) {

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Instant;
 
 use agoge_engine::random::seeded;
-use agoge_engine::{GameType, Variant, with_rules};
+use agoge_engine::{GameType, Outcome, Variant, with_rules};
 use agoge_search::Budget;
 use agoge_selfplay::Plan;
 pub use agoge_store::MAX_REPLICATES;
@@ -22,6 +22,8 @@ use crate::{Job, Observer, refuse};
 /// With fewer, Student's t makes the intervals too wide to be of use. With more, each learns too little.
 const FEWEST_USEFUL: f64 = 4.0;
 const MOST_USEFUL: f64 = 12.0;
+/// The most where the sides learn apart, which is enough for White's score to within about 1.5 points.
+const MOST_FOR_UNEQUAL_ARMIES: f64 = 48.0;
 /// A smaller budget, in core-seconds, trains one player.
 const LEAST_CORE_SECONDS: f64 = 60.0;
 /// What a budget of games is taken to be worth: about the pace of young self-play in chess.
@@ -29,9 +31,10 @@ const GAMES_PER_CORE_SECOND: f64 = 100.0;
 /// The mean plies of random games from which a game counts as long.
 const LONG_GAME: usize = 100;
 
-/// The replicates that a budget affords. They grow as its fourth root, so most of a longer run goes
-/// to making each one stronger.
-fn afforded(budget: Budget, threads: usize, game_type: GameType) -> usize {
+/// The replicates that a budget affords. Where both sides share a net's rows, a seed's luck mostly cancels
+/// out, so their number grows slowly and most of a longer run goes to making each one stronger. Where
+/// the sides `learn_apart`, the seed is most of the error, and only more replicates shrink it.
+fn afforded(budget: Budget, threads: usize, game_type: GameType, learn_apart: bool) -> usize {
     let (core_seconds, cost) = match budget {
         Budget::Games(games) => (games as f64 / GAMES_PER_CORE_SECOND, 1),
         Budget::Until(deadline) => (
@@ -42,8 +45,13 @@ fn afforded(budget: Budget, threads: usize, game_type: GameType) -> usize {
     if core_seconds < LEAST_CORE_SECONDS {
         return 1;
     }
-    let wanted =
-        (1.4 * (core_seconds / f64::from(cost)).powf(0.25)).clamp(FEWEST_USEFUL, MOST_USEFUL);
+    let worth = core_seconds / f64::from(cost);
+    let usual = (1.4 * worth.powf(0.25)).clamp(FEWEST_USEFUL, MOST_USEFUL);
+    let wanted = if learn_apart {
+        (0.235 * worth.powf(0.6)).clamp(usual, MOST_FOR_UNEQUAL_ARMIES)
+    } else {
+        usual
+    };
     // A multiple of the threads leaves none idle. A budget of games must not depend on them.
     let step = if budget.deadline().is_some() && threads as f64 <= wanted { threads } else { 1 };
     ((wanted / step as f64).round() as usize * step).max(FEWEST_USEFUL as usize)
@@ -69,9 +77,13 @@ pub fn plan(
         return Ok(());
     }
     let game_type = run.variant().definition().game_type();
+    let learn_apart = with_rules!(run.variant(), |rules| rules.symmetry().is_none());
     // A residual net learns too slowly to be trained several times over unless that is asked for.
-    let usual =
-        if held.settings.resnet().is_some() { 1 } else { afforded(budget, threads, game_type) };
+    let usual = if held.settings.resnet().is_some() {
+        1
+    } else {
+        afforded(budget, threads, game_type, learn_apart)
+    };
     let count = wanted.unwrap_or(usual);
     if count > 1 && game_type.perfect_information && is_long(run.variant()) {
         held.settings = changes.apply(run.settings()?.for_replicates()?)?;
@@ -209,6 +221,10 @@ impl Observer for SharedStage<'_> {
     fn advance(&self, games: u64, _: &dyn Fn(f64) -> String) {
         let more = games - self.own_games.swap(games, Relaxed);
         self.outer.advance(more + self.all_games.fetch_add(more, Relaxed), &|_| String::new());
+    }
+
+    fn outcome(&self, outcome: Outcome) {
+        self.outer.outcome(outcome);
     }
 
     fn warn(&self, text: &str) {

@@ -33,6 +33,7 @@ pub fn report(
         accelerator,
         stop: &job.stop,
         on_game: &|part| stage.count_game(|| format!("; {part}")),
+        on_outcome: &|outcome| job.observer.outcome(outcome),
         warn: &|warning| job.observer.warn(warning),
     };
     let measure =

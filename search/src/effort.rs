@@ -1,6 +1,6 @@
 //! How much a player may think.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -62,6 +62,11 @@ impl Effort {
             Self::Time(time) => Some(time),
             Self::Clock(clock) => Some(clock.allowance()),
         }
+    }
+
+    /// The present moment, if the search is timed. WebAssembly has no clock, so a count never reads one.
+    pub fn start_timing(self) -> Option<Instant> {
+        self.time().map(|_| Instant::now())
     }
 
     /// A rough count of simulations per move, at one per microsecond if timed. It is only for

@@ -45,7 +45,9 @@ pub struct SearchOptions {
     /// How much a difference in value counts against the policy's logits.
     pub value_scale: f32,
     pub puct: PuctParams,
-    /// The options that replace the four above in the fog.
+    /// How much less than an even game MCTS values a draw, from 0 to 1.
+    pub contempt: f32,
+    /// The options that replace those of MCTS in the fog.
     pub fog: FogOptions,
 }
 
@@ -91,6 +93,7 @@ impl SearchOptions {
             candidates: 12,
             value_scale: 0.7,
             puct: PuctParams::FOR_PLAY,
+            contempt: 0.0,
             fog: FogOptions::FOR_PLAY,
         }
     }

@@ -145,3 +145,22 @@ fn never_spends_more_than_its_budget() {
         assert!(spent <= budget && 10 * spent >= 8 * budget, "{spent} of {budget}");
     }
 }
+
+#[test]
+fn contempt_turns_down_a_repetition() {
+    with_rules!(built_in("chess").unwrap(), |rules| {
+        let mut game = Game::new(rules);
+        for text in "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1".split(' ') {
+            game.play(parse_move(rules, game.position(), text).unwrap());
+        }
+        let back = parse_move(rules, game.position(), "Ng8").unwrap();
+        let value_of_going_back = |contempt| {
+            let options =
+                SearchOptions { contempt, ..SearchOptions::for_play(Effort::Simulations(2000)) };
+            let mut search = agoge_search::OpenSearch::new(rules);
+            search.search(&mut Clueless, &game, &options, None);
+            search.lines(usize::MAX).into_iter().find(|line| line.moves[0] == back).unwrap().value
+        };
+        assert_eq!([0.0, 0.5].map(value_of_going_back), [0.0, -0.5]);
+    });
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use agoge_jobs::refuse;
 use agoge_store::{Run, write_atomically};
-use agoge_verdict::atlas::{self, Entry, GENERATOR};
+use agoge_verdict::atlas::{self, Entry, GENERATOR, PLAY_FILE};
 use agoge_verdict::{Digest, REPORT_FILE, VERDICT_FILE};
 use anyhow::Result;
 
@@ -50,15 +50,21 @@ pub fn run(args: &Args) -> Result<()> {
         if let Some(report) = run.as_ref().map(report_of).transpose()?.flatten() {
             files.push((folder.join(REPORT_FILE), report));
         }
+        if let Some(run) = run.filter(|run| run.newest_net_number().is_ok()) {
+            let page = agoge_web::shared_page(&run, agoge_verdict::stored(&run)?.as_ref())?;
+            files.push((folder.join(PLAY_FILE), page.into_bytes()));
+        }
     }
     if entries.is_empty() {
         refuse!("{} has no verdicts yet: name the runs to put in it", args.out.display());
     }
     for entry in &entries {
         let folder = args.out.join(&entry.folder);
-        let report = folder.join(REPORT_FILE);
-        let has_report = report.is_file() || files.iter().any(|(path, _)| *path == report);
-        files.push((folder.join(PAGE_FILE), entry.page(has_report)?.into_bytes()));
+        let has = |name| {
+            folder.join(name).is_file() || files.iter().any(|(path, _)| *path == folder.join(name))
+        };
+        let page = entry.page(has(REPORT_FILE), has(PLAY_FILE))?;
+        files.push((folder.join(PAGE_FILE), page.into_bytes()));
     }
     files.push((index.clone(), atlas::index(&entries)?.into_bytes()));
 

@@ -1,18 +1,15 @@
 //! `agoge inspect`: shows a position, its legal moves and its result.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use agoge_engine::notation::{diagram, fen, parse_move, pgn, san, uci};
-use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, Variant, fog, language, with_rules};
-use agoge_jobs::refuse;
+use agoge_engine::notation::{diagram, fen, parse_move, san, uci};
+use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, fog, with_rules};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::say;
 use crate::input;
-
-const MAX_PGN_BYTES: usize = 64 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -68,7 +65,7 @@ impl Sides {
 pub fn run(args: &Args) -> Result<()> {
     let variant = input::variant(&args.variant)?;
     let record =
-        args.pgn.as_deref().map(|path| read_game(&variant, path, args.game)).transpose()?;
+        args.pgn.as_deref().map(|path| input::game(&variant, path, args.game)).transpose()?;
     with_rules!(variant, |rules| {
         let mut game = match record.as_ref().zip(args.pgn.as_ref()) {
             Some((record, path)) => {
@@ -92,18 +89,6 @@ pub fn run(args: &Args) -> Result<()> {
         }
         show(&shown, recorded, args.json)
     })
-}
-
-fn read_game(variant: &Variant, path: &Path, number: NonZeroUsize) -> Result<pgn::Record> {
-    let name = || path.display().to_string();
-    let text = language::decode(&input::read_file(path, MAX_PGN_BYTES)?);
-    let mut records = pgn::read(&text).with_context(name)?;
-    if records.len() < number.get() {
-        refuse!("{} has no game {number}: it holds {}", name(), records.len());
-    }
-    let record = records.swap_remove(number.get() - 1);
-    variant.check_is_played_in(&record).with_context(|| format!("{}: game {number}", name()))?;
-    Ok(record)
 }
 
 /// The outcome that a file has `recorded` stands unless the rules have ended the game.

@@ -1,5 +1,6 @@
 //! A file for each command: its arguments, and the wiring behind them.
 
+pub mod analyse;
 pub mod atlas;
 pub mod bench;
 pub mod check;
@@ -17,6 +18,7 @@ pub mod play;
 pub mod rate;
 pub mod report;
 pub mod serve;
+pub mod share;
 pub mod train;
 pub mod variants;
 pub mod worker;

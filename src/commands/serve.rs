@@ -59,11 +59,13 @@ pub fn run(args: &Args) -> Result<()> {
     };
 
     let address = listener.local_addr()?;
-    if address.ip().is_unspecified() {
-        say!("http://localhost:{}/", address.port());
-    } else {
-        say!("http://{address}/");
-    }
+    let page = match address.ip().is_unspecified() {
+        true => format!("http://localhost:{}/", address.port()),
+        false => format!("http://{address}/"),
+    };
+    say!("{page}");
+    let key = format!("{:032x}", rand::random::<u128>());
+    note(format_args!("Your studio, to which this link is the key: {page}#/key/{key}"));
     let audience = if address.ip().is_loopback() {
         "this machine"
     } else {
@@ -71,7 +73,12 @@ pub fn run(args: &Args) -> Result<()> {
     };
     note(format_args!("Serving to {audience}, until Ctrl-C."));
     let hosts = args.allow_host.iter().chain([&args.host]).cloned().collect();
-    let options =
-        agoge_web::Options { hosts, searches: args.machine.threads(), seed: args.machine.seed };
+    let options = agoge_web::Options {
+        hosts,
+        key,
+        program: std::env::current_exe()?,
+        threads: args.machine.threads(),
+        seed: args.machine.seed,
+    };
     Ok(agoge_web::serve(listener, runs, options)?)
 }

@@ -21,6 +21,6 @@ pub use inbox::{Arrival, Inbox};
 pub use migration::FORMAT;
 pub use replicates::MAX_REPLICATES;
 pub use roster::Roster;
-pub use run::{Experience, NetFile, Run, RunLock, folder_name};
+pub use run::{Experience, NetFile, Run, RunLock, folder_name, safe_name};
 pub use shelf::Shelf;
 pub use source::Embedded;

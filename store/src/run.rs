@@ -310,10 +310,14 @@ impl Run {
     }
 }
 
-/// `NAME-HASH`, safe in a path whatever the name holds.
+/// A name that is safe in a path, whatever it held.
+pub fn safe_name(name: &str) -> String {
+    name.chars().take(40).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
+}
+
+/// `NAME-HASH`, safe in a path.
 pub fn folder_name(name: &str, hash: u32) -> String {
-    let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
-    format!("{}-{hash:08x}", name.chars().take(40).map(safe).collect::<String>())
+    format!("{}-{hash:08x}", safe_name(name))
 }
 
 /// The format and the rules' hash in a text file's first line.

@@ -1,5 +1,6 @@
 //! What training tells its caller as it goes.
 
+use agoge_engine::Outcome;
 use agoge_store::Experience;
 
 /// The trainer is the bottleneck when it has skipped more than this share of the steps that were
@@ -33,5 +34,7 @@ impl Progress {
 pub trait Observer {
     /// Called on every turn of the training loop, so it must be quick.
     fn progress(&mut self, progress: &Progress);
+    /// Called for each game that this process has played.
+    fn outcome(&mut self, _outcome: Outcome) {}
     fn warn(&mut self, warning: &str);
 }

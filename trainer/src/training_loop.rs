@@ -87,7 +87,7 @@ impl<B: Bitboard> Trainer<'_, B> {
             (FIRST_INTERVAL, FIRST_INTERVAL, Duration::ZERO);
         let mut published = self.learner.optimiser.steps;
         loop {
-            games.finished().try_for_each(|record| self.take_in(record))?;
+            games.finished().try_for_each(|record| self.take_in(record, observer))?;
             self.report(pool, observer);
             let elapsed = self.began.elapsed();
             if elapsed >= inbox_due && !games.are_over() {
@@ -118,12 +118,13 @@ impl<B: Bitboard> Trainer<'_, B> {
             } else if games.are_over() {
                 return Ok(());
             } else if let Some(record) = games.one_more() {
-                self.take_in(record)?;
+                self.take_in(record, observer)?;
             }
         }
     }
 
-    fn take_in(&mut self, record: GameRecord) -> Result<(), RunError> {
+    fn take_in(&mut self, record: GameRecord, observer: &mut dyn Observer) -> Result<(), RunError> {
+        observer.outcome(record.outcome());
         let began = Instant::now();
         let mut game = record.opening(self.rules).map_err(RunError::Refused)?;
         record.moves().for_each(|mv| game.play(mv));

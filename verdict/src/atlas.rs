@@ -1,17 +1,20 @@
 //! The atlas: a static site of verdicts, with a page for each and a table of all.
 
 use agoge_arena::statistics::Estimate;
-use agoge_engine::describe::{Description, describe};
+
 use agoge_engine::language::RulesFile;
 use agoge_engine::with_rules;
 use agoge_store::folder_name;
 use askama::Template;
 
 use crate::Digest;
+use crate::report::RulesView;
 use crate::text::{self, core_time, count, percent, points, whole};
 
 /// The `generator` meta tag of every page, by which a folder is recognised as an atlas.
 pub const GENERATOR: &str = "Agoge atlas";
+/// The file, in an entry's folder, on which its net plays.
+pub const PLAY_FILE: &str = "play.html";
 const HEADINGS: [&str; 6] =
     ["Depth", "Draws", "White's score", "Imbalance", "First move", "Training"];
 
@@ -19,34 +22,40 @@ const HEADINGS: [&str; 6] =
 pub struct Entry {
     pub folder: String,
     pub verdict: Digest,
-    rules: Option<Description>,
+    rules: Option<RulesView>,
+    title: String,
 }
 
 #[derive(Template)]
 #[template(path = "atlas_entry.html")]
 struct EntryPage<'a> {
     verdict: &'a Digest,
-    rules: Option<&'a Description>,
+    rules: Option<&'a RulesView>,
     has_report: bool,
+    is_playable: bool,
 }
 
 impl Entry {
     /// The folder is named after the contents, so that two authors' verdicts never clash. Fails if
     /// the verdict's rules cannot be read.
     pub fn new(verdict: Digest) -> Result<Self, String> {
-        let mut rules = None;
+        let (mut rules, mut title) = (None, verdict.variant.clone());
         if !verdict.rules.is_empty() {
             let file = RulesFile::new("rules", verdict.rules.as_bytes());
             let variant =
                 file.and_then(|file| file.variant(None)).map_err(|error| error.to_string())?;
-            rules = Some(with_rules!(variant, |rules| describe(rules)));
+            title = Some(variant.definition().labels.title.clone())
+                .filter(|own| !own.is_empty())
+                .unwrap_or(title);
+            rules = Some(with_rules!(variant, |rules| RulesView::new(rules)));
         }
         let folder = folder_name(&verdict.variant, crc32fast::hash(verdict.to_json().as_bytes()));
-        Ok(Self { folder, verdict, rules })
+        Ok(Self { folder, verdict, rules, title })
     }
 
-    pub fn page(&self, has_report: bool) -> askama::Result<String> {
-        EntryPage { verdict: &self.verdict, rules: self.rules.as_ref(), has_report }.render()
+    pub fn page(&self, has_report: bool, is_playable: bool) -> askama::Result<String> {
+        EntryPage { verdict: &self.verdict, rules: self.rules.as_ref(), has_report, is_playable }
+            .render()
     }
 }
 
@@ -58,6 +67,8 @@ struct Index<'a> {
 
 struct Row<'a> {
     folder: &'a str,
+    /// The title that the rules give, or else the variant's name.
+    title: &'a str,
     verdict: &'a Digest,
     cells: [Cell; HEADINGS.len()],
 }
@@ -91,13 +102,11 @@ fn imbalance(score: Estimate) -> Estimate {
 
 pub fn index(entries: &[Entry]) -> askama::Result<String> {
     let mut rows: Vec<Row> = entries.iter().map(row).collect();
-    rows.sort_by_key(|row| {
-        (row.verdict.variant.to_lowercase(), row.verdict.games.training, row.folder)
-    });
+    rows.sort_by_key(|row| (row.title.to_lowercase(), row.verdict.games.training, row.folder));
     Index { rows }.render()
 }
 
-fn row(Entry { folder, verdict, .. }: &Entry) -> Row<'_> {
+fn row(Entry { folder, verdict, title, .. }: &Entry) -> Row<'_> {
     let training = Cell {
         value: Some(verdict.budget.core_seconds),
         text: core_time(verdict.budget.core_seconds),
@@ -111,7 +120,7 @@ fn row(Entry { folder, verdict, .. }: &Entry) -> Row<'_> {
         Cell::new(verdict.first_move, points),
         training,
     ];
-    Row { folder, verdict, cells }
+    Row { folder, title, verdict, cells }
 }
 
 #[cfg(test)]

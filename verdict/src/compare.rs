@@ -56,14 +56,20 @@ pub struct RuleDifference<'a> {
 /// The keys in which the runs' rules differ, or `None` if a verdict does not record its rules.
 pub fn rule_differences(verdicts: &[Digest]) -> Option<Vec<RuleDifference<'_>>> {
     let is_known = verdicts.iter().all(|verdict| !verdict.rules.trim().is_empty());
-    let rules: Vec<_> = verdicts.iter().map(|verdict| settings(&verdict.rules)).collect();
+    let texts: Vec<&str> = verdicts.iter().map(|verdict| verdict.rules.as_str()).collect();
+    is_known.then(|| differing_keys(&texts))
+}
+
+/// The keys in which some canonical texts of rules differ.
+pub fn differing_keys<'a>(texts: &[&'a str]) -> Vec<RuleDifference<'a>> {
+    let rules: Vec<_> = texts.iter().map(|text| settings(text)).collect();
     let keys: BTreeSet<&str> = rules.iter().flat_map(BTreeMap::keys).copied().collect();
     let each_key = keys.into_iter().map(|key| RuleDifference {
         key,
         values: rules.iter().map(|settings| settings.get(key).copied()).collect(),
     });
     let differs = |rule: &RuleDifference| rule.values.iter().any(|value| *value != rule.values[0]);
-    is_known.then(|| each_key.filter(differs).collect())
+    each_key.filter(differs).collect()
 }
 
 /// The values of a rules text by their keys. The text is canonical, so equal rules are spelled alike.

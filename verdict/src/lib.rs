@@ -13,6 +13,9 @@ mod report;
 pub mod text;
 mod verdict;
 
+use std::io::{ErrorKind, Read};
+
+use agoge_store::{Run, RunError};
 pub use digest::Digest;
 pub use judge::judge;
 pub use measure::{Experiment, measure};
@@ -24,3 +27,16 @@ pub use verdict::{Answer, Verdict};
 pub const VERDICT_FILE: &str = "verdict.json";
 /// The name of the report's file in a run directory.
 pub const REPORT_FILE: &str = "report.html";
+
+/// A run's whole verdict, if it has one.
+pub fn stored(run: &Run) -> Result<Option<Verdict>, RunError> {
+    let (path, mut bytes) = (run.path().join(VERDICT_FILE), Vec::new());
+    match run.open_file(VERDICT_FILE).and_then(|mut file| file.read_to_end(&mut bytes)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        read => read.map_err(RunError::io(&path))?,
+    };
+    // The small form's reader refuses a newer format and impossible figures.
+    Digest::parse(&path, &bytes)?;
+    let text = agoge_engine::language::decode(&bytes);
+    serde_json::from_str(&text).map_err(|error| RunError::damaged(&path, error))
+}

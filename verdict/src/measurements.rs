@@ -6,7 +6,7 @@ use agoge_arena::statistics::{PairedGame, Tally};
 use agoge_engine::{BySide, Color, Outcome};
 use agoge_store::Experience;
 
-use crate::verdict::{Activity, Sample, Tactic};
+use crate::verdict::{Activity, Puzzle, Sample, Tactic};
 
 /// Everything that a verdict is made from.
 pub struct Measurements {
@@ -27,6 +27,7 @@ pub struct Measurements {
     /// The main experiment with White a few pawns short, if there are pawns to give.
     pub handicap: Option<HandicapCounts>,
     pub material: MaterialSamples,
+    pub puzzles: Vec<Puzzle>,
     pub officers: Option<OfficerCounts>,
 }
 

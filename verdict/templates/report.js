@@ -9,6 +9,9 @@
  * @property {string} hands
  */
 
+/** @type {Record<string, {figure: string, name: string}>} */
+const FIGURES = JSON.parse(document.getElementById("rules")?.dataset.figures ?? "{}");
+
 /**
  * @param {HTMLElement} board
  * @param {number} files
@@ -16,9 +19,7 @@
  * @returns {HTMLElement[]} The squares, along the ranks from the top left.
  */
 function layOut(board, files, ranks) {
-  board.style.gridTemplateColumns = `repeat(${files}, 1fr)`;
   board.style.setProperty("--files", String(files));
-  board.style.maxWidth = `${Math.min(26, 4 * files)}rem`;
   return Array.from({ length: files * ranks }, (_, place) => {
     const file = place % files;
     const rank = ranks - Math.floor(place / files);
@@ -32,14 +33,25 @@ function layOut(board, files, ranks) {
 
 /**
  * @param {string} symbol As in FEN; empty for no piece.
- * @returns {HTMLElement[]}
+ * @returns {Element[]}
  */
 function drawPiece(symbol) {
-  if (!symbol || symbol === "*") return [];
-  const disc = document.createElement("b");
-  disc.textContent = symbol.replace("~", "").toUpperCase();
-  disc.classList.toggle("black", symbol !== symbol.toUpperCase());
-  return [disc];
+  const { figure, name } = FIGURES[symbol.toLowerCase()] ?? {};
+  if (!figure) return [];
+  /** @type {(tag: string, attributes: Record<string, string>) => Element} */
+  const draw = (tag, attributes) => {
+    const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    Object.entries(attributes).forEach(([key, value]) => element.setAttribute(key, value));
+    return element;
+  };
+  const side = symbol === symbol.toUpperCase() ? "white" : "black";
+  const piece = draw("svg", { viewBox: "0 0 100 100", class: `piece ${side}`, "aria-label": name });
+  piece.append(draw("use", { href: `#${figure}` }));
+  if (figure === "generic") {
+    piece.appendChild(draw("text", { x: "50", y: "59" })).textContent = symbol.replace("~", "")
+      .toUpperCase();
+  }
+  return [piece];
 }
 
 /** @param {HTMLDetailsElement} replay */
@@ -83,4 +95,6 @@ function setUp(replay) {
   show(0);
 }
 
-document.querySelectorAll("details").forEach(setUp);
+document.querySelectorAll("details").forEach((details) => {
+  if (details.classList.contains("replay")) setUp(details);
+});

@@ -23,13 +23,8 @@
 /** @typedef {{id: string, label: string, is_black: boolean}} Seat */
 /** @typedef {{name: string, symbol: string, diagram: string, notes: string[]}} PieceGuide */
 /**
- * @typedef {object} Run
- * @property {number} id
+ * @typedef {object} Card All that the page is told of a variant.
  * @property {string} name
- * @property {string | null} folder
- * @property {boolean} shipped
- * @property {number | null} training_games
- * @property {boolean} has_report
  * @property {number} files
  * @property {number} ranks
  * @property {boolean} fog
@@ -40,6 +35,26 @@
  * @property {string[]} introduction The title, the author and the description.
  * @property {PieceGuide[]} pieces
  * @property {string[]} rules
+ */
+/**
+ * @typedef {object} Served
+ * @property {number} id
+ * @property {string} key
+ * @property {string | null} folder
+ * @property {boolean} shipped
+ * @property {number | null} training_games
+ * @property {boolean} has_report
+ * @property {boolean} [is_offline] Whether it is that of a shared page.
+ */
+/** @typedef {Card & Served} Run */
+/** @typedef {{name: string, summary: string}} BuiltIn */
+/** @typedef {{value: number, low: number, high: number}} Estimate */
+/**
+ * @typedef {object} Answer
+ * @property {string} question
+ * @property {string} headline
+ * @property {boolean} is_flagged
+ * @property {{label: string, value: string, interval: string}[]} figures
  */
 /**
  * @typedef {object} Desk
@@ -62,11 +77,42 @@
  */
 /** @typedef {{version: number, run: number, seat: Seat, view: View}} Update */
 /** @typedef {{hint: Move, value: number, centipawns: number}} Advice */
-/** @typedef {{levels: {level: number, elo: {value: number}}[], complete: boolean}} Ladder */
+/** @typedef {{levels: {level: number, elo?: Estimate, words?: string}[], complete: boolean}} Ladder */
 /** @typedef {{seat: string, label: string, token: string}} Invitation */
 
 /** An error that the server sent, as opposed to a failure to reach it. */
 export class Refusal extends Error {}
+
+/** @typedef {(path: string, body?: object) => Promise<unknown>} StandIn */
+/** @type {StandIn | undefined} */
+let standIn;
+
+/** Has something else answer in the server's place. @param {StandIn} answer */
+export function answerWith(answer) {
+  standIn = answer;
+}
+
+/** What is kept where the browser allows no storage, as some do for a file. @type {Record<string, string>} */
+const unstored = {};
+
+/**
+ * Reads what this browser has kept under a name, after replacing it if a value is given.
+ * @template T @param {string} name @param {T} [value] @returns {T | null}
+ */
+export function stored(name, value) {
+  const text = value === undefined ? undefined : JSON.stringify(value);
+  try {
+    if (text) localStorage.setItem(name, text);
+    return JSON.parse(unstored[name] ?? localStorage.getItem(name));
+  } catch {
+    return JSON.parse(unstored[name] = text ?? unstored[name] ?? "null");
+  }
+}
+
+/** Keeps the key by which the server knows its owner. @param {string} key */
+export function keepKey(key) {
+  stored("key", key);
+}
 
 /**
  * Calls the server: a POST if there is a body, and else a GET.
@@ -76,12 +122,11 @@ export class Refusal extends Error {}
  * @returns {Promise<T>}
  */
 export async function call(path, { body, signal } = {}) {
-  const post = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
-  const response = await fetch(`api/${path}`, { ...post, signal });
+  if (standIn) return /** @type {T} */ (await standIn(path, body));
+  const headers = new Headers(body && { "Content-Type": "application/json" });
+  if (path.startsWith("studio/")) headers.set("Authorization", `Bearer ${stored("key")}`);
+  const post = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
+  const response = await fetch(`api/${path}`, { ...post, headers, signal });
   const answer = await response.json();
   if (!response.ok) throw new Refusal(answer.error);
   return answer;
@@ -89,5 +134,6 @@ export async function call(path, { body, signal } = {}) {
 
 /** @param {unknown} error */
 export function explain(error) {
-  return error instanceof Refusal ? error.message : "The server cannot be reached.";
+  if (!(error instanceof Refusal)) return "The server cannot be reached.";
+  return error.message.replace(/^./, (first) => first.toUpperCase());
 }

@@ -7,7 +7,7 @@ import { isWhite, nameOf, piece } from "./pieces.js";
 
 /** @typedef {import("./api.js").Frame} Frame */
 /** @typedef {import("./api.js").Move} Move */
-/** @typedef {import("./api.js").Run} Run */
+/** @typedef {import("./api.js").Card} Card */
 /** @typedef {number | string} Origin A square, or the symbol of a piece in hand. */
 
 const WALL = "*";
@@ -32,20 +32,22 @@ export class Board {
   #cells;
   #grid = make("div", "board");
   #pockets = [make("div", "pocket"), make("div", "pocket")];
-  /** @type {Run} */ #run;
+  /** @type {Card} */ #card;
   /** @type {boolean} */ #isFlipped;
-  /** @type {(move: Move) => void} */ onMove = () => {};
+  /** @type {(move: Move, target: number) => void} */ onMove = () => {};
+  /** Called when a piece is dragged off the squares. @type {(origin: Origin) => void} */ onLeave =
+    () => {};
   /** @type {(symbol: string) => void} */ onTouch = () => {};
 
-  /** @param {Run} run @param {boolean} isFlipped Whether Black is at the bottom. */
-  constructor(run, isFlipped) {
-    [this.#run, this.#isFlipped, this.#frame] = [run, isFlipped, run.start];
-    this.#cells = Array.from({ length: run.files * run.ranks }, () => make("div", "square"));
+  /** @param {Card} card @param {boolean} isFlipped Whether Black is at the bottom. */
+  constructor(card, isFlipped) {
+    [this.#card, this.#isFlipped, this.#frame] = [card, isFlipped, card.start];
+    this.#cells = Array.from({ length: card.files * card.ranks }, () => make("div", "square"));
     fill(this.#grid, ...this.#cells);
-    const [above, below] = this.#pockets.map((pocket) => run.pockets && pocket);
+    const [above, below] = this.#pockets.map((pocket) => card.pockets && pocket);
     this.element = make("div", "table", above, this.#grid, below);
-    this.element.style.setProperty("--files", String(run.files));
-    this.element.style.setProperty("--ranks", String(run.ranks));
+    this.element.style.setProperty("--files", String(card.files));
+    this.element.style.setProperty("--ranks", String(card.ranks));
     this.element.onpointerdown = (event) => this.#press(event);
     this.#paint();
   }
@@ -64,13 +66,17 @@ export class Board {
     this.#paint();
   }
 
+  get selected() {
+    return this.#selected;
+  }
+
   flip() {
     this.#isFlipped = !this.#isFlipped;
     this.#paint();
   }
 
   #paint() {
-    const { files, ranks } = this.#run;
+    const { files, ranks } = this.#card;
     const symbols = this.#frame.squares.split(",");
     const order = symbols.map((_, n) => (ranks - 1 - Math.floor(n / files)) * files + n % files);
     if (this.#isFlipped) order.reverse();
@@ -85,7 +91,7 @@ export class Board {
           const cell = make(
             "div",
             "held",
-            piece(this.#run, symbol),
+            piece(this.#card, symbol),
             count > 1 && make("b", "badge", `${count}`),
           );
           cell.dataset.symbol = cell.dataset.origin = symbol;
@@ -100,13 +106,13 @@ export class Board {
   /** @param {number} square @param {string} held @param {number} place The cell's index from the top left. */
   #paintSquare(square, held, place) {
     const symbol = held === WALL ? "" : held;
-    const [run, frame] = [this.#run, this.#frame];
-    const [file, rank] = [square % run.files, Math.floor(square / run.files)];
+    const [card, frame] = [this.#card, this.#frame];
+    const [file, rank] = [square % card.files, Math.floor(square / card.files)];
     const letter = String.fromCharCode(97 + file);
     const cell = this.#cells[place];
-    fill(cell, symbol && piece(run, symbol));
+    fill(cell, symbol && piece(card, symbol));
     Object.assign(cell.dataset, { origin: square, name: letter + (rank + 1), symbol });
-    cell.title = held === WALL ? "wall" : symbol && nameOf(run, symbol);
+    cell.title = held === WALL ? "wall" : symbol && nameOf(card, symbol);
     const states = {
       dark: (file + rank) % 2 === 0,
       wall: held === WALL,
@@ -129,12 +135,12 @@ export class Board {
       const mark = make(
         "div",
         "ghost",
-        piece(run, ghost.symbol),
+        piece(card, ghost.symbol),
         make("b", "badge", `${ghost.age}`),
       );
       mark.classList.toggle("false", ghost.is_false === true);
       mark.classList.toggle("fresh", ghost.age <= 2);
-      cell.title = `${nameOf(run, ghost.symbol)}, as of ${ghost.age} ${
+      cell.title = `${nameOf(card, ghost.symbol)}, as of ${ghost.age} ${
         ghost.age === 1 ? "move" : "moves"
       } ago`;
       cell.append(mark);
@@ -149,8 +155,8 @@ export class Board {
       );
       cell.title = `contact, from the ${BEARINGS[track.bearing]}, speed ${track.speed}`;
     }
-    if (place % run.files === 0) cell.append(make("i", "rank", `${rank + 1}`));
-    if (place >= run.files * (run.ranks - 1)) cell.append(make("i", "file", letter));
+    if (place % card.files === 0) cell.append(make("i", "rank", `${rank + 1}`));
+    if (place >= card.files * (card.ranks - 1)) cell.append(make("i", "file", letter));
     return cell;
   }
 
@@ -186,7 +192,7 @@ export class Board {
     if (!canMove) return;
     event.preventDefault();
     this.element.setPointerCapture(event.pointerId);
-    const carried = make("div", "carried", piece(this.#run, touched.symbol));
+    const carried = make("div", "carried", piece(this.#card, touched.symbol));
     carried.style.width = `${1.15 * touched.size}px`;
     this.element.onpointermove = ({ clientX, clientY }) => {
       if (Math.hypot(clientX - event.clientX, clientY - event.clientY) > DRAG_PIXELS) {
@@ -202,6 +208,9 @@ export class Board {
       const target = this.#originAt(document.elementFromPoint(clientX, clientY))?.origin ?? null;
       // A move to the piece's own square takes a second touch.
       if (type === "pointerup" && target !== touched.origin && this.#pick(target)) return;
+      if (type === "pointerup" && typeof target !== "number" && target !== touched.origin) {
+        this.onLeave(touched.origin);
+      }
       if (wasSelected || target !== touched.origin) this.#selected = null;
       this.#paint();
     };
@@ -213,25 +222,37 @@ export class Board {
    */
   #pick(target) {
     const moves = this.#movesTo(target);
-    if (moves.length === 1) this.onMove(moves[0]);
-    if (moves.length > 1) {
-      const choices = moves.map((move) => {
-        const choice = make(
-          "button",
-          { title: nameOf(this.#run, move.becomes) },
-          piece(this.#run, move.becomes),
-          move.san,
-        );
-        // A click handler would also fire for the touch that opened the menu.
-        choice.onpointerdown = choice.onkeydown = (/** @type {Event} */ event) => {
-          if (!(event instanceof KeyboardEvent) || event.key === "Enter") this.onMove(move);
-        };
-        return choice;
-      });
-      const menu = make("div", "choices", make("div", {}, ...choices));
-      menu.onpointerdown = () => menu.remove();
-      this.#grid.append(menu);
-    }
+    if (moves.length === 1) this.onMove(moves[0], Number(target));
+    if (moves.length > 1) this.#offerChoice(moves, Number(target));
     return moves.length > 0;
+  }
+
+  /** @param {Move[]} moves @param {number} target */
+  #offerChoice(moves, target) {
+    const choices = moves.map((move) => {
+      const choice = make(
+        "button",
+        { title: nameOf(this.#card, move.becomes) },
+        piece(this.#card, move.becomes),
+        move.san,
+      );
+      // A click by a pointer may belong to the touch that opened the menu. One by a key has no detail.
+      choice.onpointerdown = () => this.onMove(move, target);
+      choice.onclick = ({ detail }) => detail === 0 && this.onMove(move, target);
+      return choice;
+    });
+    const menu = make("div", "choices", make("div", {}, ...choices));
+    menu.onpointerdown = () => menu.remove();
+    menu.onkeydown = (event) => {
+      const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+      const focused = choices.findIndex((choice) => choice === event.target);
+      if (event.key === "Escape") menu.remove();
+      if (!step) return;
+      event.preventDefault();
+      choices.at((focused + step) % choices.length)?.focus();
+    };
+    this.#grid.append(menu);
+    // The press that opened the menu takes the focus first.
+    setTimeout(() => choices[0].focus({ preventScroll: true }));
   }
 }

@@ -6,14 +6,14 @@ import { nameOf } from "./pieces.js";
 
 /** @typedef {(action: object) => void} Act */
 /** @typedef {import("./api.js").Desk} Desk */
-/** @typedef {import("./api.js").Run} Run */
+/** @typedef {import("./api.js").Card} Card */
 
-/** @param {Run} run @param {NonNullable<Desk["claims"]>} claims @param {Act} act */
-function claimForm(run, claims, act) {
+/** @param {Card} card @param {NonNullable<Desk["claims"]>} claims @param {Act} act */
+function claimForm(card, claims, act) {
   const kind = make(
     "select",
     { ariaLabel: "The piece" },
-    ...claims.pieces.map((value) => make("option", { value }, nameOf(run, value))),
+    ...claims.pieces.map((value) => make("option", { value }, nameOf(card, value))),
   );
   const square = make(
     "select",
@@ -27,8 +27,8 @@ function claimForm(run, claims, act) {
   return make("p", "claim", "Took a", kind, "on", square, send);
 }
 
-/** @param {Element} place @param {Run} run @param {import("./api.js").View} view @param {Act} act */
-export function showDesk(place, run, { desk, asked }, act) {
+/** @param {Element} place @param {Card} card @param {import("./api.js").View} view @param {Act} act */
+export function showDesk(place, card, { desk, asked }, act) {
   if (!desk) return fill(place);
   const orders = desk.officers.map(({ name, may_be_called }, officer) =>
     button(name, () => act({ action: "order", officer }), asked === "order" && may_be_called)
@@ -53,7 +53,7 @@ export function showDesk(place, run, { desk, asked }, act) {
       "div",
       "notebook",
       ...items.reverse(),
-      desk.claims && isReporting && claimForm(run, desk.claims, act),
+      desk.claims && isReporting && claimForm(card, desk.claims, act),
       button("Send nothing", () => act({ action: "silence" }), isReporting),
     ),
     letters.length > 0 && make("h2", {}, items ? "Notices" : "Mail, by turn"),

@@ -45,3 +45,41 @@ export function button(text, onclick, isEnabled = true) {
 export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
+
+/** @param {string} text @param {string} href @param {string} [kind] A further class. */
+export function link(text, href, kind = "") {
+  return make("a", { className: `button ${kind}`, href }, text);
+}
+
+/** The buttons that step through a game. @param {(plies: number) => void} step */
+export function stepper(step) {
+  /** @type {[string, string, number][]} */
+  const steps = [["«", "Start", -Infinity], ["‹", "Back", -1], ["›", "Forward", 1], [
+    "»",
+    "End",
+    Infinity,
+  ]];
+  return steps.map(([sign, ariaLabel, plies]) =>
+    Object.assign(button(sign, () => step(plies)), { ariaLabel })
+  );
+}
+
+/** Lets the arrow keys step too, except where they edit or choose. @param {(plies: number) => void} step @param {AbortSignal} signal */
+export function onArrows(step, signal) {
+  addEventListener("keydown", ({ key, target }) => {
+    const plies = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const isTaken = target instanceof Element &&
+      target.closest("input, select, textarea, .choices");
+    if (plies && !isTaken) step(plies);
+  }, { signal });
+}
+
+/** @param {string} name @param {string} text @param {string} type */
+export function download(name, text, type) {
+  make("a", { download: name, href: URL.createObjectURL(new Blob([text], { type })) }).click();
+}
+
+/** @param {number} share */
+export function percent(share) {
+  return `${Math.round(100 * share)}%`;
+}

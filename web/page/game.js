@@ -1,46 +1,50 @@
 // @ts-check
 // One seat's page. All that it shows comes from the seat's view.
 
-import { call, explain, Refusal } from "./api.js";
+import { call, explain, Refusal, stored } from "./api.js";
 import { Board } from "./board.js";
 import { showDesk } from "./desk.js";
-import { button, fill, make, pause } from "./dom.js";
+import { button, download, fill, link, make, onArrows, stepper } from "./dom.js";
+import { gauge, pawns } from "./evaluation.js";
 import { guide, showPiece } from "./guide.js";
+import { remember, showInvitations } from "./invitations.js";
 
 /** @typedef {import("./api.js").Advice} Advice */
 /** @typedef {import("./api.js").Move} Move */
 /** @typedef {import("./api.js").Run} Run */
 /** @typedef {import("./api.js").Update} Update */
 
-const RETRY_MILLISECONDS = 2000;
+/** How long the server may hold a request for the reply to one's own act. */
+const HOLD_MILLISECONDS = 2000;
+/** The pauses between other requests: while another seat is asked, and while one's own is. */
+const [WAITING_MILLISECONDS, IDLE_MILLISECONDS] = [400, 2000];
+/** A second click sooner than this is half of a double click, and confirms nothing. */
+const CONFIRM_MILLISECONDS = 500;
 const PROMPTS = { move: "Your move", order: "Which officer moves?", report: "Send one report" };
-
-/** The links to the other people's seats, for whoever started the game. @param {string} token */
-function invitations(token) {
-  /** @type {import("./api.js").Invitation[]} */
-  const seats = JSON.parse(sessionStorage.getItem(`invitations-${token}`) ?? "[]");
-  const rows = seats.map((seat) => {
-    const value = new URL(`#/seats/${seat.token}`, location.href).href;
-    const link = make("input", { value, readOnly: true, onfocus: () => link.select() });
-    return make("label", {}, `Send this link to ${seat.label}`, link);
-  });
-  return rows.length > 0 && make("div", "invitations", ...rows);
-}
 
 class Game {
   /** The index in the view's history of the moment that is shown. */
   #shown = 0;
-  #showsEvaluation = sessionStorage.getItem("evaluation") === "true";
+  #showsEvaluation = stored("evaluation") === true;
   #status = make("p", { className: "status", role: "status" });
   #problem = make("p", { className: "problem", role: "alert" });
   #evaluation = make("div", "evaluation");
   #words = make("ul", "words");
   #desk = make("div", "desk");
   #moves = make("div", "moves");
-  #controls = make("div", "controls");
+  #controls = make("div", "side");
   #caption = make("p", "caption");
   #others = make("div", "others");
-  #touched = make("div", "touched");
+  #touched = make("div", { className: "touched", onclick: () => fill(this.#touched) });
+  /** It is never replaced, so that it keeps the focus from move to move. */
+  #typed = make("input", {
+    placeholder: "Or type a move",
+    ariaLabel: "Type a move",
+    autocapitalize: "off",
+  });
+  #isEvaluating = false;
+  /** Called after the person has acted. */
+  onAct = () => {};
   /** @type {string} */ #token;
   /** @type {Run} */ #run;
   /** @type {Update} */ #update;
@@ -58,21 +62,30 @@ class Game {
       this.#words,
       this.#desk,
       this.#moves,
-      this.#controls,
+      make("div", "controls", this.#controls, this.#typed),
       this.#touched,
     ];
+    const invitations = make("div", "invitations");
+    showInvitations(invitations, token).catch((error) => this.complain(explain(error)));
+    this.#typed.onkeydown = ({ key }) => {
+      if (key === "Enter") this.#playTyped();
+    };
     const side = make(
       "div",
       "card side",
       title,
       this.#status,
       this.#problem,
-      invitations(token),
+      invitations,
       ...parts,
     );
     const boards = make("div", {}, this.#board.element, this.#caption, this.#others);
     fill(page, make("div", "game", boards, side), guide(run));
     this.take(update);
+  }
+
+  get isAsked() {
+    return this.#update.view.asked !== null;
   }
 
   get version() {
@@ -98,7 +111,6 @@ class Game {
     showDesk(this.#desk, this.#run, view, (action) => this.#act(action));
     this.#showControls();
     this.step(Infinity);
-    this.#evaluate();
   }
 
   /** @param {number} plies */
@@ -132,6 +144,7 @@ class Game {
       ...words.map((text) => make("li", {}, `${text}.`)),
     );
     this.#showMoves();
+    this.#evaluate();
   }
 
   #showMoves() {
@@ -156,30 +169,29 @@ class Game {
     const { view } = this.#update;
     const isPlaying = !view.ending;
     const pass = view.moves.find((move) => move.from === null);
+    let askedAt = 0;
     const resign = button("Resign", () => {
-      if (resign.className) this.#act({ action: "resign" });
+      if (!resign.className) askedAt = performance.now();
+      else if (performance.now() - askedAt > CONFIRM_MILLISECONDS) this.#act({ action: "resign" });
       Object.assign(resign, { className: "main", textContent: "Really resign?" });
     });
     resign.onblur = () => Object.assign(resign, { className: "", textContent: "Resign" });
     const evaluation = button("Evaluation", () => {
       this.#showsEvaluation = !this.#showsEvaluation;
-      sessionStorage.setItem("evaluation", evaluation.ariaPressed = `${this.#showsEvaluation}`);
+      evaluation.ariaPressed = `${stored("evaluation", this.#showsEvaluation)}`;
       this.#evaluate();
     });
     evaluation.ariaPressed = `${this.#showsEvaluation}`;
-    /** @type {[string, string, number][]} */
-    const steps = [["«", "Start", -Infinity], ["‹", "Back", -1], ["›", "Forward", 1], [
-      "»",
-      "End",
-      Infinity,
-    ]];
-    const stepper = steps.map(([sign, ariaLabel, plies]) =>
-      Object.assign(button(sign, () => this.step(plies)), { ariaLabel })
-    );
+    const { key, fog, is_offline } = this.#run;
     const mayAsk = isPlaying && view.may_ask_advice;
     fill(
       this.#controls,
-      make("p", "buttons steps", ...stepper, button("Flip", () => this.#board.flip())),
+      make(
+        "p",
+        "buttons steps",
+        ...stepper((plies) => this.step(plies)),
+        button("Flip", () => this.#board.flip()),
+      ),
       make(
         "p",
         "buttons",
@@ -188,48 +200,55 @@ class Game {
         mayAsk && button("Hint", () => this.#hint(), view.asked !== null),
         mayAsk && !view.desk && evaluation,
         isPlaying && resign,
-        !(isPlaying && this.#run.fog) &&
-          make("a", { className: "button", href: `api/seats/${this.#token}/pgn` }, "PGN"),
-        !isPlaying &&
-          make("a", { className: "button main", href: `#/runs/${this.#run.id}` }, "New game"),
+        !(isPlaying && fog) && button("PGN", () => this.#savePgn()),
+        !isPlaying && !fog && !is_offline && link("Analyse", `#/analysis/${key}/${this.#token}`),
+        !isPlaying && link("New game", `#/runs/${key}`, "main"),
       ),
-      view.moves.length > 0 && this.#typedMove(),
     );
+    this.#typed.hidden = !isPlaying || Boolean(view.desk && !view.moves.length);
   }
 
-  #typedMove() {
-    const input = make("input", {
-      placeholder: "Or type a move",
-      ariaLabel: "Type a move",
-      autocapitalize: "off",
-    });
-    const bare = (/** @type {string} */ text) => text.trim().replace(/[+#]$/, "");
-    input.onkeydown = (event) => {
-      if (event.key !== "Enter") return;
-      const { moves } = this.#update.view;
-      const move = moves.find(({ uci }) => uci === input.value.trim()) ??
-        moves.find(({ san }) => bare(san) === bare(input.value));
-      if (move) this.#play(move);
-      else this.complain("That is not one of your legal moves.");
-    };
-    return input;
+  async #savePgn() {
+    /** @type {string | undefined} */
+    const text = await this.#ask({ action: "pgn" });
+    if (text) download("game.pgn", text, "application/x-chess-pgn");
+  }
+
+  async #playTyped() {
+    const text = this.#typed.value.trim();
+    const bare = (/** @type {string} */ name) => name.replace(/[+#]$/, "");
+    const move = this.#update.view.moves.find(({ uci, san }) =>
+      uci === text || bare(san) === bare(text)
+    );
+    this.#typed.value = "";
+    if (!await this.#act(move ? { action: "move", move: move.uci } : { action: "type", text })) {
+      this.#typed.value ||= text;
+    }
   }
 
   /** @template T @param {object} body @returns {Promise<T | undefined>} */
-  async #act(body) {
-    this.complain("");
+  async #ask(body) {
     try {
       return await call(`seats/${this.#token}`, { body });
     } catch (error) {
       this.complain(explain(error));
-      this.step(0);
     }
+  }
+
+  /** Does something that changes the game, and gives whether it was taken. @param {object} body */
+  async #act(body) {
+    this.complain("");
+    const isTaken = Boolean(await this.#ask(body));
+    if (isTaken) this.onAct();
+    else this.step(0);
+    return isTaken;
   }
 
   /** @param {Move} move */
   #play(move) {
     const { history } = this.#update.view;
     this.#board.show(history[history.length - 1].boards[0]);
+    if (matchMedia("(max-width: 50rem)").matches) fill(this.#touched);
     this.#act({ action: "move", move: move.uci });
   }
 
@@ -237,7 +256,7 @@ class Game {
   async #advice() {
     const { version } = this;
     /** @type {(Advice & {words?: string}) | undefined} */
-    const advice = await this.#act({ action: "advice" });
+    const advice = await this.#ask({ action: "advice" });
     return version === this.version ? advice : undefined;
   }
 
@@ -249,24 +268,24 @@ class Game {
     fill(this.#status, `Try ${advice.words ?? advice.hint.san}`);
   }
 
+  /** Follows the position that is shown. In the fog only the present can be judged, on one's own turn. */
   async #evaluate() {
     const { view } = this.#update;
     this.#evaluation.hidden = !this.#showsEvaluation || !view.may_ask_advice ||
       Boolean(view.ending || view.desk);
-    const advice = !this.#evaluation.hidden && view.asked && await this.#advice();
-    if (!advice) return;
-    const share = 50 * (1 + advice.value);
-    const bar = make("div");
-    bar.style.width = `${share}%`;
-    const pawns = (advice.centipawns / 100).toLocaleString("en", {
-      signDisplay: "exceptZero",
-      minimumFractionDigits: 2,
-    });
-    fill(
-      this.#evaluation,
-      make("div", "gauge", bar),
-      make("p", "quiet", `${pawns}: White would score ${Math.round(share)}%`),
-    );
+    fill(this.#evaluation, make("div", "gauge"), make("p", "quiet", "…"));
+    const [plies, version] = [this.#shown, this.version];
+    const isPresent = plies === view.history.length - 1;
+    if (
+      this.#evaluation.hidden || this.#isEvaluating || this.#run.fog && !(isPresent && view.asked)
+    ) return;
+    this.#isEvaluating = true;
+    const body = this.#run.fog ? { action: "advice" } : { action: "evaluate", plies };
+    /** @type {Advice | null} */
+    const advice = await call(`seats/${this.#token}`, { body }).catch(() => null);
+    this.#isEvaluating = false;
+    if (plies !== this.#shown || version !== this.version) this.#evaluate();
+    else if (advice) fill(this.#evaluation, ...gauge((1 + advice.value) / 2, pawns(advice)));
   }
 }
 
@@ -275,25 +294,32 @@ export async function sitDown(page, token, runs, signal) {
   /** @type {Update} */
   const first = await call(`seats/${token}`, { signal });
   const game = new Game(page, token, runs[first.run], first);
-  addEventListener("keydown", ({ key, target }) => {
-    const plies = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    if (plies && !(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) {
-      game.step(plies);
-    }
-  }, { signal });
-  let wasCutOff = false;
-  while (!signal.aborted) {
+  if (!runs[first.run].is_offline) remember(token);
+  onArrows((plies) => game.step(plies), signal);
+  // A browser has six connections for a server, so a page holds one only just after it has acted.
+  let [holdUntil, wake] = [performance.now() + HOLD_MILLISECONDS, () => {}];
+  game.onAct = () => {
+    holdUntil = performance.now() + HOLD_MILLISECONDS;
+    wake();
+  };
+  document.addEventListener("visibilitychange", () => wake(), { signal });
+  for (let wasCutOff = false; !signal.aborted;) {
+    const wait = Math.max(0, Math.round(holdUntil - performance.now()));
     try {
       /** @type {Update} */
-      const update = await call(`seats/${token}?after=${wasCutOff ? 0 : game.version}`, { signal });
+      const update = await call(`seats/${token}?after=${game.version}&wait=${wait}`, { signal });
       if (wasCutOff) game.complain("");
       wasCutOff = false;
-      if (update.version !== game.version) game.take(update);
+      if (update.version !== game.version && !signal.aborted) game.take(update);
     } catch (error) {
       game.complain(explain(error));
       if (error instanceof Refusal) return;
       wasCutOff = true;
-      await pause(RETRY_MILLISECONDS);
     }
+    if (!wasCutOff && performance.now() < holdUntil) continue;
+    await new Promise((resolve) => {
+      wake = () => resolve(null);
+      setTimeout(wake, game.isAsked || wasCutOff ? IDLE_MILLISECONDS : WAITING_MILLISECONDS);
+    });
   }
 }

@@ -4,7 +4,7 @@
 import { fill, make } from "./dom.js";
 import { nameOf, piece } from "./pieces.js";
 
-/** @typedef {import("./api.js").Run} Run */
+/** @typedef {import("./api.js").Card} Card */
 
 /** The marks of a diagram. @type {Record<string, [string, string]>} */
 const MARKS = {
@@ -18,33 +18,33 @@ const MARKS = {
 };
 
 /** @param {string} mark */
-function dot(mark) {
+export function dot(mark) {
   return mark in MARKS &&
     make("span", { className: `mark ${MARKS[mark][0]}`, title: MARKS[mark][1] });
 }
 
-/** @param {Run} run @param {import("./api.js").PieceGuide} guide @param {string} symbol */
-function card(run, guide, symbol) {
+/** @param {Card} card @param {import("./api.js").PieceGuide} guide @param {string} symbol */
+function pieceCard(card, guide, symbol) {
   const rows = guide.diagram.split("\n").map((row) => row.trim().split(/\s+/));
   const cells = rows.flat().map((marks) =>
-    make("div", {}, ...marks === "@" ? [piece(run, symbol)] : [...marks].map(dot))
+    make("div", {}, ...marks === "@" ? [piece(card, symbol)] : [...marks].map(dot))
   );
   const diagram = make("div", "diagram", ...cells);
   diagram.style.setProperty("--size", String(rows.length));
   const title = make(
     "h3",
     {},
-    piece(run, symbol),
-    nameOf(run, symbol),
+    piece(card, symbol),
+    nameOf(card, symbol),
     make("small", "quiet", symbol.toUpperCase()),
   );
   return make("article", "card", title, diagram, make("p", "quiet", guide.notes.join("; ")));
 }
 
-/** @param {Run} run */
-export function guide(run) {
+/** @param {Card} card */
+export function guide(card) {
   const used = Object.keys(MARKS).filter((mark) =>
-    run.pieces.some(({ diagram }) => diagram.includes(mark))
+    card.pieces.some(({ diagram }) => diagram.includes(mark))
   );
   const legend = used.map((mark) => make("span", {}, dot(mark), MARKS[mark][1]));
   return make(
@@ -52,16 +52,20 @@ export function guide(run) {
     "guide",
     make("h2", {}, "How the pieces move"),
     make("p", "legend quiet", ...legend, make("span", {}, "Forward is up.")),
-    make("div", "cards", ...run.pieces.map((one) => card(run, one, one.symbol.split("/")[0]))),
+    make(
+      "div",
+      "cards",
+      ...card.pieces.map((one) => pieceCard(card, one, one.symbol.split("/")[0])),
+    ),
     make("h2", {}, "The rules"),
-    make("ul", {}, ...run.rules.map((sentence) => make("li", {}, sentence))),
+    make("ul", {}, ...card.rules.map((sentence) => make("li", {}, sentence))),
   );
 }
 
-/** Shows one piece's card. @param {Element} place @param {Run} run @param {string} symbol */
-export function showPiece(place, run, symbol) {
-  const found = run.pieces.find((guide) =>
+/** Shows one piece's card. @param {Element} place @param {Card} card @param {string} symbol */
+export function showPiece(place, card, symbol) {
+  const found = card.pieces.find((guide) =>
     guide.symbol.split("/").includes(symbol.replace("~", ""))
   );
-  fill(place, found && card(run, found, symbol));
+  fill(place, found && pieceCard(card, found, symbol));
 }

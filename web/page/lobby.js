@@ -1,17 +1,18 @@
 // @ts-check
-// The list of runs, and the form that starts a game.
+// The form that starts a game.
 
 import { call, explain } from "./api.js";
 import { Board } from "./board.js";
-import { fill, make, pause } from "./dom.js";
+import { fill, link, make, pause } from "./dom.js";
 import { guide } from "./guide.js";
+import { remember } from "./invitations.js";
 
 /** @typedef {import("./api.js").Run} Run */
 
 const LEVEL_POLL_MILLISECONDS = 1500;
 
 /** @param {Run} run */
-function facts(run) {
+export function facts(run) {
   const games = run.training_games?.toLocaleString("en");
   const training = games ? `learned from ${games} games` : "not trained yet";
   return make(
@@ -22,30 +23,22 @@ function facts(run) {
 }
 
 /** @param {Run} run */
-function reportLink(run) {
-  return run.has_report &&
-    make("a", { className: "button", href: `runs/${run.id}/report` }, "Report");
+export function reportLink(run) {
+  return run.has_report && link("Report", `runs/${run.key}/report`);
 }
 
-/** @param {Element} page @param {Run[]} runs */
-export function listRuns(page, runs) {
-  const cards = runs.map((run) =>
+/** A verdict's answers, each with its first figure. @param {import("./api.js").Answer[]} all */
+export function answers(all) {
+  const cells = all.map(({ question, headline, is_flagged, figures: [figure] }) =>
     make(
-      "article",
-      "card run",
-      make("a", { href: `#/runs/${run.id}`, tabIndex: -1 }, new Board(run, false).element),
-      make("h2", {}, run.name),
-      make("p", "quiet", run.shipped ? "Shipped with Agoge" : run.folder),
-      facts(run),
-      make(
-        "p",
-        "buttons",
-        make("a", { className: "button main", href: `#/runs/${run.id}` }, "Play"),
-        reportLink(run),
-      ),
+      "div",
+      {},
+      make("dt", "quiet", question),
+      make("dd", is_flagged ? "problem" : "", make("b", {}, headline)),
+      figure && make("dd", "quiet", `${figure.label}: ${figure.value} (${figure.interval})`),
     )
   );
-  fill(page, make("h1", {}, "Choose a game"), make("div", "runs", ...cards));
+  return make("dl", "answers", ...cells);
 }
 
 /** @param {string} value @param {string} text */
@@ -59,11 +52,12 @@ async function followLevels(run, select, note, signal) {
   select.append(strongest);
   for (;;) {
     /** @type {import("./api.js").Ladder} */
-    const { levels, complete } = await call(`runs/${run.id}/levels`, { signal });
-    for (const { level, elo } of levels.slice(select.length - 1)) {
-      const words = level === 1
-        ? "beginner"
-        : `${Math.round(elo.value).toLocaleString("en")} Elo above level 1`;
+    const { levels, complete } = await call(`runs/${run.key}/levels`, { signal });
+    for (const { level, elo, words: given } of levels.slice(select.length - 1)) {
+      const words = given ??
+        (level === 1
+          ? "beginner"
+          : `${Math.round(elo?.value ?? 0).toLocaleString("en")} Elo above level 1`);
       select.add(option(`${level}`, `Level ${level}: ${words}`), strongest);
       if (level <= 3 && !select.dataset.chosen) select.value = `${level}`;
     }
@@ -92,7 +86,11 @@ export function offerGame(page, run, signal) {
     return { seat, select, row: make("label", {}, seat.label, select) };
   });
   const level = make("select", { name: "level", onchange: () => level.dataset.chosen = "yes" });
-  const advice = make("input", { type: "checkbox", name: "advice" });
+  const advice = make("input", {
+    type: "checkbox",
+    name: "advice",
+    onchange: () => advice.dataset.chosen = "yes",
+  });
   const [levelNote, problem] = [
     make("p", "quiet"),
     make("p", { className: "problem", role: "alert" }),
@@ -103,26 +101,25 @@ export function offerGame(page, run, signal) {
       seat.id
     );
   const refresh = () => {
-    for (const { seat, row } of others) row.hidden = seat.id === mine.value;
+    for (const { seat, row } of others) {
+      row.hidden = seat.id === mine.value || Boolean(run.is_offline);
+    }
     levelRow.hidden = levelNote.hidden = people().length === run.seats.length;
-    advice.checked = people().length === 1;
+    if (!advice.dataset.chosen) advice.checked = people().length === 1;
   };
   for (const select of [mine, ...others.map(({ select }) => select)]) select.onchange = refresh;
   refresh();
   const start = async () => {
     const body = {
-      run: run.id,
+      run: run.key,
       people: people(),
       level: Number(level.value) || undefined,
       advice: advice.checked,
     };
     /** @type {{seats: import("./api.js").Invitation[]}} */
     const { seats } = await call("games", { body });
-    const own = seats.find(({ seat }) => seat === mine.value)?.token;
-    sessionStorage.setItem(
-      `invitations-${own}`,
-      JSON.stringify(seats.filter(({ token }) => token !== own)),
-    );
+    const own = seats.find(({ seat }) => seat === mine.value)?.token ?? "";
+    if (!run.is_offline) remember(own, seats.filter(({ token }) => token !== own));
     location.hash = `#/seats/${own}`;
   };
   /** @param {unknown} error */

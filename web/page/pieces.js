@@ -3,26 +3,26 @@
 
 import { draw } from "./dom.js";
 
-/** @typedef {import("./api.js").Run} Run */
+/** @typedef {import("./api.js").Card} Card */
 
 /** @param {string} symbol */
 export function isWhite(symbol) {
   return symbol !== symbol.toLowerCase();
 }
 
-/** @param {Run} run @param {string} symbol */
-function about(run, symbol) {
-  return run.figures[symbol.toLowerCase()] ?? { figure: "contact", name: "contact" };
+/** @param {Card} card @param {string} symbol */
+function about(card, symbol) {
+  return card.figures[symbol.toLowerCase()] ?? { figure: "contact", name: "contact" };
 }
 
-/** @param {Run} run @param {string} symbol */
-export function nameOf(run, symbol) {
-  return about(run, symbol).name;
+/** @param {Card} card @param {string} symbol */
+export function nameOf(card, symbol) {
+  return about(card, symbol).name;
 }
 
-/** @param {Run} run @param {string} symbol */
-export function piece(run, symbol) {
-  const { figure, name } = about(run, symbol);
+/** @param {Card} card @param {string} symbol */
+export function piece(card, symbol) {
+  const { figure, name } = about(card, symbol);
   const side = isWhite(symbol) ? "white" : "black";
   const letters = symbol.toUpperCase().replace("~", "");
   const size = letters.length > 1 ? 30 : 40;

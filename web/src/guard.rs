@@ -1,7 +1,9 @@
-//! Keeps other web sites from using the server through a visitor's browser.
+//! Keeps other web sites from using the server through a visitor's browser, and all but the owner
+//! out of the studio.
 
 use std::net::{IpAddr, SocketAddr};
 
+use axum::http::header::AUTHORIZATION;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, StatusCode};
 
@@ -11,12 +13,13 @@ use super::refusal::Refusal;
 pub struct Guard {
     is_local: bool,
     names: Vec<String>,
+    key: String,
 }
 
 impl Guard {
-    pub fn new(address: SocketAddr, mut names: Vec<String>) -> Self {
+    pub fn new(address: SocketAddr, mut names: Vec<String>, key: String) -> Self {
         names.push("localhost".to_owned());
-        Self { is_local: address.ip().is_loopback(), names }
+        Self { is_local: address.ip().is_loopback(), names, key }
     }
 
     /// Whether a `Host` header names this server. Names must be known, against DNS rebinding: any
@@ -29,6 +32,21 @@ impl Guard {
         let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
         address.is_ok_and(|address| address.is_loopback() || !self.is_local)
             || self.names.iter().any(|known| known.eq_ignore_ascii_case(name))
+    }
+
+    /// Refuses a request that lacks the owner's key. An address shows nothing: a tunnel's visitors, and this
+    /// machine's other users, all come from loopback.
+    pub fn check_is_owner(&self, headers: &HeaderMap) -> Result<(), Refusal> {
+        let given =
+            headers.get(AUTHORIZATION).and_then(|value| value.as_bytes().strip_prefix(b"Bearer "));
+        // Every byte is compared, so that the time taken says nothing of the key.
+        let differs =
+            |given: &[u8]| given.iter().zip(self.key.bytes()).fold(0, |bits, (a, b)| bits | a ^ b);
+        if given.is_some_and(|given| given.len() == self.key.len() && differs(given) == 0) {
+            return Ok(());
+        }
+        let cause = "The studio is for the person who started the server. Open the studio's link, which `agoge serve` printed.";
+        Err(Refusal(StatusCode::FORBIDDEN, cause.to_owned()))
     }
 
     pub fn check(&self, headers: &HeaderMap) -> Result<(), Refusal> {

@@ -6,16 +6,16 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use agoge_arena::PlayerSpec;
 use agoge_engine::Bitboard;
 use agoge_engine::session::Seat;
+use agoge_play::{Action, GameSettings, HostedGame};
 use agoge_search::Stop;
 use agoge_store::{Roster, RunError};
 use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
 
-use super::game::HostedGame;
-use super::messages::{Action, GameSettings};
+use super::analysis::Analyses;
 use super::sync::lock;
 
-type Answer = Result<Value, &'static str>;
+type Answer = Result<Value, String>;
 /// A seat's number, its action, and the channel for the answer.
 pub type Request = (usize, Action, oneshot::Sender<Answer>);
 
@@ -39,7 +39,7 @@ impl SearchPermits {
         Self { free: Mutex::new(searches), freed: Condvar::new() }
     }
 
-    fn with_one<T>(&self, search: impl FnOnce() -> T) -> T {
+    pub fn with_one<T>(&self, search: impl FnOnce() -> T) -> T {
         struct Permit<'a>(&'a SearchPermits);
         impl Drop for Permit<'_> {
             fn drop(&mut self) {
@@ -72,7 +72,7 @@ pub struct Host {
 }
 
 /// The nets of one run, which all its games share, whatever its bitboard type.
-pub trait SharedNets: Send + Sync {
+pub trait SharedNets: Analyses + Send + Sync {
     /// Runs a game until its links are dropped. The players are the opponent and the adviser.
     fn host(&self, host: Host, players: [PlayerSpec; 2], settings: GameSettings);
 }

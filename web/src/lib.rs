@@ -1,44 +1,53 @@
-//! Play in a browser. `docs/browser.md` lists the routes.
+//! Agoge in a browser. `docs/browser.md` lists the routes.
 //!
-//! The `lobby` gives each game a `host`, on whose thread the `game` keeps the truth and makes a view
-//! for each seat. The `routes` hand out those views, and can reach nothing else of a game.
+//! The `lobby` gives each game a `host`, on whose thread the game keeps the truth and makes a view for
+//! each seat. The `routes` hand out those views, and can reach nothing else of a game. The `analysis`
+//! board is open to all, and the `studio` to the owner. A page made by `share` needs no server.
 
+mod analysis;
+mod assets;
 mod connections;
-mod figures;
-mod game;
 mod guard;
 mod host;
 mod library;
 mod lobby;
-mod messages;
 mod refusal;
 mod routes;
+mod share;
+mod studio;
 mod sync;
 
 use std::io;
 use std::net::TcpListener;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use agoge_store::Run;
+pub use share::shared_page;
 
 /// How the server is to run.
 pub struct Options {
     /// Host names to answer to, besides `localhost` and addresses.
     pub hosts: Vec<String>,
-    /// How many searches may run at once.
-    pub searches: usize,
+    /// The secret by which the owner is known.
+    pub key: String,
+    /// The program that the studio starts to rate a variant.
+    pub program: PathBuf,
+    /// How many searches may run at once, and the threads of a rating.
+    pub threads: usize,
     pub seed: u64,
 }
 
 /// Serves until the process ends.
 pub fn serve(listener: TcpListener, runs: Vec<Run>, options: Options) -> io::Result<()> {
-    let guard = guard::Guard::new(listener.local_addr()?, options.hosts);
+    let address = listener.local_addr()?;
+    let guard = guard::Guard::new(address, options.hosts, options.key);
     let state = routes::State {
-        runs: runs
-            .into_iter()
-            .map(|run| Arc::new(library::ServedRun::new(run, options.searches.div_ceil(2))))
-            .collect(),
-        lobby: lobby::Lobby::new(options.searches, options.seed),
+        library: library::Library::new(runs, options.threads.div_ceil(2)),
+        lobby: lobby::Lobby::new(options.threads, options.seed),
+        queue: Arc::new(studio::Queue::open(options.program, options.threads)),
+        address,
+        workers: Arc::new(tokio::sync::Semaphore::new(routes::MAX_WORKERS)),
     };
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {

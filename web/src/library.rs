@@ -1,42 +1,88 @@
-//! A run as the browser sees it: its rules, its report and its levels.
+//! The runs as the browser sees them: their rules, their reports and their levels.
 
 use std::fs;
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex};
 
 use agoge_arena::levels::{Ladder, Strength};
-use agoge_engine::describe::describe;
-use agoge_engine::picture::Frame;
+
 use agoge_engine::with_rules;
+use agoge_jobs::explorer::Explorer;
 use agoge_jobs::{Job, Silent, levels};
 use agoge_search::Stop;
-use agoge_store::{Roster, Run, RunError};
+use agoge_store::{Roster, Run, RunError, folder_name};
 use agoge_verdict::REPORT_FILE;
 use serde_json::{Value, json};
 
 use super::host::SharedNets;
 use super::refusal::Refusal;
 use super::sync::lock;
-use super::{figures, messages};
+
+/// The runs that the server offers. A run's id is its place here, and its key lasts from server to server.
+pub struct Library {
+    runs: Mutex<Vec<Arc<ServedRun>>>,
+    threads: usize,
+}
+
+impl Library {
+    /// `threads` are those that measure a run's levels.
+    pub fn new(runs: Vec<Run>, threads: usize) -> Self {
+        let served = runs.into_iter().map(|run| Arc::new(ServedRun::new(run, threads)));
+        Self { runs: Mutex::new(served.collect()), threads }
+    }
+
+    /// Adds a run, unless it is here already.
+    pub fn offer(&self, run: Run) -> Arc<ServedRun> {
+        let (mut runs, key) = (lock(&self.runs), key_of(&run));
+        let place = runs.iter().position(|served| served.key == key).unwrap_or_else(|| {
+            runs.push(Arc::new(ServedRun::new(run, self.threads)));
+            runs.len() - 1
+        });
+        runs[place].clone()
+    }
+
+    /// The run with this id or key, and its id.
+    pub fn find(&self, name: &str) -> Result<(usize, Arc<ServedRun>), Refusal> {
+        let runs = lock(&self.runs);
+        let id = name.parse().ok().or_else(|| runs.iter().position(|served| served.key == name));
+        id.and_then(|id| Some((id, runs.get(id)?.clone()))).ok_or_else(|| Refusal::missing("run"))
+    }
+
+    pub fn describe(&self) -> Vec<Value> {
+        lock(&self.runs).iter().enumerate().map(|(id, served)| served.describe(id)).collect()
+    }
+}
+
+/// A name made from where a run lies and from its rules, which says nothing of the path.
+fn key_of(run: &Run) -> String {
+    let (variant, place) =
+        (run.variant(), run.path().canonicalize().ok().filter(|_| !run.is_shipped()));
+    let place = crc32fast::hash(place.unwrap_or_default().as_os_str().as_encoded_bytes());
+    folder_name(&variant.name, place ^ variant.hash() as u32)
+}
 
 /// A run that the server offers, and the measuring of its levels.
 pub struct ServedRun {
     pub run: &'static Run,
+    pub key: String,
     pub nets: Box<dyn SharedNets>,
     /// The threads that measure its levels, beside the games.
     threads: usize,
     is_measuring: Mutex<bool>,
     /// A copy of the measured levels, in case the run cannot be written to.
     ladder: Mutex<Option<Ladder>>,
+    /// The explorer, with the number of games that the run had learned from when it was made.
+    explorer: Mutex<Option<(u64, Arc<Explorer>)>>,
 }
 
 impl ServedRun {
     /// The run is needed until the process ends, and so is leaked.
-    pub fn new(run: Run, threads: usize) -> Self {
+    fn new(run: Run, threads: usize) -> Self {
         let run: &'static Run = Box::leak(Box::new(run));
         let nets = with_rules!(run.variant(), |rules| Box::new(Roster::of(run, rules))
             as Box<dyn SharedNets>);
-        Self { run, nets, threads, is_measuring: Mutex::default(), ladder: Mutex::default() }
+        let (is_measuring, ladder, explorer) = Default::default();
+        Self { run, key: key_of(run), nets, threads, is_measuring, ladder, explorer }
     }
 
     /// Opens the run's report. A symbolic link could lead out of the run, so none is followed.
@@ -50,30 +96,24 @@ impl ServedRun {
         io::read_to_string(self.open_report()?).ok().map(String::into_bytes)
     }
 
-    pub fn describe(&self, id: usize) -> Value {
-        let variant = self.run.variant();
-        with_rules!(variant, |rules| {
-            let description = describe(rules);
-            let sentences = [&description.special_rules, &description.wins, &description.draws];
-            json!({
-                "id": id,
-                "name": variant.name,
-                "folder": self.run.path().file_name().map(|name| name.to_string_lossy()),
-                "shipped": self.run.is_shipped(),
-                "training_games": self.run.newest_net_number().ok(),
-                "has_report": self.open_report().is_some(),
-                "files": description.files,
-                "ranks": description.ranks,
-                "fog": !rules.game_type().perfect_information,
-                "introduction": description.introduction,
-            "pockets": rules.definition().uses_hands(),
-                "start": Frame::of(rules, rules.start()),
-                "seats": messages::seats(variant),
-                "figures": figures::all(rules),
-                "pieces": description.pieces,
-                "rules": sentences.into_iter().flatten().collect::<Vec<_>>(),
-            })
-        })
+    fn describe(&self, id: usize) -> Value {
+        let mut card = agoge_play::card(self.run.variant());
+        card["id"] = json!(id);
+        card["key"] = json!(self.key);
+        card["folder"] = json!(self.run.path().file_name().map(|name| name.to_string_lossy()));
+        card["shipped"] = json!(self.run.is_shipped());
+        card["training_games"] = json!(self.run.newest_net_number().ok());
+        card["has_report"] = json!(self.open_report().is_some());
+        card
+    }
+
+    pub fn explorer(&self) -> Result<Arc<Explorer>, RunError> {
+        let (games, mut kept) = (self.run.games_learned()?, lock(&self.explorer));
+        if let Some((_, explorer)) = kept.as_ref().filter(|(then, _)| *then == games) {
+            return Ok(explorer.clone());
+        }
+        let explorer = with_rules!(self.run.variant(), |rules| Explorer::of(self.run, rules))?;
+        Ok(kept.insert((games, Arc::new(explorer))).1.clone())
     }
 
     fn ladder(&self) -> Result<Ladder, RunError> {

@@ -5,12 +5,13 @@ use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use agoge_play::{Action, GameSettings, seats};
 use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
 
 use super::host::{Host, Published, Publisher, Request, SearchPermits};
 use super::library::ServedRun;
-use super::messages::{Action, GameSettings, seats};
+
 use super::refusal::Refusal;
 use super::sync::lock;
 
@@ -18,6 +19,8 @@ const MAX_GAMES: usize = 64;
 /// A game that nobody has looked at for this long may be dropped to make room, as may one that is
 /// over.
 const ABANDONED: Duration = Duration::from_secs(600);
+/// The limit on one search. A large residual net would take minutes at the strongest level.
+const LONGEST_SEARCH: Duration = Duration::from_secs(10);
 const MAX_WAITING_ACTIONS: usize = 8;
 
 /// What a seat's token gives access to: its view, and a way to act.
@@ -65,6 +68,10 @@ impl Lobby {
         Self { games: Mutex::default(), permits: Arc::new(SearchPermits::new(searches)), seed }
     }
 
+    pub fn permits(&self) -> Arc<SearchPermits> {
+        self.permits.clone()
+    }
+
     pub fn find(&self, token: &str) -> Result<Link, Refusal> {
         let mut games = lock(&self.games);
         let game = games.iter_mut().find(|game| game.links.contains_key(token));
@@ -100,6 +107,8 @@ impl Lobby {
             allows_advice,
             machine: level.map_or("Agoge".to_owned(), |level| format!("Agoge level {level}")),
             seed: seed.map_or_else(rand::random, |seed| seed ^ self.seed),
+            date: agoge_jobs::today(),
+            longest_search: Some(LONGEST_SEARCH),
         };
         let (ready, readiness) = oneshot::channel();
         let host = Host { inbox, publishers, permits: self.permits.clone(), ready: Some(ready) };

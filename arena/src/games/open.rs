@@ -1,7 +1,5 @@
 //! The players of an open game.
 
-use std::time::Instant;
-
 use agoge_engine::random::Rng;
 use agoge_engine::session::View;
 use agoge_engine::{Bitboard, Game, Move, Position, Rules};
@@ -84,10 +82,11 @@ impl<'a, B: Bitboard> Searching<'a, B> {
 impl<B: Bitboard> Player<B> for Searching<'_, B> {
     fn decide(&mut self, view: View<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
         let game = view.open();
-        let (began, noise) = (Instant::now(), game.moves().len() < self.options.varied_plies);
+        let (began, noise) =
+            (self.options.effort.start_timing(), game.moves().len() < self.options.varied_plies);
         let result =
             self.searcher.search(&mut self.evaluator, game, &self.options, noise.then_some(rng));
-        if !self.options.effort.charge(began.elapsed()) {
+        if began.is_some_and(|began| !self.options.effort.charge(began.elapsed())) {
             return Err(Withdrawal::OutOfTime);
         }
         Ok(result.into())

@@ -1,5 +1,6 @@
 //! Betza notation: a piece's moves as a short string, such as `fmWfcF` or `mRcpR`.
 
+pub use super::betza_writer::write;
 pub use super::leg::{Gait, Leg};
 
 const MAX_LENGTH: usize = 200;

@@ -30,6 +30,19 @@ pub struct Leg {
 }
 
 impl Leg {
+    pub fn hops(&self) -> bool {
+        matches!(self.gait, Gait::Hop | Gait::Grasshop)
+    }
+
+    /// How many steps take it to a square, given in files and ranks from the piece, if any can.
+    pub fn steps_to(&self, (x, y): (i8, i8)) -> Option<u8> {
+        let first = if self.hops() { 2 } else { 1 };
+        let lands = |&steps: &u8| {
+            [self.step.0, self.step.1].map(|by| i16::from(by) * i16::from(steps))
+                == [x.into(), y.into()]
+        };
+        (first..=self.range.min(x.unsigned_abs().max(y.unsigned_abs()))).find(lands)
+    }
     /// The `pawn`'s double or triple step, which keys give it and its Betza string does not.
     pub fn pawn_push(ranks: i8) -> Self {
         Self {

@@ -5,6 +5,7 @@
 
 mod apply;
 pub mod betza;
+mod betza_writer;
 mod canonical;
 mod clash;
 mod fault;
@@ -24,7 +25,7 @@ pub use fault::{Fault, RulesError, nearest};
 pub use fields::{
     CountingRule, Definition, DropRule, FlipRule, MaterialCounting, Officer, PieceDefinition, Sight,
 };
-pub use keys::{UnsupportedKey, is_label, known_keys};
+pub use keys::{KEYS, LABELS, UnsupportedKey, is_label, known_keys};
 pub use labels::{Labels, PICTURES};
 pub use region::Region;
 pub use slot::Slot;

@@ -16,5 +16,5 @@ mod unusual_rules;
 pub mod words;
 
 pub use description::{Description, describe};
-pub use move_diagram::LEGEND;
+pub use move_diagram::{LEGEND, draw as draw_moves};
 pub use pieces::PieceDescription;

@@ -16,20 +16,10 @@ fn length(leg: &Leg) -> i8 {
     leg.step.0.abs().max(leg.step.1.abs())
 }
 
-fn hops(leg: &Leg) -> bool {
-    matches!(leg.gait, Gait::Hop | Gait::Grasshop)
-}
-
-fn reaches(leg: &Leg, target: (i8, i8)) -> bool {
-    let first = if hops(leg) { 2 } else { 1 };
-    (first..=MOST_RADIUS)
-        .any(|steps| steps as u8 <= leg.range && (leg.step.0 * steps, leg.step.1 * steps) == target)
-}
-
 fn marks(legs: &[Leg], target: (i8, i8)) -> String {
-    let arriving = || legs.iter().filter(|leg| reaches(leg, target));
+    let arriving = || legs.iter().filter(|leg| leg.steps_to(target).is_some());
     let mark = |over: bool, [both, quiet, capture]: [&'static str; 3]| {
-        let usual = || arriving().filter(|leg| !leg.initial && hops(leg) == over);
+        let usual = || arriving().filter(|leg| !leg.initial && leg.hops() == over);
         match (usual().any(|leg| leg.moves), usual().any(|leg| leg.captures)) {
             (true, true) => both,
             (true, false) => quiet,

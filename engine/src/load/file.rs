@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use annotate_snippets::Level;
-
 use super::catalogue::{self, built_in_names};
 use super::compile::compile;
+use super::diagnostics::{Diagnostic, MAX_FAULTS_SHOWN, Report};
 use crate::definition::ini::{self, Ini, Section};
 use crate::definition::{
     Definition, Fault, Labels, RulesError, Token, UNKNOWN_LETTER, UnsupportedKey, apply, decode,
@@ -17,60 +16,19 @@ use crate::{AnyRules, Bitboard, Variant};
 
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_ANCESTORS: usize = 64;
-const MAX_FAULTS_SHOWN: usize = 50;
+
 /// The sections that are searched for a misspelt parent, so that a file is checked in linear time.
 const MAX_SUGGESTED_PARENTS: usize = 500;
 
 /// A `variants.ini` file, decoded and cut into sections, from which variants can be loaded.
 pub struct RulesFile {
-    path: String,
-    text: String,
-    line_starts: Vec<usize>,
-    ini: Ini,
+    pub(super) path: String,
+    pub(super) text: String,
+    pub(super) line_starts: Vec<usize>,
+    pub(super) ini: Ini,
+    pub(super) is_built_in: bool,
     /// The sections that have each name.
     places: HashMap<String, Vec<usize>>,
-}
-
-/// The errors and warnings so far. Each is rendered at once, since a parent's faults lie in another
-/// file.
-#[derive(Default)]
-struct Report {
-    errors: Vec<String>,
-    errors_not_shown: usize,
-    /// The unsupported rules that are switched on so far, each with its error.
-    unsupported: Vec<(&'static UnsupportedKey, String)>,
-    warnings: Vec<String>,
-}
-
-impl Report {
-    fn error(&mut self, file: &RulesFile, fault: &Fault) {
-        if self.errors.len() < MAX_FAULTS_SHOWN {
-            self.errors.push(file.render(Level::ERROR, fault));
-        } else {
-            self.errors_not_shown += 1;
-        }
-    }
-
-    fn warning(&mut self, file: &RulesFile, fault: &Fault) {
-        if self.warnings.len() < MAX_FAULTS_SHOWN {
-            self.warnings.push(file.render(Level::WARNING, fault));
-        }
-    }
-
-    fn switch(&mut self, file: &RulesFile, switched: &[(&'static UnsupportedKey, Option<Fault>)]) {
-        for &(key, ref fault) in switched {
-            self.unsupported.retain(|(other, _)| other.name != key.name);
-            self.unsupported
-                .extend(fault.as_ref().map(|fault| (key, file.render(Level::ERROR, fault))));
-        }
-    }
-
-    fn into_error(mut self) -> RulesError {
-        if self.errors_not_shown > 0 {
-            self.errors.push(format!("error: and {} more", self.errors_not_shown));
-        }
-        RulesError(self.errors.join("\n\n"))
-    }
 }
 
 impl RulesFile {
@@ -86,29 +44,34 @@ impl RulesFile {
         Ok(Self::from_text(path, text))
     }
 
-    fn from_text(path: &str, text: String) -> Self {
+    pub(super) fn from_text(path: &str, text: String) -> Self {
         let (ini, mut places) = (ini::parse(&text), HashMap::<_, Vec<_>>::new());
         for (index, section) in ini.sections.iter().enumerate() {
             places.entry(section.name.text.clone()).or_default().push(index);
         }
         let line_starts =
             [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Self { path: path.to_owned(), ini, text, line_starts, places }
+        Self { path: path.to_owned(), ini, text, line_starts, places, is_built_in: false }
     }
 
-    fn render(&self, level: Level<'_>, fault: &Fault) -> String {
-        fault.render(level, &self.path, &self.text, &self.line_starts)
+    /// The text as it was decoded.
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
-    fn place_of(&self, name: &str) -> Option<usize> {
+    pub(super) fn place_of(&self, name: &str) -> Option<usize> {
         self.places.get(name).map(|places| places[0])
     }
 
     /// A warning for each line of a section that Fairy-Stockfish would read otherwise than Agoge does.
     pub fn misreadings(&self, name: &str) -> Vec<String> {
+        self.misread_lines(name).map(|warning| warning.rendered).collect()
+    }
+
+    fn misread_lines(&self, name: &str) -> impl Iterator<Item = Diagnostic> {
         let faults =
             self.place_of(name).into_iter().flat_map(|at| &self.ini.sections[at].misreadings);
-        faults.take(MAX_FAULTS_SHOWN).map(|fault| self.render(Level::WARNING, fault)).collect()
+        faults.take(MAX_FAULTS_SHOWN).map(|fault| Diagnostic::new(self, fault, false))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -117,13 +80,34 @@ impl RulesFile {
 
     /// Loads the named section, or the only one. Faults in unrelated sections do not matter.
     pub fn variant(&self, name: Option<&str>) -> Result<Variant, RulesError> {
-        let index = self.choose(name)?;
-        let section = &self.ini.sections[index];
         let mut report = Report::default();
-        let mut lineage = Vec::new();
-        let definition = self.define(index, &mut lineage, &mut report);
+        self.load(name, &mut report).ok_or_else(|| report.into_error())
+    }
+
+    /// Loads a section as [`RulesFile::variant`] does, and gives all that is wrong with it, the errors first.
+    pub fn diagnose(&self, name: Option<&str>) -> (Option<Variant>, Vec<Diagnostic>) {
+        let mut report = Report::default();
+        let variant = self.load(name, &mut report);
+        let misread = name.into_iter().flat_map(|name| self.misread_lines(name));
+        (variant, report.errors.into_iter().chain(report.warnings).chain(misread).collect())
+    }
+
+    fn load(&self, name: Option<&str>, report: &mut Report) -> Option<Variant> {
+        match self.choose(name) {
+            Ok(index) => return self.compile(index, report),
+            Err(cause) => report.errors.push(Diagnostic::of_the_whole(cause, true)),
+        }
+        if self.ini.sections.is_empty() {
+            self.ini.strays.iter().take(1).for_each(|stray| report.error(self, stray));
+        }
+        None
+    }
+
+    pub(super) fn compile(&self, index: usize, report: &mut Report) -> Option<Variant> {
+        let (section, mut lineage) = (&self.ini.sections[index], Vec::new());
+        let definition = self.define(index, &mut lineage, report);
         report.errors.extend(report.unsupported.drain(..).map(|(_, error)| error));
-        let Some(definition) = definition else { return Err(report.into_error()) };
+        let definition = definition?;
         let locate = |conflict: &Conflict| {
             let entry = lineage.iter().find_map(|&at| self.ini.sections[at].entry(conflict.key));
             let message = format!("{}: {}", conflict.key, conflict.message);
@@ -138,30 +122,27 @@ impl RulesFile {
         match compiled {
             Ok((rules, warnings)) if sound => {
                 warnings.iter().for_each(|warning| report.warning(self, &locate(warning)));
-                Ok(Variant { name: section.name.text.clone(), rules, warnings: report.warnings })
+                let warnings =
+                    report.warnings.iter().map(|warning| warning.rendered.clone()).collect();
+                Some(Variant { name: section.name.text.clone(), rules, warnings })
             }
-            Ok(_) => Err(report.into_error()),
+            Ok(_) => None,
             Err(conflicts) => {
                 conflicts.iter().for_each(|conflict| report.error(self, &locate(conflict)));
-                Err(report.into_error())
+                None
             }
         }
     }
 
-    fn choose(&self, name: Option<&str>) -> Result<usize, RulesError> {
+    fn choose(&self, name: Option<&str>) -> Result<usize, String> {
         let path = &self.path;
         let some_names = || {
             let mut names: Vec<_> = self.names().take(12).collect();
             names.extend((self.ini.sections.len() > names.len()).then_some("..."));
             names.join(", ")
         };
-        let cause = match (name, self.ini.sections.len()) {
-            (_, 0) => {
-                let mut report = Report::default();
-                report.errors.push(format!("error: {path} has no section such as [mygame:chess]"));
-                self.ini.strays.iter().take(1).for_each(|stray| report.error(self, stray));
-                return Err(report.into_error());
-            }
+        Err(match (name, self.ini.sections.len()) {
+            (_, 0) => format!("{path} has no section such as [mygame:chess]"),
             (None, 1) => return Ok(0),
             (None, count) => {
                 format!("{path} has {count} variants ({}): choose one as {path}:NAME", some_names())
@@ -173,13 +154,12 @@ impl RulesFile {
                     None => format!("{path} has no variant `{name}`. It has: {}", some_names()),
                 },
             },
-        };
-        Err(RulesError(format!("error: {cause}")))
+        })
     }
 
     /// Applies a section on top of its ancestors, adding each to `lineage`, youngest first.
     /// Gives `None` when a parent is missing, since nothing after that could be trusted.
-    fn define(
+    pub(super) fn define(
         &self,
         index: usize,
         lineage: &mut Vec<usize>,
@@ -270,7 +250,10 @@ impl RulesFile {
 
 fn built_in_file(name: &str) -> Option<RulesFile> {
     let text = catalogue::text(name)?;
-    Some(RulesFile::from_text(&format!("configs/{name}.ini"), text.to_owned()))
+    Some(RulesFile {
+        is_built_in: true,
+        ..RulesFile::from_text(&format!("configs/{name}.ini"), text.to_owned())
+    })
 }
 
 /// A variant of Fairy-Stockfish's that can only be a parent, and the unsupported rules that it needs.
@@ -312,8 +295,13 @@ pub fn built_in(name: &str) -> Result<Variant, RulesError> {
 impl Variant {
     /// Gives a variant that has no labels those of the built-in one with its name and its rules.
     pub fn label_as_built_in(&mut self) {
+        let has_labels = |file: &RulesFile| {
+            file.define(0, &mut Vec::new(), &mut Report::default())
+                .is_some_and(|twin| twin.labels != Labels::default())
+        };
         if self.definition().labels == Labels::default()
-            && let Some(Ok(twin)) = built_in_file(&self.name).map(|file| file.variant(None))
+            && let Some(Ok(twin)) =
+                built_in_file(&self.name).filter(has_labels).map(|file| file.variant(None))
             && twin.hash() == self.hash()
         {
             *self = twin;

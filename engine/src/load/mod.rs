@@ -3,7 +3,11 @@
 
 mod catalogue;
 mod compile;
+mod diagnostics;
+mod edit;
 mod file;
 
 pub use catalogue::{built_in_names, built_in_summary};
+pub use diagnostics::Diagnostic;
+pub use edit::{Brush, Edit, Symmetry};
 pub use file::{MAX_FILE_BYTES, RulesFile, built_in};

@@ -7,6 +7,8 @@ mod avx2;
 mod avx512;
 mod portable;
 mod shape;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 pub use shape::{BLOCK, CEILING, HEAD, MoveRows, RESTING};
 
@@ -48,6 +50,8 @@ pub struct Simd(Set);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Set {
     Portable,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
@@ -58,6 +62,8 @@ macro_rules! dispatch {
     ($simd:expr, $kernel:ident($($argument:expr),*)) => {
         match $simd.0 {
             Set::Portable => portable::$kernel($($argument),*),
+            #[cfg(target_feature = "simd128")]
+            Set::Simd128 => simd128::$kernel($($argument),*),
             #[cfg(target_arch = "x86_64")]
             #[allow(unsafe_code)]
             // SAFETY: only `Simd::available` makes this set, and only once it has detected it.
@@ -76,6 +82,8 @@ impl Simd {
     pub fn available() -> impl Iterator<Item = Self> {
         let sets = [
             (Set::Portable, true),
+            #[cfg(target_feature = "simd128")]
+            (Set::Simd128, true),
             #[cfg(target_arch = "x86_64")]
             (Set::Avx2, avx2::is_detected()),
             #[cfg(target_arch = "x86_64")]
@@ -91,6 +99,8 @@ impl Simd {
     pub fn name(self) -> &'static str {
         match self.0 {
             Set::Portable => "portable",
+            #[cfg(target_feature = "simd128")]
+            Set::Simd128 => "simd128",
             #[cfg(target_arch = "x86_64")]
             Set::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]

@@ -1,13 +1,13 @@
 //! Gathers the leaves of many games into batches. Each game has a thread, which waits for its answer.
 
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, Sender};
 
 use super::{Grid, Leaves, Outputs, Weights};
 
-/// How long a server waits for another leaf before it runs a batch that is not full.
+/// The longest that a server waits for the leaves that it expects.
 const BATCH_TIMEOUT: Duration = Duration::from_millis(2);
 
 /// Runs one set of weights on batches.
@@ -84,16 +84,29 @@ struct Server {
 }
 
 impl Server {
-    fn gather(&self) -> Option<Vec<Request>> {
+    /// Takes the leaves that are waiting, and waits for more only while it has fewer than `expected`. So a
+    /// net that few games are using answers them at once.
+    fn gather(&self, expected: usize) -> Option<Vec<Request>> {
         let queue = self.queue.lock().ok()?;
-        let (first, more) =
-            (queue.recv().ok()?, std::iter::from_fn(|| queue.recv_timeout(BATCH_TIMEOUT).ok()));
-        Some([first].into_iter().chain(more).take(self.accelerator.batch).collect())
+        let (mut requests, deadline) = (vec![queue.recv().ok()?], Instant::now() + BATCH_TIMEOUT);
+        while requests.len() < self.accelerator.batch {
+            let next = if requests.len() < expected {
+                queue.recv_deadline(deadline).ok()
+            } else {
+                queue.try_recv().ok()
+            };
+            let Some(next) = next else { break };
+            requests.push(next);
+        }
+        Some(requests)
     }
 
     fn serve(&self) {
         let mut loaded: Option<(Arc<Weights>, Box<dyn Backend>)> = None;
-        while let Some(requests) = self.gather() {
+        let mut expected = 0;
+        while let Some(requests) = self.gather(expected) {
+            // The games that were just answered mostly come straight back.
+            expected = requests.len() * 3 / 4;
             let newest = self.weights.read().unwrap_or_else(PoisonError::into_inner).clone();
             loaded.take_if(|(weights, _)| !Arc::ptr_eq(weights, &newest));
             let make = || (newest.clone(), (self.accelerator.make_backend)(self.grid, &newest));

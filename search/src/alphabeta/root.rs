@@ -106,8 +106,7 @@ impl<'r, B: Bitboard> AlphaBeta<'r, B> {
         options: &SearchOptions,
         noise: Option<&mut Rng>,
     ) -> SearchResult {
-        // The clock is read only for a timed search, since WebAssembly has none.
-        let began = options.effort.time().map(|_| Instant::now());
+        let began = options.effort.start_timing();
         let (position, legal) = (game.position(), game.legal_moves());
         let lines = options.lines.clamp(1, legal.len());
         let is_same = self.searched.replace(game.fingerprint()) == Some(game.fingerprint());

@@ -4,7 +4,7 @@
 //! move's value is its average over the particles, and what follows it keeps to moves that their
 //! maker can see.
 
-use std::time::Instant;
+use std::time::Duration;
 
 use agoge_engine::fog::{FogView, Memory};
 use agoge_engine::random::{Rng, gumbel};
@@ -109,7 +109,8 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
     /// Updates the belief and searches. The move is drawn from the improved policy: in the fog, a
     /// player who can be predicted loses.
     pub fn search(&mut self, view: &FogView<B>, rng: &mut Rng) -> SearchResult {
-        let began = Instant::now();
+        let began = self.options.effort.start_timing();
+        let elapsed = || began.map_or(Duration::ZERO, |began| began.elapsed());
         self.belief.follow(view, &mut self.rollout, rng);
         let (moves, options) = (view.moves(), self.options.fog);
         let mut estimates = self.initial_estimates(view, rng);
@@ -133,8 +134,7 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
                         spent + candidates.len() as u32 <= budget / ROUNDS * round
                     }
                     timed => {
-                        spent == 0
-                            || began.elapsed() < timed.time().unwrap_or_default() * round / ROUNDS
+                        spent == 0 || elapsed() < timed.time().unwrap_or_default() * round / ROUNDS
                     }
                 };
                 while has_room(simulations) && !self.stop.is_due() {
@@ -159,7 +159,7 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
             .collect();
         softmax(&mut policy);
         let value = policy.iter().zip(&values).map(|(share, value)| share * value).sum();
-        self.options.effort.charge(began.elapsed());
+        self.options.effort.charge(elapsed());
         SearchResult {
             depth: None,
             best: moves[candidates[0]],

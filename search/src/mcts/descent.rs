@@ -161,18 +161,24 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
     fn score_if_terminal(&self, node: &Node, position: &Position<B>) -> bool {
         let (rules, history, mover) =
             (self.shared.rules, &self.scratch.history, !position.side_to_move());
-        let (mut ending, mut value) = (position.outcome(rules), 0.0);
+        let (mut ending, mut likely) = (position.outcome(rules), Payoff::Draw);
         if ending.is_none() {
             // What has been repeated once can be repeated again, so the first time is enough to judge.
             let Some(repeated) = history.repetition(rules, position, 2) else { return false };
-            value = repeated.payoff(mover).value();
+            likely = repeated.payoff(mover);
             ending = history.repetition(rules, position, rules.definition().n_fold_rule);
         }
         match ending.map(|outcome| outcome.payoff(mover)) {
             Some(Payoff::Win) => node.prove(Status::Won, 1),
             Some(Payoff::Loss) => node.prove(Status::Lost, 1),
             drawn => {
-                node.set_statistics(0, if drawn.is_some() { 0.0 } else { value }, 0.0);
+                let contempt = self.shared.options.contempt;
+                let value = match drawn.unwrap_or(likely) {
+                    Payoff::Draw if mover == self.shared.position.side_to_move() => 0.0 - contempt,
+                    Payoff::Draw => contempt,
+                    decided => decided.value(),
+                };
+                node.set_statistics(0, value, 0.0);
                 node.set_status(Status::Settled);
             }
         }

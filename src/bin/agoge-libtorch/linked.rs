@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agoge_engine::with_rules;
+use agoge_engine::{Outcome, with_rules};
 use agoge_jobs::libtorch::{Device, LibTorch};
 use agoge_jobs::{Diagnosis, Observer};
 use agoge_net::residual::{Accelerator, Grid, Leaves, Weights};
@@ -22,6 +22,10 @@ fn trainers(device: Device) -> agoge_trainer::Device {
 impl LibTorch for Linked {
     fn find_gpu(&self) -> Result<(), &'static str> {
         agoge_trainer::Device::cuda().map(drop)
+    }
+
+    fn try_gpu(&self) -> Result<(), String> {
+        Installation::try_out(agoge_trainer::Device::FIRST_GPU)
     }
 
     fn accelerator(&self, device: Device, batch: usize, threads: usize) -> Accelerator {
@@ -86,6 +90,10 @@ impl agoge_trainer::Observer for Relay<'_> {
             let (value, policy) = (progress.value_loss, progress.policy_loss);
             format!("; {rate:.0}k simulations/s, step {steps}, loss {value:.3} + {policy:.3}")
         });
+    }
+
+    fn outcome(&mut self, outcome: Outcome) {
+        self.0.outcome(outcome);
     }
 
     fn warn(&mut self, warning: &str) {

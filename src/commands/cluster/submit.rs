@@ -16,6 +16,8 @@ use crate::options::{DeviceChoice, MAX_THREADS};
 
 /// The trainer's default cores: one for training, and one for its own games.
 const TRAINER_THREADS: usize = 2;
+const GPU_WORKER_CORES: u16 = 8;
+const GPU_JOB_MEMORY: &str = "--mem=16G";
 
 #[derive(clap::Args)]
 #[command(mut_arg("threads", |flag| flag.help("Cores for the trainer [default: 2]")))]
@@ -62,15 +64,19 @@ fn prepare(
     write_atomically(&folder.join(format!("{role}.sh")), script.as_bytes())?;
     let usual =
         ["--parsable", "--requeue", "--open-mode=append", "--signal=B:TERM@60"].map(str::to_owned);
+    // A worker with a GPU searches on a thread for each of its 1,536 games, whatever `threads` says.
+    let cores = if has_gpu && role == "worker" { threads.max(GPU_WORKER_CORES) } else { threads };
+    let names_memory = own.iter().any(|argument| argument.starts_with("--mem"));
+    let memory = (has_gpu && !names_memory).then(|| GPU_JOB_MEMORY.to_owned());
     let sized = [
         format!("--job-name=agoge-{role}"),
-        format!("--cpus-per-task={threads}"),
+        format!("--cpus-per-task={cores}"),
         format!("--chdir={folder_name}"),
         format!("--output={log}"),
     ];
     let (gpu, script) =
         (has_gpu.then(|| "--gres=gpu:1".to_owned()), format!("{folder_name}/{role}.sh"));
-    Ok(usual.into_iter().chain(sized).chain(gpu).chain(own).chain([script]).collect())
+    Ok(usual.into_iter().chain(sized).chain(gpu).chain(memory).chain(own).chain([script]).collect())
 }
 
 pub fn run(args: &Args) -> Result<()> {

@@ -70,6 +70,7 @@ pub fn judge(measured: &Measurements) -> Verdict {
         habits: habits::judge(&measured.habits, games),
         findings: Vec::new(),
         samples: games.samples.clone(),
+        puzzles: measured.puzzles.clone(),
     };
     verdict.findings = flags::findings(&verdict, measured);
     verdict.flags = verdict.findings.iter().map(|finding| finding.flag).collect();

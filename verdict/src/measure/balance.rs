@@ -50,7 +50,7 @@ impl Balance {
             context.experiment.simulations.filter(|_| context.rules.game_type().searches()),
             starts.len() as u64,
         );
-        let quota = || context.quota("balance", share, MAX_GAMES, |games| games * count);
+        let quota = || context.quota(series::MAIN_GAMES, share, MAX_GAMES, |games| games * count);
         if context.time(share).is_none() {
             let simulations =
                 chosen.unwrap_or(context.rules.game_type().simulations(UNTIMED_SIMULATIONS));

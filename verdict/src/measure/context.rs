@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use agoge_arena::{Arena, Entrant, Fixture, NetId, Played, PlayerSpec};
 use agoge_engine::random::seeded;
-use agoge_engine::{Bitboard, Position, Rules};
+use agoge_engine::{Bitboard, Outcome, Position, Rules};
 use agoge_net::residual::Accelerator;
 use agoge_search::{Budget, Stop};
 use agoge_store::{Experience, Roster, Run, RunError};
@@ -36,6 +36,8 @@ pub struct Experiment<'a> {
     pub stop: &'a Stop,
     /// Called after each game, with the name of its experiment.
     pub on_game: &'a (dyn Fn(&str) + Sync),
+    /// Called with the outcome of each main game from the usual start.
+    pub on_outcome: &'a (dyn Fn(Outcome) + Sync),
     pub warn: &'a (dyn Fn(&str) + Sync),
 }
 

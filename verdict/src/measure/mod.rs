@@ -3,11 +3,11 @@
 mod balance;
 mod context;
 mod depth;
-
 mod habits;
 mod material;
 mod officers;
 mod proof;
+mod puzzles;
 mod series;
 mod strategies;
 mod trend;
@@ -32,6 +32,7 @@ mod share {
     pub const OFFICERS: f64 = 0.4;
     pub const TREND: f64 = 0.25;
     pub const HANDICAP: f64 = 0.18;
+    pub const PUZZLES: f64 = 0.1;
     pub const DEPTH: f64 = 0.6;
     pub const STRATEGIES: f64 = 0.5;
 
@@ -61,6 +62,7 @@ pub fn measure<B: Bitboard>(
     let officers = officers::examine(&context, share::OFFICERS)?;
     let trend = trend::examine(&context, simulations, share::TREND)?;
     let handicap = material::handicap(&context, simulations, share::HANDICAP)?;
+    let puzzles = puzzles::find(&context, usual, share::PUZZLES)?;
     let ladder = depth::climb(&context, simulations, share::DEPTH)?;
     let strategies = strategies::try_all(&context, usual, simulations, share::STRATEGIES)?;
 
@@ -90,6 +92,7 @@ pub fn measure<B: Bitboard>(
         trend,
         handicap,
         material,
+        puzzles,
         officers,
     }))
 }

@@ -11,6 +11,8 @@ use super::context::{Context, Quota};
 use crate::measurements::{CrossTable, GameCounts};
 use crate::verdict::Sample;
 
+/// The name of the main experiment, whose first field is the usual start.
+pub const MAIN_GAMES: &str = "balance";
 /// A side has the lead once the players value the game at this much for it, from -1 to 1: a score
 /// of 65%.
 const LEAD: f32 = 0.3;
@@ -96,6 +98,9 @@ pub fn play<B: Bitboard>(
     };
     let keep = |played: Played<B>| {
         let (field, _, seats) = place(played.number);
+        if (quota.name, field) == (MAIN_GAMES, 0) {
+            (context.experiment.on_outcome)(played.outcome);
+        }
         (field, Trial::new(seats, &played))
     };
     let mut all: Vec<_> = fields

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use agoge_arena::statistics::Tally;
 use agoge_arena::{Baseline, Fixture, PlayerSpec, Script};
 use agoge_engine::{Bitboard, BySide, Color, Game, Move, Orientation, Position, Rules};
-use agoge_search::Stop;
+use agoge_search::{Effort, SearchOptions, Stop};
 use agoge_store::RunError;
 
 use super::context::Context;
@@ -14,6 +14,8 @@ use crate::measurements::StrategyCount;
 use crate::verdict::{Sample, Tactic};
 
 const MOST_GAMES_EACH: u64 = 200;
+/// Short of 1, so that a draw is still better than a loss.
+const MOST_CONTEMPT: f32 = 0.9;
 /// The length of the fixed opening, in one side's moves.
 const OPENING_MOVES: usize = 10;
 /// The most moves of one side in a rush at the king.
@@ -55,8 +57,18 @@ pub fn try_all<B: Bitboard>(
     simulations: u32,
     share: f64,
 ) -> Result<Vec<StrategyCount>, RunError> {
-    let (rules, strongest) =
-        (context.rules, context.entrant(&context.strongest.searching(simulations))?);
+    let (rules, tally) = (context.rules, usual.table().all());
+    let white_score = (tally.points() / tally.games() as f64) as f32;
+    // The weaker side would gladly repeat the start position, and a shuffler would draw with any net. So
+    // that side values a draw at twice its handicap, and plays on.
+    let strongest = |side: Color| {
+        let contempt = (2.0 * (1.0 - 2.0 * side.pick(white_score, 1.0 - white_score)))
+            .clamp(0.0, MOST_CONTEMPT);
+        let search =
+            SearchOptions { contempt, ..SearchOptions::for_play(Effort::Simulations(simulations)) };
+        context.entrant(&PlayerSpec::net(context.strongest.id.clone(), search))
+    };
+    let strongest = BySide([strongest(Color::White)?, strongest(Color::Black)?]);
     let mut entries = Vec::new();
     for (side, tactic) in
         Color::BOTH.into_iter().flat_map(|side| Tactic::ALL.map(|tactic| (side, tactic)))
@@ -72,7 +84,7 @@ pub fn try_all<B: Bitboard>(
     let fixture = |number: u64| {
         let (scripted, _, script) = &entries[(number % count) as usize];
         Fixture {
-            players: BySide::new(|side| if side == *scripted { script } else { &strongest }),
+            players: BySide::new(|side| if side == *scripted { script } else { &strongest[side] }),
             opening: Game::from_seed(rules, number),
         }
     };

@@ -1,7 +1,9 @@
 //! The geometry of the report's charts. The template draws them as SVG.
 
-use crate::text::{core_time, count, range, whole};
-use crate::verdict::{Length, Rung};
+use agoge_arena::statistics::Estimate;
+
+use crate::text::{core_time, count, percent, range, whole};
+use crate::verdict::{DrawLevel, Length, Rung};
 
 /// The plotting area, inside a view box of 480 by 270.
 pub const LEFT: f64 = 52.0;
@@ -128,5 +130,44 @@ impl EloPlot {
             .filter(|&mark| (across.values.0..=across.values.1).contains(&decades(mark)))
             .map(|mark| Tick { at: across.at(decades(mark)), label: count(mark) });
         Some(Self { axes: Axes { across: ticks.collect(), up: up.ticks() }, dots: dots.collect() })
+    }
+}
+
+/// White's score and the draw rate, in percent, from the weakest pair of players to the strongest.
+pub struct TrendPlot {
+    pub axes: Axes,
+    pub scores: Vec<Dot>,
+    pub draws: Vec<Dot>,
+}
+
+impl TrendPlot {
+    /// Gives `None` for fewer than two levels.
+    pub fn new(levels: &[DrawLevel]) -> Option<Self> {
+        let across =
+            Scale { values: (-0.5, levels.len() as f64 - 0.5), coordinates: (LEFT, RIGHT) };
+        let up = Scale { values: (0.0, 100.0), coordinates: (BOTTOM, TOP) };
+        let dots = |figure: fn(&DrawLevel) -> Option<Estimate>| {
+            let dot = |(nth, level)| {
+                let estimate = figure(level)?;
+                let [y, low, high] =
+                    [estimate.value, estimate.low, estimate.high].map(|share| up.at(100.0 * share));
+                let title = format!("{} ({})", percent(estimate.value), range(estimate, percent));
+                Some(Dot { x: across.at(nth as f64), y, low, high, title })
+            };
+            levels.iter().enumerate().filter_map(dot).collect()
+        };
+        let tick = |(nth, level): (usize, &DrawLevel)| Tick {
+            at: across.at(nth as f64),
+            label: match (level.simulations, level.training_games) {
+                (0, _) => "random".to_owned(),
+                (simulations, games @ ..1000) => format!("{games}, {simulations}"),
+                (simulations, games) => format!("{}k, {simulations}", (games + 500) / 1000),
+            },
+        };
+        (levels.len() > 1).then(|| Self {
+            axes: Axes { across: levels.iter().enumerate().map(tick).collect(), up: up.ticks() },
+            scores: dots(|level| level.white_score),
+            draws: dots(|level| Some(level.draw_rate)),
+        })
     }
 }

@@ -2,18 +2,21 @@
 
 mod chart;
 mod outcomes;
+mod pictures;
 mod provenance;
+mod puzzles;
 mod replay;
 mod tables;
 #[cfg(test)]
 mod tests;
 
-use agoge_engine::describe::{Description, describe};
 use agoge_engine::{Bitboard, Rules};
 use askama::Template;
-use chart::{EloPlot, Histogram};
+use chart::{EloPlot, Histogram, TrendPlot};
 use outcomes::Outcomes;
+pub(crate) use pictures::RulesView;
 pub use provenance::{caveat, provenance};
+use puzzles::PuzzleView;
 use replay::Replay;
 use tables::{OpeningRow, Table};
 
@@ -26,7 +29,11 @@ struct Report<'a> {
     verdict: &'a Verdict,
     provenance: String,
     caveat: String,
-    rules: Description,
+    rules: RulesView,
+    puzzles: Vec<PuzzleView>,
+    trend_plot: Option<TrendPlot>,
+    /// The scripts that never scored, which the table leaves out.
+    pointless_scripts: usize,
     training: Option<EloPlot>,
     search: Option<EloPlot>,
     lengths: Histogram,
@@ -44,7 +51,7 @@ struct Report<'a> {
 
 /// Renders the report of a verdict on these rules.
 pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<String> {
-    let (description, depth) = (describe(rules), &verdict.depth);
+    let (view, depth) = (RulesView::new(rules), &verdict.depth);
     let flagged = verdict.findings.iter().filter_map(|finding| finding.game.as_ref());
     let mut replays: Vec<Replay> = Vec::new();
     for game in flagged.chain(&verdict.samples) {
@@ -56,8 +63,10 @@ pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<
         verdict,
         provenance: provenance(verdict, rules.game_type()),
         caveat: caveat(verdict),
-        training: EloPlot::new(&depth.training[1..], |rung| rung.training_games)
-            .filter(|_| depth.complete),
+        training: EloPlot::new(depth.training.get(1..).unwrap_or_default(), |rung| {
+            rung.training_games
+        })
+        .filter(|_| depth.complete),
         search: EloPlot::new(&depth.search, |rung| rung.simulations.into())
             .filter(|_| depth.complete),
         lengths: Histogram::new(&verdict.length),
@@ -67,10 +76,17 @@ pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<
         trend: outcomes::trend(verdict),
         replicates: outcomes::replicates(verdict),
         endings: tables::endings(verdict),
-        pieces: tables::pieces(verdict, &description),
+        pieces: tables::pieces(verdict, &view.description),
         piece_remarks: tables::piece_remarks(verdict),
         openings: tables::openings(verdict, rules.start().side_to_move()),
-        rules: description,
+        rules: view,
+        puzzles: verdict
+            .puzzles
+            .iter()
+            .filter_map(|puzzle| PuzzleView::new(rules, puzzle))
+            .collect(),
+        trend_plot: TrendPlot::new(&verdict.draws.levels),
+        pointless_scripts: verdict.strategies.iter().filter(|one| one.score.value == 0.0).count(),
         replays,
     };
     report.render()

@@ -42,6 +42,7 @@ fn cell(estimate: Option<Estimate>, format: fn(f64) -> String) -> Cell {
 }
 
 pub fn levels(verdict: &Verdict) -> Outcomes {
+    let has_unfinished = verdict.draws.levels.iter().any(|level| level.unfinished_rate.value > 0.0);
     let rows = verdict.draws.levels.iter().map(|level| Row {
         label: match level.simulations {
             0 => "Random moves".to_owned(),
@@ -53,9 +54,14 @@ pub fn levels(verdict: &Verdict) -> Outcomes {
         },
         white_score: cell(level.white_score, percent),
         draws: cell(Some(level.draw_rate), percent),
-        notes: vec![percent(level.unfinished_rate.value), count(level.games)],
+        notes: has_unfinished
+            .then(|| percent(level.unfinished_rate.value))
+            .into_iter()
+            .chain([count(level.games)])
+            .collect(),
     });
-    Outcomes { headings: vec!["Both players", "Unfinished", "Games"], rows: rows.collect() }
+    let headings = [Some("Both players"), has_unfinished.then_some("Unfinished"), Some("Games")];
+    Outcomes { headings: headings.into_iter().flatten().collect(), rows: rows.collect() }
 }
 
 pub fn trend(verdict: &Verdict) -> Outcomes {

@@ -1,7 +1,7 @@
 //! A game made ready for the report's board, whose script knows no rules.
 
 use agoge_engine::notation::{diagram, fen, san, uci};
-use agoge_engine::{Bitboard, Color, Position, Rules, Square};
+use agoge_engine::{Bitboard, Game, Position, Rules, Square};
 use serde::Serialize;
 
 use crate::verdict::Sample;
@@ -44,20 +44,16 @@ impl Replay {
                 hands: diagram::hands(rules, now).trim_start().replace('\n', "; "),
             }
         };
-        let mut position = fen::parse(rules, &game.start).unwrap_or(*rules.start());
-        let (mut frames, mut moves) = (vec![frame(None, &position, Vec::new())], Vec::new());
+        let mut played =
+            Game::from_position(rules, fen::parse(rules, &game.start).unwrap_or(*rules.start()));
+        let mut frames = vec![frame(None, played.position(), Vec::new())];
         for text in &game.moves {
+            let position = *played.position();
             let Ok(mv) = uci::parse(rules, &position, text) else { break };
-            let number = match position.side_to_move() {
-                Color::White => format!("{}. ", position.move_number()),
-                Color::Black if moves.is_empty() => format!("{}... ", position.move_number()),
-                Color::Black => String::new(),
-            };
-            moves.push(number + &san::write(rules, &position, mv));
-            let next = position.after(rules, mv);
-            frames.push(frame(Some(&position), &next, rules.touched(mv).collect()));
-            position = next;
+            played.play(mv);
+            frames.push(frame(Some(&position), played.position(), rules.touched(mv).collect()));
         }
+        let moves = san::numbered(&played);
         let frames = serde_json::to_string(&frames).unwrap_or_default();
         Self { title: game.title.clone(), ending: game.outcome.sentence(), moves, frames }
     }

@@ -87,11 +87,18 @@ pub fn scale(verdict: &Verdict) -> Table {
 }
 
 pub fn strategies(verdict: &Verdict) -> Table {
-    let rows = verdict.strategies.iter().map(|strategy| {
-        let label = format!("{}: {}", strategy.side, strategy.name.words());
-        Row::new(label, Some(strategy.score), percent, 1.0, vec![count(strategy.results.games())])
+    let rows =
+        verdict.strategies.iter().filter(|strategy| strategy.score.value > 0.0).map(|strategy| {
+            let label = format!("{}: {}", strategy.side, strategy.name.words());
+            Row::new(
+                label,
+                Some(strategy.score),
+                percent,
+                1.0,
+                vec![count(strategy.results.games())],
+            )
             .coloured(Some(strategy.side))
-    });
+        });
     Table { headings: vec!["Strategy", "Score", "Games"], rows: rows.collect() }
 }
 

@@ -26,7 +26,7 @@ fn pages(keys: &Value) -> [String; 3] {
     let verdict: Verdict = serde_json::from_value(keys.clone()).unwrap();
     let variant = RulesFile::new("", verdict.rules.as_bytes()).unwrap().variant(None).unwrap();
     let entry = Entry::new(serde_json::from_value(keys.clone()).unwrap()).unwrap();
-    let page = entry.page(false).unwrap();
+    let page = entry.page(false, false).unwrap();
     [with_rules!(variant, |rules| html(&verdict, rules)).unwrap(), index(&[entry]).unwrap(), page]
 }
 

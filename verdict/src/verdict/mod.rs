@@ -76,6 +76,8 @@ pub struct Verdict {
     /// The grounds for each flag.
     pub findings: Vec<Finding>,
     pub samples: Vec<Sample>,
+    #[serde(default)]
+    pub puzzles: Vec<Puzzle>,
 }
 
 impl Verdict {
@@ -115,6 +117,18 @@ pub struct Spent {
 pub struct Drift {
     pub white_score: Estimate,
     pub draw_rate: Estimate,
+}
+
+/// A position from the main games in which one surprising move wins.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Puzzle {
+    pub fen: String,
+    /// The solution and the best play after it, in UCI notation.
+    pub line: Vec<String>,
+    /// What the search expects the mover to score with the solution, and with any other move.
+    pub score: f64,
+    pub next_best_score: f64,
+    pub is_proved: bool,
 }
 
 /// A game kept as an example, which the report can replay.

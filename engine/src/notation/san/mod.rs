@@ -5,4 +5,4 @@ mod read;
 mod write;
 
 pub use read::{Dialect, parse, parse_in};
-pub use write::write;
+pub use write::{numbered, write};

@@ -1,6 +1,6 @@
 //! From a move to its SAN. Only the `pawn` goes without its letter: custom pawns have one.
 
-use crate::{Bitboard, Board, Move, MoveKind, Position, Rules, Square};
+use crate::{Bitboard, Board, Color, Game, Move, MoveKind, Position, Rules, Square};
 
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
     let next = position.after(rules, mv);
@@ -66,4 +66,17 @@ pub(super) fn moves_a_piece(mv: Move) -> bool {
 
 pub(super) fn new_letter<B: Bitboard>(rules: &Rules<B>, mv: Move) -> Option<char> {
     mv.new_kind().map(|kind| rules.kind(kind).letter.to_ascii_uppercase())
+}
+
+/// A game's moves, with its number before each of White's, and before the first.
+pub fn numbered<B: Bitboard>(game: &Game<B>) -> Vec<String> {
+    let name = |(ply, (position, mv)): (usize, (Position<B>, Move))| {
+        let (number, name) = (position.move_number(), write(game.rules(), &position, mv));
+        match position.side_to_move() {
+            Color::White => format!("{number}. {name}"),
+            Color::Black if ply == 0 => format!("{number}... {name}"),
+            Color::Black => name,
+        }
+    };
+    game.replay().enumerate().map(name).collect()
 }

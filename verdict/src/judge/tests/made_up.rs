@@ -86,6 +86,7 @@ pub fn sound_with(replicates: usize) -> Measurements {
         trend: TrendCounts::default(),
         handicap: None,
         material: MaterialSamples::default(),
+        puzzles: Vec::new(),
         officers: None,
     };
     measured.with_table(usual).with_ladder(tally(1700, 0, 300))

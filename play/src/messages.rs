@@ -1,5 +1,7 @@
 //! What the page and a game send each other.
 
+use std::time::Duration;
+
 use agoge_engine::picture::{LegalMove, Story};
 use agoge_engine::session::Seat;
 use agoge_engine::{Color, Outcome, Variant};
@@ -32,6 +34,10 @@ pub enum Action {
         #[serde(rename = "move")]
         uci: String,
     },
+    /// A move as a person types it: in SAN, or in coordinates.
+    Type {
+        text: String,
+    },
     /// The general's order that an officer is to move. Officers count from 0.
     Order {
         officer: u8,
@@ -51,16 +57,21 @@ pub enum Action {
     Resign,
     /// A request for a hint and an evaluation.
     Advice,
+    /// A request for the evaluation after this many plies of an open game.
+    Evaluate {
+        plies: usize,
+    },
     Pgn,
 }
 
 impl Action {
     pub fn takes_a_search(&self) -> bool {
-        matches!(self, Self::Advice)
+        matches!(self, Self::Advice | Self::Evaluate { .. })
     }
 }
 
 /// The choices that were made before the game.
+#[derive(Deserialize)]
 pub struct GameSettings {
     pub variant: String,
     /// Whether a person has each seat, by the seat's number.
@@ -69,6 +80,10 @@ pub struct GameSettings {
     /// What PGN calls the net.
     pub machine: String,
     pub seed: u64,
+    /// The day of the game, as PGN writes one.
+    pub date: String,
+    /// The limit on one search.
+    pub longest_search: Option<Duration>,
 }
 
 impl GameSettings {

@@ -1,9 +1,9 @@
 //! One game in the browser, of any kind: what each seat is shown, and what it may do.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use agoge_arena::{Contestant, Decision, Entrant, MAX_PLIES, Withdrawal, ending};
-use agoge_engine::notation::pgn;
+use agoge_engine::notation::{parse_move, pgn};
 use agoge_engine::picture::Input;
 use agoge_engine::random::{Rng, seeded};
 use agoge_engine::session::{self, Seat, Session, Step};
@@ -14,10 +14,10 @@ use serde_json::{Value, json};
 
 use crate::messages::{Action, Ending, GameSettings, SeatView};
 
-/// The limit on one search. A large residual net would take minutes at the strongest level.
-const LONGEST_SEARCH: Duration = Duration::from_secs(10);
 /// The tree of a longer search is not kept for the next move, which a person may never make.
 const MAX_KEPT_SIMULATIONS: u64 = 2000;
+const ILLEGAL: &str = "That is not one of your legal moves.";
+const NO_HINTS: &str = "This game is played without hints.";
 const IS_OVER: &str = "The game is over.";
 
 /// The net of one seat. Its player takes megabytes, and so is built only when it is first asked.
@@ -76,12 +76,13 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
         }
     }
 
-    /// The ply of the side's last move, if it may be taken back.
+    /// The plies that would be left if the side took back its last act: its resignation, or else its move.
     fn undoable(&self, side: Color) -> Option<usize> {
-        let game = self.session.game();
-        let mut own =
-            (usize::from(game.start().side_to_move() != side)..game.moves().len()).step_by(2);
-        own.next_back().filter(|_| self.is_all_public() && !self.settings.has_a_person(!side))
+        let (game, plies) = (self.session.game(), self.session.game().moves().len());
+        let mut own = (usize::from(game.start().side_to_move() != side)..plies).step_by(2);
+        let has_resigned = self.resignation.is_some_and(|outcome| outcome.winner == Some(!side));
+        let left = if has_resigned { Some(plies) } else { own.next_back() };
+        left.filter(|_| self.is_all_public() && !self.settings.has_a_person(!side))
     }
 
     /// All that a seat may know, and no more.
@@ -103,12 +104,14 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
     }
 
     /// Carries out a person's action. A refusal leaves the game as it was.
-    pub fn act(&mut self, seat: Seat, action: Action) -> Result<Value, &'static str> {
+    pub fn act(&mut self, seat: Seat, action: Action) -> Result<Value, String> {
         let input = match action {
-            Action::Advice => return self.advise(seat),
-            Action::Pgn => return self.pgn(),
-            Action::Undo => return self.take_back(seat.side()).map(|()| json!({})),
-            Action::Resign => return self.resign(seat.side()).map(|()| json!({})),
+            Action::Advice => return Ok(self.advise(seat)?),
+            Action::Evaluate { plies } => return Ok(self.evaluate(seat, plies)?),
+            Action::Pgn => return Ok(self.pgn()?),
+            Action::Undo => return Ok(self.take_back(seat.side()).map(|()| json!({}))?),
+            Action::Resign => return Ok(self.resign(seat.side()).map(|()| json!({}))?),
+            Action::Type { text } => Input::Move(self.spell(seat, &text)?),
             Action::Move { uci } => Input::Move(uci),
             Action::Order { officer } => Input::Order(officer),
             Action::Report { item } => Input::Report(item),
@@ -118,6 +121,17 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
         self.check_turn(seat)?;
         self.session.apply(Step::Act(self.session.read(&input)?));
         Ok(json!({}))
+    }
+
+    /// A typed move in UCI. It is read on the board as the seat knows it, so a refusal gives nothing away.
+    fn spell(&self, seat: Seat, text: &str) -> Result<String, String> {
+        self.check_turn(seat)?;
+        let choice = self.session.move_choice().ok_or(ILLEGAL)?;
+        match parse_move(choice.rules, &choice.board, text.trim()) {
+            Ok(mv) => Ok(choice.offer(mv).uci),
+            Err(cause) if self.is_all_public() => Err(format!("{cause}.")),
+            Err(_) => Err(ILLEGAL.to_owned()),
+        }
     }
 
     fn take_back(&mut self, side: Color) -> Result<(), &'static str> {
@@ -134,17 +148,18 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
         Ok(())
     }
 
+    fn stop(&self) -> Stop {
+        Stop::default().at(self.settings.longest_search.map(|time| Instant::now() + time))
+    }
+
     fn think(&mut self) -> Result<Decision, Withdrawal> {
-        let (has_no_beliefs, machine) =
-            (self.is_all_public(), &mut self.machines[self.session.asked().0]);
+        let (has_no_beliefs, stop) = (self.is_all_public(), self.stop());
+        let machine = &mut self.machines[self.session.asked().0];
         let mut player = machine
             .player
             .take()
             .unwrap_or_else(|| machine.entrant.contestant(machine.rng.clone()));
-        player.prepare(
-            self.session.game(),
-            &Stop::default().at(Some(Instant::now() + LONGEST_SEARCH)),
-        )?;
+        player.prepare(self.session.game(), &stop)?;
         let decision = player.decide(&*self.session)?;
         if has_no_beliefs && decision.simulations > MAX_KEPT_SIMULATIONS {
             machine.rng = player.into_rng();
@@ -156,7 +171,7 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
 
     fn advise(&mut self, seat: Seat) -> Result<Value, &'static str> {
         if !self.settings.allows_advice {
-            return Err("This game is played without hints.");
+            return Err(NO_HINTS);
         }
         self.check_turn(seat)?;
         let steps = self.session.steps();
@@ -178,6 +193,32 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
         Ok(advice)
     }
 
+    /// The adviser's value, for White, of an earlier position of an open game or the present one.
+    fn evaluate(&self, seat: Seat, plies: usize) -> Result<Value, &'static str> {
+        if !self.settings.allows_advice {
+            return Err(NO_HINTS);
+        } else if !self.is_all_public() || plies > self.session.game().moves().len() {
+            return Err("There is no such position.");
+        }
+        let (game, mut adviser) = (
+            self.session.game().rewound(plies),
+            self.machines[seat.0].entrant.contestant(seeded(self.settings.seed, 0)),
+        );
+        let value = match game.outcome() {
+            Some(outcome) => outcome.payoff(Color::White).value(),
+            None => {
+                let decision =
+                    adviser.prepare(&game, &self.stop()).and_then(|()| adviser.decide(&game));
+                let value = decision
+                    .ok()
+                    .and_then(|decision| decision.value)
+                    .ok_or("There is no advice.")?;
+                value * game.position().side_to_move().pick(1.0, -1.0)
+            }
+        };
+        Ok(json!({ "value": value, "centipawns": centipawns(value) }))
+    }
+
     fn pgn(&self) -> Result<Value, &'static str> {
         if !self.is_all_public() && self.outcome().is_none() {
             return Err("A game in the fog can be saved once it is over.");
@@ -185,7 +226,7 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
         let [white, black] = Color::BOTH.map(|side| {
             if self.settings.has_a_person(side) { "Human" } else { &self.settings.machine }
         });
-        let (date, variant) = (&agoge_jobs::today(), &self.settings.variant);
+        let (date, variant) = (&self.settings.date, &self.settings.variant);
         let header = pgn::Header { event: "Casual game", date, round: 1, white, black, variant };
         Ok(pgn::write(&header, self.session.game(), self.outcome().unwrap_or(Outcome::UNFINISHED))
             .into())

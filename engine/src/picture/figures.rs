@@ -1,11 +1,15 @@
-//! Chooses the drawing in `web/page/pieces.svg` that shows a piece: its author's choice, or one that fits its moves.
+//! Chooses the drawing in `pieces.svg` that shows a piece: its author's choice, or one that fits its moves.
 
 use std::collections::BTreeMap;
 
-use agoge_engine::fog::piece_name;
-use agoge_engine::language::PICTURES;
-use agoge_engine::{Bitboard, Color, Kind, Piece, Rules};
 use serde::Serialize;
+
+use crate::definition::PICTURES;
+use crate::fog::piece_name;
+use crate::{Bitboard, Color, Kind, Piece, Rules};
+
+/// The drawings, as an SVG with a symbol for each.
+pub const SPRITE: &str = include_str!("pieces.svg");
 
 /// The drawing for any other piece, which shows the piece's letter.
 const GENERIC: &str = "generic";
@@ -45,12 +49,12 @@ const FIGURES: [Drawing; 23] = [
 /// How the page shows one kind of piece: the id of its drawing, and its name.
 #[derive(Serialize)]
 pub struct Figure {
-    figure: &'static str,
-    name: String,
+    pub figure: &'static str,
+    pub name: String,
 }
 
-/// The figure of every kind in play, by the FEN symbol of Black's piece.
-pub fn all<B: Bitboard>(rules: &Rules<B>) -> BTreeMap<String, Figure> {
+/// The figure of every kind, by the FEN symbol of Black's piece.
+pub fn figures<B: Bitboard>(rules: &Rules<B>) -> BTreeMap<String, Figure> {
     let mut letter_of_figure = BTreeMap::new();
     let figure_of = |kind: Kind| {
         let info = rules.kind(kind);
@@ -74,23 +78,24 @@ pub fn all<B: Bitboard>(rules: &Rules<B>) -> BTreeMap<String, Figure> {
             .unwrap_or_else(|| piece_name(rules, Piece::new(Color::Black, kind)));
         (info.symbol.clone(), Figure { figure: chosen.unwrap_or(figure), name })
     };
-    rules.kinds_in_play().iter().map(figure_of).collect()
+    // The kinds in play have the first pick of the drawings.
+    let (in_play, all) = (rules.kinds_in_play(), (0..rules.kinds().len()).map(Kind::new));
+    in_play.iter().chain(all.filter(|&kind| !in_play.has(kind))).map(figure_of).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use agoge_engine::{language::built_in, with_rules};
+    use crate::{language::built_in, with_rules};
 
     use super::*;
 
     #[test]
     fn every_figure_is_drawn_and_every_spartan_piece_has_its_own() {
-        let sprite = include_str!("../page/pieces.svg");
         for figure in FIGURES.map(|drawing| drawing.id).into_iter().chain(PICTURES).chain([GENERIC])
         {
-            assert!(sprite.contains(&format!("id=\"{figure}\"")), "{figure}");
+            assert!(SPRITE.contains(&format!("id=\"{figure}\"")), "{figure}");
         }
-        let figures = with_rules!(built_in("spartan").unwrap(), |rules| all(rules));
+        let figures = with_rules!(built_in("spartan").unwrap(), |rules| figures(rules));
         assert_eq!(
             ["c", "g", "h", "k", "l", "w"].map(|letter| figures[letter].figure),
             ["captain", "general", "hoplite", "king", "lieutenant", "warlord"]
