@@ -15,6 +15,14 @@ const INTERVAL: Duration = Duration::from_millis(500);
 /// The figures are of a stage's last games, at most this many.
 const RECENT_GAMES: usize = 5000;
 
+/// The values of `--progress`.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum ProgressChoice {
+    Text,
+    /// An object on each line. The job stops and saves once nobody reads them
+    Json,
+}
+
 struct Stage {
     name: &'static str,
     last_written: Instant,

@@ -40,6 +40,8 @@ enum Command {
     Report(commands::report::Args),
     /// Put runs' verdicts side by side, and say which differences are larger than the noise
     Compare(commands::compare::Args),
+    /// Find the smallest changes that make a variant fair
+    Balance(commands::balance::Args),
     /// Make a static site of verdicts, or add to one
     Atlas(commands::atlas::Args),
     /// Play against a run's net in the terminal
@@ -84,6 +86,7 @@ impl Command {
     fn needs_libtorch(&self) -> bool {
         match self {
             Self::Rate(_)
+            | Self::Balance(_)
             | Self::Train(_)
             | Self::Report(_)
             | Self::Worker(_)
@@ -114,6 +117,7 @@ pub fn main() -> ExitCode {
         Command::Train(args) => commands::train::run(&args),
         Command::Report(args) => commands::report::run(&args),
         Command::Compare(args) => commands::compare::run(&args),
+        Command::Balance(args) => commands::balance::run(&args),
         Command::Atlas(args) => commands::atlas::run(&args),
         Command::Play(args) => commands::play::run(&args),
         Command::Serve(args) => commands::serve::run(&args),

@@ -3,6 +3,7 @@
 mod analysis;
 mod as_typed;
 mod atlas;
+mod balance;
 mod check;
 mod common;
 mod fog;

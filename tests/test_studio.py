@@ -41,7 +41,7 @@ class Studio(BrowserTest):
         self.browser.execute_script(
             "document.querySelector('[name=time]').selectedOptions[0].value = 6"
         )
-        self.press("Rate it for")
+        self.press("Rate it")
         wait_for(lambda: self.find(".job.running"))
         wait_for(lambda: self.find(".job .chart") or not self.find(".job"))
         self.look("rating")

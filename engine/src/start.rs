@@ -1,6 +1,10 @@
 //! Altered start positions, for measuring the worth of the first move, of an army or of a piece.
 
+use rand::RngExt;
+use rand::seq::IteratorRandom;
+
 use crate::notation::fen;
+use crate::random::Rng;
 use crate::{Bitboard, Color, Orientation, Piece, Position, Rules};
 
 impl<B: Bitboard> Rules<B> {
@@ -25,6 +29,19 @@ impl<B: Bitboard> Rules<B> {
         start.gates &= !given;
         start.prune_castling_rights();
         self.playable(start)
+    }
+
+    /// The start with up to three pieces taken from each side.
+    pub fn random_odds(&self, rng: &mut Rng) -> Position<B> {
+        let start = self.draw_start(rng);
+        let odds = |_| {
+            let given = Color::BOTH.map(|side| {
+                let count = rng.random_range(0..=3);
+                start.own(side).squares().sample(rng, count)
+            });
+            self.at_odds(start, B::from_squares(given.concat()))
+        };
+        (0..10).find_map(odds).unwrap_or(start)
     }
 
     /// Whether turning the board this way gives each officer's files to one officer of the enemy's.

@@ -4,6 +4,7 @@
 //! None prints anything or changes global state, so several can run in one process.
 
 pub mod analyse;
+pub mod balance;
 pub mod check;
 mod diagnosis;
 mod error;
@@ -19,6 +20,7 @@ pub mod replicates;
 pub mod report;
 pub mod speed;
 pub mod train;
+pub mod warm;
 pub mod worker;
 
 pub use diagnosis::Diagnosis;

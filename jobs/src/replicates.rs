@@ -57,18 +57,27 @@ fn afforded(budget: Budget, threads: usize, game_type: GameType, learn_apart: bo
     ((wanted / step as f64).round() as usize * step).max(FEWEST_USEFUL as usize)
 }
 
-/// Gives a new run its replicates: the `wanted` number, or else what the budget affords. A run that has
-/// begun keeps the number that it has.
+/// How many replicates a new run is to have.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    /// What the budget affords.
+    Afforded,
+    /// That, but no more than this.
+    AtMost(usize),
+    Exactly(usize),
+}
+
+/// Gives a new run its replicates. A run that has begun keeps the number that it has.
 pub fn plan(
     held: &mut HeldRun,
-    wanted: Option<usize>,
+    wanted: Wanted,
     budget: Budget,
     changes: &Changes,
     threads: usize,
 ) -> Result<()> {
     let (run, count) = (&held.run, held.run.replicate_count());
-    if count > 1 || !run.shards().numbers()?.is_empty() || !run.nets().numbers()?.is_empty() {
-        if wanted.is_some_and(|wanted| wanted != count) {
+    if count > 1 || run.has_begun()? {
+        if matches!(wanted, Wanted::Exactly(wanted) if wanted != count) {
             refuse!(
                 "{} was begun with --replicates {count}: give another number a run of its own, with --out",
                 run.path().display()
@@ -84,7 +93,11 @@ pub fn plan(
     } else {
         afforded(budget, threads, game_type, learn_apart)
     };
-    let count = wanted.unwrap_or(usual);
+    let count = match wanted {
+        Wanted::Afforded => usual,
+        Wanted::AtMost(most) => usual.min(most),
+        Wanted::Exactly(count) => count,
+    };
     if count > 1 && game_type.perfect_information && is_long(run.variant()) {
         held.settings = changes.apply(run.settings()?.for_replicates()?)?;
     }

@@ -1,4 +1,5 @@
 //! The tests are one program, since each program compiles the generic code anew.
 
+mod carrying;
 mod evaluators;
 mod row_names;

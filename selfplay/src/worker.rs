@@ -47,7 +47,8 @@ impl<'a, B: Bitboard> Worker<'a, B> {
         stop: &Stop,
     ) -> Option<GameRecord> {
         let (rules, settings) = (self.rules, self.settings);
-        let array = rules.draw_start(rng);
+        let is_at_odds = settings.odds_starts > 0.0 && rng.random_bool(settings.odds_starts.into());
+        let array = if is_at_odds { rules.random_odds(rng) } else { rules.draw_start(rng) };
         let start =
             match self.swapped_start.filter(|_| rng.random_bool(settings.swapped_starts.into())) {
                 Some(_) if array != *rules.start() => rules.swapped(array).unwrap_or(array),

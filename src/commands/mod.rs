@@ -2,6 +2,7 @@
 
 pub mod analyse;
 pub mod atlas;
+pub mod balance;
 pub mod bench;
 pub mod check;
 pub mod cluster;

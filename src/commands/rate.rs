@@ -1,13 +1,14 @@
 //! `agoge rate`: trains, and then reports.
 
 use agoge_jobs::rate::rate;
-use agoge_jobs::replicates::{self, MAX_REPLICATES};
+use agoge_jobs::replicates::{self, MAX_REPLICATES, Wanted};
+use agoge_jobs::{refuse, warm};
 use anyhow::Result;
 use clap::value_parser;
 
 use super::{report, train};
 use crate::interrupt;
-use crate::json_progress::JsonProgress;
+use crate::json_progress::{JsonProgress, ProgressChoice};
 use crate::options::budget;
 
 #[derive(clap::Args)]
@@ -24,13 +25,6 @@ pub struct Args {
     progress: ProgressChoice,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum ProgressChoice {
-    Text,
-    /// An object on each line. The job stops and saves once nobody reads them
-    Json,
-}
-
 pub fn run(Args { training, replicates, progress }: &Args) -> Result<()> {
     let budget = budget(training.games, training.time);
     let (mut job, device) = (training.machine.job(interrupt::catch()?), training.device.find()?);
@@ -38,13 +32,17 @@ pub fn run(Args { training, replicates, progress }: &Args) -> Result<()> {
     if *progress == ProgressChoice::Json {
         job.observer = &json;
     }
+    let parent = train::parent(training)?;
+    let wanted = match (replicates.map(usize::from), parent.as_ref().map(warm::check).transpose()?)
+    {
+        (Some(count), Some(most)) if count > most => refuse!(
+            "each replicate must start from a parent of its own, and the run of --from has {most}"
+        ),
+        (Some(count), _) => Wanted::Exactly(count),
+        (None, most) => most.map_or(Wanted::Afforded, Wanted::AtMost),
+    };
     let mut held = train::hold(training, &job)?;
-    replicates::plan(
-        &mut held,
-        replicates.map(usize::from),
-        budget,
-        &train::changes(training)?,
-        job.threads,
-    )?;
+    replicates::plan(&mut held, wanted, budget, &train::changes(training)?, job.threads)?;
+    parent.iter().try_for_each(|parent| warm::start(&held, parent))?;
     report::print(&held.run, &rate(&held, budget, device, &job)?)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use agoge_jobs::train::{self, Changes, HeldRun};
-use agoge_jobs::{Job, libtorch};
+use agoge_jobs::{Job, libtorch, warm};
 use agoge_store::Run;
 use anyhow::Result;
 use clap::value_parser;
@@ -26,6 +26,9 @@ pub struct Args {
     /// The run directory [default: runs/NAME-HASH]
     #[arg(long, value_name = "RUN")]
     out: Option<PathBuf>,
+    /// Begin from this run's net, carried over to these rules
+    #[arg(long, value_name = "RUN")]
+    from: Option<String>,
     /// A TOML file of settings, or a preset: default, quick, gpu, resnet, fog, command, replicates
     #[arg(long, value_name = "FILE")]
     config: Option<String>,
@@ -42,8 +45,22 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let budget = budget(args.games, args.time);
     let (job, device) = (args.machine.job(interrupt::catch()?), args.device.find()?);
-    say!("{}", train::train(&hold(args, &job)?, budget, device, &job)?);
+    say!("{}", train::train(&hold_as_one_player(args, &job)?, budget, device, &job)?);
     Ok(())
+}
+
+/// The run that `--from` names, if it can be a parent.
+pub fn parent(args: &Args) -> Result<Option<Run>> {
+    let parent = args.from.as_deref().map(runs::find).transpose()?;
+    parent.as_ref().map(warm::check).transpose()?;
+    Ok(parent)
+}
+
+/// [`hold`], with the warm start that the arguments ask for.
+pub fn hold_as_one_player(args: &Args, job: &Job) -> Result<HeldRun> {
+    let (parent, held) = (parent(args)?, hold(args, job)?);
+    parent.iter().try_for_each(|parent| warm::start(&held, parent))?;
+    Ok(held)
 }
 
 /// The run that the arguments name, made if need be, and locked.

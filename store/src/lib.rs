@@ -14,6 +14,7 @@ mod run;
 pub mod settings;
 mod shelf;
 mod source;
+mod warm_start;
 
 pub use error::RunError;
 pub use file::write_atomically;
@@ -24,3 +25,4 @@ pub use roster::Roster;
 pub use run::{Experience, NetFile, Run, RunLock, folder_name, safe_name};
 pub use shelf::Shelf;
 pub use source::Embedded;
+pub use warm_start::Origin;

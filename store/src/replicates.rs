@@ -100,6 +100,9 @@ impl Run {
         }
         let (copy, _lock) = Self::open_or_create(&draft, Self::open(self.path())?.into_variant())?;
         copy.write_settings(&self.settings()?)?;
+        if let Some((net, origin)) = self.warm_start()?.zip(self.origin()?) {
+            copy.write_warm_start(&net, &origin)?;
+        }
         link_all(self.nets(), copy.nets())?;
         link_all(self.shards(), copy.shards())?;
         link_all(self.checkpoints::<()>(), copy.checkpoints())?;

@@ -256,6 +256,15 @@ impl Run {
         Shelf::new(self.source, self.path.join("nets"), "net", FileKind::Net, self.hash)
     }
 
+    pub(crate) fn starts(&self) -> Shelf<NetFile> {
+        Shelf::new(self.source, self.path.join("start"), "net", FileKind::Net, self.hash)
+    }
+
+    /// Whether the run has any games or nets.
+    pub fn has_begun(&self) -> Result<bool, RunError> {
+        Ok(!self.shards().numbers()?.is_empty() || !self.nets().numbers()?.is_empty())
+    }
+
     /// The run's shards of games, numbered in the order in which they were added.
     pub fn shards(&self) -> Shelf<Vec<GameRecord>> {
         Shelf::new(self.source, self.path.join("games"), "shard", FileKind::Shard, self.hash)

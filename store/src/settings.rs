@@ -134,6 +134,8 @@ settings! {
     random_plies: u32 = 8 in 0..=100,
     /// The share of games in which the other side moves first, where that is a different game.
     swapped_starts: f32 = 0.3 in 0.0..=1.0,
+    /// The share of games that begin with up to three pieces taken from each side.
+    odds_starts: f32 = 0.0 in 0.0..=1.0,
     /// The share of open training games that may be resigned. The others teach how to finish.
     resigning_share: f32 = 0.8 in 0.0..=1.0,
     /// A game is resigned when both sides' searches put its value past this.

@@ -18,6 +18,10 @@ pub trait Architecture<B: Bitboard> {
     fn width_of(&self, model: &[Tensor]) -> usize;
     /// An optimiser over random weights, or `None` if this architecture does not allow the width.
     fn fresh(&self, width: usize, rng: &mut Rng) -> Option<Optimiser>;
+    /// An optimiser over a stored net's weights, or `None` if this architecture cannot begin from it.
+    fn starting_from(&self, _net: StoredNet) -> Option<Optimiser> {
+        None
+    }
     /// Adds a game to the replay window. `game` is `record` played through.
     fn remember(
         &mut self,

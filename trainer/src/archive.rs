@@ -50,6 +50,12 @@ impl<'a> Archive<'a> {
     ) -> Result<Self, RunError> {
         let mut archive =
             Self { run, experience: Experience::default(), unsaved: vec![], next_shard: 0 };
+        if run.warm_start()?.is_some_and(|net| !learner.begin_from(net)) {
+            return Err(RunError::damaged(
+                run.path(),
+                "the net that it starts from does not fit it",
+            ));
+        }
         if let Some(checkpoint) = newest_checkpoint(run, observer)? {
             if !learner.restore(checkpoint.width as usize, &checkpoint.optimiser) {
                 return Err(RunError::damaged(run.path(), "its checkpoint does not fit its rules"));
@@ -119,7 +125,7 @@ impl<'a> Archive<'a> {
             positions += in_shard;
             sound.push(number);
         }
-        learner.stage = settings.stage(self.experience.positions);
+        learner.reach(self.experience.positions);
         for &number in sound.iter().rev().take_while(|_| !stop.was_requested()) {
             for record in shards.read(number)?.into_iter().take_while(|_| !stop.was_requested()) {
                 let remembered =

@@ -6,6 +6,7 @@ use agoge_engine::random::{Rng, seeded};
 use agoge_engine::{Bitboard, Game, Rules};
 use agoge_net::StoredNet;
 use agoge_net::residual::PlaneEncoder;
+use agoge_store::NetFile;
 use agoge_store::record::GameRecord;
 use agoge_store::settings::{Settings, Stage};
 
@@ -20,6 +21,10 @@ use crate::{Device, TrainError};
 /// beyond it are skipped, so positions are used less often than `reuse` asks. It is long enough to
 /// take a remote worker's whole shard.
 const MAX_BACKLOG: Duration = Duration::from_secs(15);
+
+/// A warm start is as old as its parent over this. A young run's large steps would undo what it knows, and
+/// its parent's small ones would be slow to learn the change.
+const HEAD_START_DIVISOR: u64 = 4;
 
 /// A net in training: its optimiser, its replay window and the steps that are due.
 pub struct Learner<'a, B: Bitboard> {
@@ -36,6 +41,8 @@ pub struct Learner<'a, B: Bitboard> {
     /// The steps dropped because the backlog exceeded [`MAX_BACKLOG`].
     pub steps_skipped: f64,
     seed: u64,
+    /// The positions by which a warm start has put the schedules ahead.
+    head_start: u64,
 }
 
 impl<'a, B: Bitboard> Learner<'a, B> {
@@ -60,7 +67,20 @@ impl<'a, B: Bitboard> Learner<'a, B> {
             steps_owed: 0.0,
             steps_skipped: 0.0,
             seed,
+            head_start: 0,
         }
+    }
+
+    /// Begins from a net that has been carried over from another run. Returns `false` if it does not fit.
+    pub fn begin_from(&mut self, NetFile { experience, net }: NetFile) -> bool {
+        self.head_start = experience.positions / HEAD_START_DIVISOR;
+        self.reach(0);
+        self.architecture.starting_from(net).map(|optimiser| self.optimiser = optimiser).is_some()
+    }
+
+    /// Moves the schedules to where they are after this many positions of the run's own.
+    pub fn reach(&mut self, positions: u64) {
+        self.stage = self.settings.stage(self.head_start + positions);
     }
 
     pub fn width(&self) -> usize {
@@ -90,7 +110,7 @@ impl<'a, B: Bitboard> Learner<'a, B> {
         game: &Game<B>,
         positions: u64,
     ) -> Result<(), String> {
-        self.stage = self.settings.stage(positions);
+        self.reach(positions);
         self.remember(record, game)?;
         let earned = record.positions() as f64 * f64::from(self.settings.reuse)
             / f64::from(self.stage.batch);

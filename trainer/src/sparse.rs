@@ -32,6 +32,11 @@ impl<'a, B: Bitboard> Sparse<'a, B> {
         let (folds, batch) = (Folds::new(encoder.layout()), buffer.new_batch());
         Self { encoder, settings, device, buffer, folds, batch }
     }
+
+    fn optimiser(&self, weights: &Weights) -> Optimiser {
+        let model = Model::new(self.encoder.layout(), weights);
+        Optimiser::new(model.0.map(|tensor| tensor.to_device(self.device.0)).into(), TABLES)
+    }
 }
 
 impl<B: Bitboard> Architecture<B> for Sparse<'_, B> {
@@ -44,11 +49,14 @@ impl<B: Bitboard> Architecture<B> for Sparse<'_, B> {
     }
 
     fn fresh(&self, width: usize, rng: &mut Rng) -> Option<Optimiser> {
-        Settings::allows_width(width).then(|| {
-            let layout = self.encoder.layout();
-            let model = Model::new(layout, &Weights::random(layout, width, rng));
-            Optimiser::new(model.0.map(|tensor| tensor.to_device(self.device.0)).into(), TABLES)
-        })
+        let random = || Weights::random(self.encoder.layout(), width, rng);
+        Settings::allows_width(width).then(random).map(|weights| self.optimiser(&weights))
+    }
+
+    fn starting_from(&self, net: StoredNet) -> Option<Optimiser> {
+        let StoredNet::Sparse(stored) = &net else { return None };
+        let weights = Weights::from(stored);
+        net.unpack(self.encoder.rules(), None).ok().map(|_| self.optimiser(&weights))
     }
 
     fn remember(

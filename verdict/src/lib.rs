@@ -21,7 +21,7 @@ pub use judge::judge;
 pub use measure::{Experiment, measure};
 pub use measurements::Measurements;
 pub use report::{caveat, html, provenance};
-pub use verdict::{Answer, Verdict};
+pub use verdict::{Answer, Flag, Verdict};
 
 /// The name of the verdict's file in a run directory.
 pub const VERDICT_FILE: &str = "verdict.json";

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use agoge_arena::statistics::{PairedGame, Tally};
 use agoge_engine::{BySide, Color, Outcome};
-use agoge_store::Experience;
+use agoge_store::{Experience, Origin};
 
 use crate::verdict::{Activity, Puzzle, Sample, Tactic};
 
@@ -13,6 +13,7 @@ pub struct Measurements {
     pub variant: VariantFacts,
     /// The training behind the run's own newest net, which is its strongest.
     pub training: Experience,
+    pub started_from: Option<Origin>,
     /// The training behind each replicate. There is one entry for a run that was trained as one player.
     pub replicates: Vec<Experience>,
     /// The simulations for each move of the main experiment.

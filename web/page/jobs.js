@@ -1,5 +1,5 @@
 // @ts-check
-// The queue of ratings, with the progress and the running figures of the one under way.
+// The queue of ratings and repairs, with the progress and the running figures of the one under way.
 
 import { call, explain } from "./api.js";
 import { chart } from "./chart.js";
@@ -12,6 +12,7 @@ import { button, fill, make, pause, percent } from "./dom.js";
  * @property {number} id
  * @property {string} folder
  * @property {number} number
+ * @property {boolean} balances
  * @property {number} seconds
  * @property {number} seconds_done
  * @property {"queued" | "running" | "stopping" | "stopped" | "done" | "failed"} status
@@ -117,9 +118,9 @@ export class Jobs {
     );
     const body = make("div", "side");
     this.#bodies.set(job.id, body);
-    const title = `${job.folder}, version ${job.number}, for ${
-      duration(job.seconds)
-    }: ${job.status}`;
+    const title = `${
+      job.balances ? "Balancing" : "Rating"
+    } ${job.folder}, version ${job.number}, for ${duration(job.seconds)}: ${job.status}`;
     return make(
       "article",
       `card job ${job.status}`,
@@ -137,7 +138,7 @@ export class Jobs {
       this.#bodies.clear();
       fill(
         this.element,
-        jobs.length > 0 && make("h2", {}, "Ratings"),
+        jobs.length > 0 && make("h2", {}, "Jobs"),
         this.#problem,
         ...jobs.map((job) => this.#row(job)),
       );

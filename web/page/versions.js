@@ -2,9 +2,11 @@
 // A variant's versions, each with its change of rules and its verdict, and any two side by side.
 
 import { call, explain } from "./api.js";
-import { button, download, fill, link, make } from "./dom.js";
+import { Board } from "./board.js";
+import { button, download, fill, link, make, percent } from "./dom.js";
 import { answers } from "./lobby.js";
 
+/** @typedef {{change: string, rules: string, white_score: import("./api.js").Estimate, card: import("./api.js").Card}} Proposal */
 /** @typedef {{key: string, values: (string | null)[]}} Change */
 /**
  * @typedef {object} Version
@@ -12,6 +14,7 @@ import { answers } from "./lobby.js";
  * @property {string} path
  * @property {string} [problem]
  * @property {Change[] | null} [changes]
+ * @property {{summary: string, proposals: Proposal[]} | null} [repair]
  * @property {string | null} [run]
  * @property {{answers: import("./api.js").Answer[], flags: string[]} | null} [verdict]
  */
@@ -72,6 +75,8 @@ function comparisonTable({ names, changes, rows, warnings }) {
 export class Versions {
   element = make("section", "versions");
   /** @type {(number: number) => void} */ onOpen = () => {};
+  /** Called with the text of a proposal that is to be the next version. @type {(rules: string) => void} */ onAdopt =
+    () => {};
   #problem = make("p", { className: "problem", role: "alert" });
   #comparison = make("div", "comparison side");
   #folder = "";
@@ -99,9 +104,21 @@ export class Versions {
     );
   }
 
+  /** @param {Proposal} proposal */
+  #proposal({ change, rules, white_score: { value, low, high }, card }) {
+    const score = `White scores ${percent(value)} (${percent(low)} to ${percent(high)})`;
+    const adopt = button("Make it the next version", () => this.onAdopt(rules));
+    return make(
+      "div",
+      "proposal",
+      new Board(card, false).element,
+      make("div", "side", make("b", {}, change), make("p", "quiet", score), adopt),
+    );
+  }
+
   /** @param {Version} version */
   #card(version) {
-    const { number, path, problem, changes, run, verdict } = version;
+    const { number, path, problem, changes, run, verdict, repair } = version;
     const flags = (verdict?.flags ?? []).map((flag) => make("b", "flag", flag));
     return make(
       "article",
@@ -110,6 +127,8 @@ export class Versions {
       problem && make("pre", "problem", problem),
       changes && changeList(changes),
       verdict ? answers(verdict.answers) : make("p", "quiet", "It has no verdict yet."),
+      repair && make("p", {}, repair.summary),
+      ...(repair?.proposals ?? []).map((proposal) => this.#proposal(proposal)),
       make(
         "p",
         "buttons",

@@ -73,6 +73,12 @@ export class Workshop {
     };
     this.#array.onEdit = this.#workbench.onEdit = (edit) => this.#examine(edit);
     this.#versions.onOpen = (number) => this.#then(() => this.#open(number));
+    this.#versions.onAdopt = (rules) =>
+      this.#then(() => {
+        this.#editor.text = rules;
+        scrollTo(0, 0);
+        return this.#save();
+      });
     this.#jobs.onChange = () => this.#then(() => this.#showVersions());
   }
 
@@ -81,14 +87,17 @@ export class Workshop {
     const times = Object.entries(TIMES).map(([value, text]) =>
       make("option", { value, selected: value === "180" }, text)
     );
-    const time = make("select", { name: "time", ariaLabel: "How long to rate it" }, ...times);
-    const rate = button("Rate it for", () => this.#then(() => this.#rate(Number(time.value))));
+    const time = make("select", { name: "time", ariaLabel: "How long to take" }, ...times);
+    const start = (/** @type {boolean} */ balances) =>
+      this.#then(() => this.#start(Number(time.value), balances));
+    const rate = button("Rate it", () => start(false));
     rate.className = "main";
     const saving = make(
       "p",
       "buttons",
-      rate,
       time,
+      rate,
+      button("Balance it", () => start(true)),
       button("Save", () => this.#then(() => this.#save())),
       button(
         "Download",
@@ -225,9 +234,9 @@ export class Workshop {
     return version;
   }
 
-  /** @param {number} seconds */
-  async #rate(seconds) {
-    await this.#jobs.ask("jobs", { ...await this.#save(), seconds });
+  /** @param {number} seconds @param {boolean} balances */
+  async #start(seconds, balances) {
+    await this.#jobs.ask("jobs", { ...await this.#save(), seconds, balances });
     this.#jobs.element.scrollIntoView({ block: "nearest" });
   }
 

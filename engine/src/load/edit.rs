@@ -20,6 +20,12 @@ pub enum Edit {
         ranks: u8,
         board: String,
     },
+    /// Sets any key.
+    #[serde(skip)]
+    Set {
+        key: String,
+        value: String,
+    },
     /// Defines a piece that has no moves yet.
     AddPiece {
         letter: char,
@@ -37,7 +43,7 @@ pub enum Edit {
 }
 
 /// The kind of move that [`Edit::Toggle`] gives.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 pub struct Brush {
     pub moves: bool,
     pub captures: bool,
@@ -46,7 +52,7 @@ pub struct Brush {
 }
 
 /// The other squares that change with the one that was chosen.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Symmetry {
     None,
@@ -261,6 +267,10 @@ impl RulesFile {
         let mut editor = Editor { file: self, section };
         match *edit {
             Edit::Array { files, ranks, ref board } => editor.set_array(files, ranks, board),
+            Edit::Set { ref key, ref value } => {
+                editor.set(key, value);
+                Ok(())
+            }
             Edit::AddPiece { letter } => editor.add_piece(letter),
             Edit::Name { letter, ref name } => editor.name(letter, name),
             Edit::Toggle { letter, target, brush } => editor.toggle(letter, target, brush),

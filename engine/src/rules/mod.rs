@@ -189,7 +189,7 @@ impl<B: Bitboard> Rules<B> {
     }
 
     /// The kinds that FEN writes as a bare letter.
-    pub(crate) fn plain_kinds(&self) -> impl Iterator<Item = Kind> {
+    pub fn plain_kinds(&self) -> impl Iterator<Item = Kind> {
         (0..self.def.pieces.len()).map(Kind::new)
     }
 

@@ -5,6 +5,7 @@ mod encoder;
 mod fog;
 mod labels;
 mod layout;
+mod meanings;
 mod moves;
 mod officers;
 mod pieces;
@@ -18,3 +19,4 @@ pub use officers::Question;
 pub use threats::Threats;
 
 pub use crate::kernels::MoveRows;
+pub use meanings::{Inheritance, Meanings};

@@ -7,7 +7,7 @@ use agoge_engine::Bitboard;
 use serde::{Deserialize, Serialize};
 
 use super::{BLOCK, CEILING, HEAD, Weights};
-use crate::features::Encoder;
+use crate::features::{Encoder, Inheritance};
 use crate::kernels::{BODY_SCALE, BodyBlock, HeadRow, MoveRow, PRODUCT_SCALE};
 
 /// The integer that stands for 1.0 in a query and in a move's vector. With the two limits below, no
@@ -63,7 +63,45 @@ impl From<&Weights> for StoredSparse {
     }
 }
 
+impl From<&StoredSparse> for Weights {
+    fn from(stored: &StoredSparse) -> Self {
+        let floats = |table: &[i16], scale: f32| {
+            table.iter().map(|&weight| f32::from(weight) / scale).collect()
+        };
+        Self {
+            width: stored.width as usize,
+            body: floats(&stored.body, BODY_SCALE),
+            heads: stored.heads.clone(),
+            heads_bias: stored.heads_bias.clone(),
+            outcome: stored.outcome.clone(),
+            outcome_bias: stored.outcome_bias.clone(),
+            moves: floats(&stored.moves, MOVE_SCALE),
+        }
+    }
+}
+
 impl StoredSparse {
+    /// This net for other rules. A row with no counterpart is zero, and so says nothing until it is trained.
+    /// Gives `None` if the net is not one of the parent's rules.
+    pub fn carried(&self, inheritance: &Inheritance) -> Option<Self> {
+        let table = |nth: usize, old: &[i16], columns: usize| {
+            let nothing = vec![0; columns];
+            let row = |source: &Option<usize>| {
+                source.map_or(&nothing[..], |row| &old[row * columns..][..columns])
+            };
+            (old.len() == inheritance.parent_rows[nth] * columns)
+                .then(|| inheritance.tables[nth].iter().map(row).collect::<Vec<_>>().concat())
+        };
+        Some(Self {
+            width: self.width,
+            body: table(0, &self.body, self.width as usize)?,
+            heads: self.heads.clone(),
+            heads_bias: self.heads_bias.clone(),
+            outcome: self.outcome.clone(),
+            outcome_bias: self.outcome_bias.clone(),
+            moves: table(1, &self.moves, HEAD)?,
+        })
+    }
     /// Prepares the weights for inference. Gives `None` if they do not fit the encoder's layout.
     pub(crate) fn unpack<'r, B: Bitboard>(
         &self,

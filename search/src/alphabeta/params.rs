@@ -35,18 +35,18 @@ pub struct AlphaBetaParams {
 impl AlphaBetaParams {
     /// Tuned by `benches/tuning.rs`.
     pub const TUNED: Self = Self {
-        history_weight: 1.5,
-        reduction: 0.4,
-        reduction_by_place: 0.14,
+        history_weight: 2.96,
+        reduction: 0.42,
+        reduction_by_place: 0.28,
         reduction_by_gap: 0.2,
-        reduction_at_cut_nodes: 0.7,
-        principal_relief: 0.8,
-        pruning_gap: 2.5,
-        pruning_gap_per_ply: 1.3,
-        pruning_by_deficit: 0.4,
-        futility_margin: 70.0,
-        null_margin: 30.0,
-        singular_margin: 5.0,
-        quiescence_gap: 2.0,
+        reduction_at_cut_nodes: 0.43,
+        principal_relief: 0.22,
+        pruning_gap: 1.81,
+        pruning_gap_per_ply: 1.38,
+        pruning_by_deficit: 0.45,
+        futility_margin: 66.0,
+        null_margin: 20.0,
+        singular_margin: 7.0,
+        quiescence_gap: 2.06,
     };
 }

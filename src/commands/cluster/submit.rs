@@ -84,7 +84,7 @@ pub fn run(args: &Args) -> Result<()> {
         .map(|()| true)
         .or_else(|error| if args.dry_run { Ok(false) } else { Err(error) })?;
     let HeldRun { run, lock, settings } =
-        train::hold(&args.training, &args.training.machine.job(Stop::default()))?;
+        train::hold_as_one_player(&args.training, &args.training.machine.job(Stop::default()))?;
     let path = run.path().display();
     if let Some(jobs) = Jobs::read(&run)?.filter(|_| has_slurm)
         && !slurm::queue(&jobs.both())?.is_empty()

@@ -45,6 +45,7 @@ pub fn judge(measured: &Measurements) -> Verdict {
             simulations: measured.simulations,
             nets: usual.nets(),
         },
+        started_from: measured.started_from.clone(),
         flags: Vec::new(),
         sides: None,
         gap_in_pawns: balance::gap_in_pawns(measured, spread),

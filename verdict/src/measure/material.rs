@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 
 use agoge_arena::Fixture;
-use agoge_engine::random::{Rng, seeded};
+use agoge_engine::random::seeded;
 use agoge_engine::{Bitboard, BySide, Color, Game, MoveKind, Outcome, Piece, Position, Rules};
 use agoge_store::RunError;
-use rand::RngExt;
+
 use rand::seq::IteratorRandom;
 
 use super::context::Context;
@@ -128,19 +128,6 @@ fn unit<B: Bitboard>(rules: &Rules<B>) -> Option<Piece> {
         .max_by_key(|&piece| (number(piece), !rules.is_royal(piece.kind()), -reach(piece)))
 }
 
-/// The start with up to three pieces taken from each side.
-fn random_odds<B: Bitboard>(rules: &Rules<B>, rng: &mut Rng) -> Position<B> {
-    let start = rules.draw_start(rng);
-    let odds = |_| {
-        let given = Color::BOTH.map(|side| {
-            let count = rng.random_range(0..=3);
-            start.own(side).squares().sample(rng, count)
-        });
-        rules.at_odds(start, B::from_squares(given.concat()))
-    };
-    (0..10).find_map(odds).unwrap_or(start)
-}
-
 /// Plays the main experiment with White short of pawns, in a `share` of the time left. Two are taken
 /// where there are many, since one alone moves the score too little to measure.
 pub fn handicap<B: Bitboard>(
@@ -221,7 +208,7 @@ pub fn sample<B: Bitboard>(
         context.newest().iter().map(|net| net.searching(2 * context.least_simulations())),
     )?;
     let fixture = |number| {
-        let start = random_odds(rules, &mut seeded(context.seed("odds"), number));
+        let start = rules.random_odds(&mut seeded(context.seed("odds"), number));
         Fixture::against_itself(
             &players[number as usize % replicates],
             Game::from_position(rules, start),

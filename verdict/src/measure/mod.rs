@@ -81,6 +81,7 @@ pub fn measure<B: Bitboard>(
             is_symmetric: rules.start_is_symmetric(),
         },
         training: context.strongest.training,
+        started_from: run.origin()?,
         replicates: context.newest().iter().map(|net| net.training).collect(),
         simulations,
         balance: balance.counts(),

@@ -20,8 +20,15 @@ pub fn provenance(verdict: &Verdict, game_type: GameType) -> String {
         ..=1 => String::new(),
         replicates => format!(", shared among {replicates} replicates"),
     };
+    let start = verdict.started_from.as_ref().map_or(String::new(), |origin| {
+        format!(
+            " It began from a net of {} that had learned from {} games, and may share its bias.",
+            origin.variant,
+            count(origin.games)
+        )
+    });
     format!(
-        "Learned from {} games in {}{shared}. Measured {search}, over {} games ({} distinct){swapped}.",
+        "Learned from {} games in {}{shared}.{start} Measured {search}, over {} games ({} distinct){swapped}.",
         count(games.training),
         core_time(verdict.budget.core_seconds),
         count(games.measured),

@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 use agoge_arena::statistics::{Estimate, Tally};
 use agoge_engine::notation::{fen, uci};
 use agoge_engine::{Bitboard, Game, Outcome};
+use agoge_store::Origin;
 pub use answers::{Answer, Evidence, Figure, Finding, Flag};
 pub use depth::{Depth, Rung, Yardstick};
 pub use draws::{Cause, DrawLevel, Draws};
@@ -35,6 +36,9 @@ pub struct Verdict {
 
     pub games: Games,
     pub budget: Spent,
+    /// The run whose net training began from, if it did not begin from nothing.
+    #[serde(default)]
+    pub started_from: Option<Origin>,
     pub flags: Vec<Flag>,
     /// The answer to "Are the sides equal?", which is shown before the others. Older files lack it, and
     /// the four keys after it.

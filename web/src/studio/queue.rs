@@ -1,4 +1,5 @@
-//! The queue of ratings. Each is `agoge rate` in a process of its own, so a crash takes nothing with it.
+//! The queue of jobs. Each is `agoge rate` or `agoge balance` in a process of its own, so a crash takes
+//! nothing with it.
 
 use std::fs;
 use std::io::{BufRead, BufReader, ErrorKind};
@@ -43,6 +44,8 @@ struct Job {
     id: u32,
     #[serde(flatten)]
     version: Version,
+    /// Whether it looks for repairs, instead of rating.
+    balances: bool,
     seconds: f64,
     seconds_done: f64,
     status: Status,
@@ -149,7 +152,7 @@ impl Queue {
         lock(&self.jobs).all.iter().map(with_trail).collect()
     }
 
-    pub fn add(self: &Arc<Self>, version: Version, seconds: u32) -> Result<()> {
+    pub fn add(self: &Arc<Self>, version: Version, seconds: u32, balances: bool) -> Result<()> {
         version.variant()?;
         let mut jobs = lock(&self.jobs);
         if let Some(cause) = &self.unreadable {
@@ -168,6 +171,7 @@ impl Queue {
         jobs.all.push(Job {
             id,
             version,
+            balances,
             seconds: seconds.into(),
             seconds_done: 0.0,
             status,
@@ -230,9 +234,15 @@ impl Queue {
 
     fn spawn(&self, job: &Job) -> Result<Child> {
         let variant = format!("{}:{}", job.version.path().display(), job.version.variant()?.name);
-        let time = format!("{}s", (job.seconds - job.seconds_done).ceil());
+        // A repair skips its finished stages, and gives each of the others its share of the whole time.
+        let (verb, seconds) = if job.balances {
+            ("balance", job.seconds)
+        } else {
+            ("rate", job.seconds - job.seconds_done)
+        };
+        let time = format!("{}s", seconds.ceil());
         let mut command = Command::new(&self.program);
-        command.args(["rate", &variant, "--time", &time, "--progress", "json"]);
+        command.args([verb, &variant, "--time", &time, "--progress", "json"]);
         command.args(["--threads", &self.threads.to_string()]);
         let child =
             command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();

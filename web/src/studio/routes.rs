@@ -103,11 +103,13 @@ struct Rating {
     #[serde(flatten)]
     version: Version,
     seconds: u32,
+    #[serde(default)]
+    balances: bool,
 }
 
 async fn rate(state: Shared, body: Body<Rating>) -> Answer {
-    let (Json(Rating { version, seconds }), queue) = (body?, state.queue.clone());
-    state.work(move || queue.add(version, seconds).map(|()| queue.list())).await
+    let (Json(Rating { version, seconds, balances }), queue) = (body?, state.queue.clone());
+    state.work(move || queue.add(version, seconds, balances).map(|()| queue.list())).await
 }
 
 #[derive(Deserialize)]

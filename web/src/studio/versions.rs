@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use agoge_arena::statistics::Estimate;
 use agoge_engine::Variant;
 use agoge_engine::language::RulesFile;
+use agoge_jobs::balance::{self, Outcome, Terms};
 use agoge_jobs::refuse;
 use agoge_store::{Run, safe_name, write_atomically};
 use agoge_verdict::compare::{self, Measure};
@@ -98,6 +99,18 @@ fn digest(variant: &Variant) -> Result<Option<Digest>> {
     Ok(fs::read(&path).ok().map(|bytes| Digest::parse(&path, &bytes)).transpose()?)
 }
 
+/// What `agoge balance` has made of a variant, with each proposal's card.
+fn repair(variant: &Variant) -> Result<Option<Value>> {
+    let path = Terms::default().default_path(variant).join(balance::OUTCOME_FILE);
+    let Some(outcome) = balance::saved::<Outcome>(&path)? else { return Ok(None) };
+    let mut object = json!(outcome);
+    for (nth, proposal) in outcome.proposals.iter().enumerate() {
+        let changed = RulesFile::new("the proposal", proposal.rules.as_bytes())?.variant(None)?;
+        object["proposals"][nth]["card"] = agoge_play::card(&changed);
+    }
+    Ok(Some(object))
+}
+
 /// Each version with its change of rules and its verdict. Its run, if it has a net, joins the library.
 pub fn describe(folder: &str, library: &Library) -> Vec<Value> {
     let mut last_rules: Option<String> = None;
@@ -109,6 +122,7 @@ pub fn describe(folder: &str, library: &Library) -> Vec<Value> {
         let trained = run.filter(|run| run.newest_net_number().is_ok());
         Ok(json!({
             "changes": changes,
+            "repair": repair(&variant)?,
             "run": trained.map(|run| library.offer(run).key.clone()),
             "verdict": digest(&variant)?.map(|verdict| json!({
                 "answers": verdict.all_answers().collect::<Vec<_>>(),

@@ -87,6 +87,7 @@ pub fn sound_with(replicates: usize) -> Measurements {
         handicap: None,
         material: MaterialSamples::default(),
         puzzles: Vec::new(),
+        started_from: None,
         officers: None,
     };
     measured.with_table(usual).with_ladder(tally(1700, 0, 300))
