@@ -1,8 +1,9 @@
 //! Strength against hand-written engines, at 100 ms a move on one thread each.
 //!
-//! `scripts/cargo bench --bench engines -- RUN [GAMES]`. A run of Spartan chess meets Fairy-Max and
-//! Sjaak II (Debian's `fairymax` and `sjaakii`). Any other meets Fairy-Stockfish (`fairy-stockfish`),
-//! whose nodes are trebled until it wins.
+//! `scripts/cargo bench --bench engines -- RUN [GAMES [ENGINE]]`. `ENGINE` is the path of a UCI engine, such
+//! as a current Fairy-Stockfish, which is met at equal time. Without one, a run of Spartan chess meets
+//! Fairy-Max and Sjaak II (Debian's `fairymax` and `sjaakii`), and any other meets Debian's
+//! `fairy-stockfish`, whose nodes are trebled until it wins.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -53,10 +54,13 @@ fn play(run: &str, games: &str, opponent: &[&str]) -> Result<f64> {
 fn main() -> Result<()> {
     let mut arguments = std::env::args().skip(1).filter(|argument| !argument.starts_with('-'));
     let Some(run) = arguments.next() else {
-        println!("Give a run: scripts/cargo bench --bench engines -- RUN [GAMES]");
+        println!("Give a run: scripts/cargo bench --bench engines -- RUN [GAMES [ENGINE]]");
         return Ok(());
     };
     let games = arguments.next().unwrap_or("200".to_owned());
+    if let Some(engine) = arguments.next() {
+        return play(&run, &games, &[&format!("uci:{engine}")]).map(drop);
+    }
     if Run::open(Path::new(&run))?.variant().hash() == built_in("spartan")?.hash() {
         return ["xboard:fairymax", "xboard:sjaakii"]
             .iter()

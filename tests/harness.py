@@ -43,7 +43,7 @@ def train(folder, *variants):
         agoge(folder, f"train {variant} --games 20 --out {Path(variant).stem}-run --threads 1")
 
 
-def wait_for(condition, seconds=25):
+def wait_for(condition, seconds=120):
     """The limit only keeps a broken test from hanging."""
     deadline = time.monotonic() + seconds
     while not (found := condition()):

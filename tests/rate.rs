@@ -35,7 +35,11 @@ fn rate_learns_spartan_chess_and_writes_its_verdict() {
     assert!(number(&verdict["depth"]["elo_range"]["low"]) > 191.0 && verdict["forced"].is_null());
     assert_eq!(verdict["flags"], serde_json::json!(["undertrained"]));
     let report = sandbox.read(&format!("{run}/report.html"));
-    assert!(report.contains("<polyline") && !report.contains("http") && !report.contains("NaN"));
+    assert!(
+        report.contains("<polyline")
+            && !report.replace("http://www.w3.org/2000/svg", "").contains("http")
+            && !report.contains("NaN")
+    );
 
     let result =
         sandbox.json("match spartan --against untrained --games 20 --nodes 50 --seed 1 --json");

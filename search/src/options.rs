@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{AlphaBetaParams, Effort};
 
 /// The time for a move from which alpha-beta plays better than MCTS.
-const ALPHA_BETA_FROM: Duration = Duration::from_millis(2);
+const ALPHA_BETA_FROM: Duration = Duration::from_millis(5);
 
 /// The searches of a game with nothing hidden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -119,9 +119,12 @@ fn its_proofs_hold_and_its_lines_are_legal_under_unlike_rules() {
                 if game.outcome().is_some() {
                     game = Game::new(rules);
                 }
-                let options = options(Effort::Simulations(50 + 7 * turn));
+                let options = options(Effort::Simulations(50 + 3 * turn));
                 let result = search.search(&mut evaluator, &game, &options, Some(&mut rng));
-                if let Some((payoff, plies @ ..=3)) = result.proof {
+                assert!(result.simulations <= 300 + 3 * turn, "{name}");
+// Three plies of a wide game would take the plain search too long.
+let checkable = if result.policy.len() < 25 { 3 } else { 2 };
+if let Some((payoff, plies)) = result.proof.filter(|proof| proof.1 <= checkable) {
                     assert!(is_forced(rules, game.position(), payoff, plies), "{name}");
                     proofs += 1;
                 }

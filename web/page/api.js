@@ -54,6 +54,7 @@
  * @property {string} question
  * @property {string} headline
  * @property {boolean} is_flagged
+ * @property {string} evidence
  * @property {{label: string, value: string, interval: string}[]} figures
  */
 /**

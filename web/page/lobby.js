@@ -29,12 +29,17 @@ export function reportLink(run) {
 
 /** A verdict's answers, each with its first figure. @param {import("./api.js").Answer[]} all */
 export function answers(all) {
-  const cells = all.map(({ question, headline, is_flagged, figures: [figure] }) =>
+  const cells = all.map(({ question, headline, is_flagged, evidence, figures: [figure] }) =>
     make(
       "div",
       {},
       make("dt", "quiet", question),
-      make("dd", is_flagged ? "problem" : "", make("b", {}, headline)),
+      make(
+        "dd",
+        is_flagged ? "problem" : "",
+        make("b", {}, headline),
+        evidence === "weak" && " (weak evidence)",
+      ),
       figure && make("dd", "quiet", `${figure.label}: ${figure.value} (${figure.interval})`),
     )
   );

@@ -35,18 +35,18 @@ pub struct AlphaBetaParams {
 impl AlphaBetaParams {
     /// Tuned by `benches/tuning.rs`.
     pub const TUNED: Self = Self {
-        history_weight: 2.96,
-        reduction: 0.42,
-        reduction_by_place: 0.28,
+        history_weight: 3.43,
+        reduction: 0.2,
+        reduction_by_place: 0.29,
         reduction_by_gap: 0.2,
-        reduction_at_cut_nodes: 0.43,
-        principal_relief: 0.22,
-        pruning_gap: 1.81,
-        pruning_gap_per_ply: 1.38,
-        pruning_by_deficit: 0.45,
-        futility_margin: 66.0,
-        null_margin: 20.0,
-        singular_margin: 7.0,
-        quiescence_gap: 2.06,
+        reduction_at_cut_nodes: 0.24,
+        principal_relief: 0.16,
+        pruning_gap: 1.29,
+        pruning_gap_per_ply: 1.65,
+        pruning_by_deficit: 0.48,
+        futility_margin: 80.0,
+        null_margin: 38.0,
+        singular_margin: 8.0,
+        quiescence_gap: 1.96,
     };
 }

@@ -69,7 +69,9 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
     pub fn search(&mut self, position: &Position<B>, mut node: Node) -> Score {
         let (ply, is_principal) = (node.ply, node.is_principal());
         if node.depth <= 0 || ply >= MAX_PLY {
-            return self.quiesce(position, node.alpha, node.beta, ply, quiescence::MAX_PLIES);
+            // The first iteration cannot be cut short, so it must not be able to grow.
+            let plies = if self.root_depth > 1 { quiescence::MAX_PLIES } else { 0 };
+            return self.quiesce(position, node.alpha, node.beta, ply, plies);
         }
         // Mate distance pruning: no end can come before the next ply.
         let quickest = score::of_ending(Payoff::Win, ply + 1);
@@ -158,7 +160,7 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
         fresh.restart(self.rules, &skipped);
         let history = std::mem::replace(&mut self.scratch.history, fresh);
         self.scratch.frames[node.ply].played = MoveKey::default();
-        self.nodes += 1;
+
         let depth = node.depth - 3 - node.depth / 3;
         let score = -self.search(&skipped, Node { may_skip_turn: false, ..node.child(depth) });
         let used = std::mem::replace(&mut self.scratch.history, history);

@@ -36,6 +36,11 @@ struct RootMove {
     bias: Score,
 }
 
+/// A score with a bias added. A proved one is left as it is, so that the quickest win is still the best.
+fn biased(score: Score, bias: Score) -> Score {
+    if score::is_proved(score) { score } else { score + bias }
+}
+
 /// How far the search of one position has come, so that a later call can go on from there.
 #[derive(Clone, Default)]
 struct Progress {
@@ -245,11 +250,9 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
                     return;
                 }
             }
-            progress.moves[..lines].sort_by_key(|root| -(root.score + root.bias));
+            progress.moves[..lines].sort_by_key(|root| -biased(root.score, root.bias));
             progress.depth += 1;
-            if score::is_proved(progress.moves[0].score) {
-                progress.moves.iter_mut().for_each(|root| root.bias = 0);
-            }
+
             stood = if progress.moves[0].line[0] == favourite { stood + 1 } else { 0 };
             let share = ALLOWANCE_SHARES[stood.min(ALLOWANCE_SHARES.len() - 1)];
             if clock
@@ -263,7 +266,7 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
     /// Puts the best of `moves` first, with its exact score. The window begins narrow, and widens until
     /// the score is inside it.
     fn aspire(&mut self, position: &Position<B>, moves: &mut [RootMove]) {
-        let expected = moves[0].score + moves[0].bias;
+        let expected = biased(moves[0].score, moves[0].bias);
         let is_narrow = self.root_depth >= MIN_ASPIRATION_DEPTH && !score::is_proved(expected);
         let mut reach = if is_narrow { ASPIRATION + expected.abs() / 16 } else { 2 * INFINITY };
         let (mut alpha, mut beta) = (expected - reach, expected + reach);
@@ -293,8 +296,8 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
         for place in 0..moves.len() {
             let (mv, bias) = (moves[place].line[0], moves[place].bias);
             let node = Node {
-                alpha: (alpha - bias).max(-INFINITY),
-                beta: (beta - bias).min(INFINITY),
+                alpha: biased(alpha, -bias).max(-INFINITY),
+                beta: biased(beta, -bias).min(INFINITY),
                 depth,
                 ply: 0,
                 is_cut: false,
@@ -309,13 +312,13 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
             if self.is_aborted {
                 break;
             }
-            best = best.max(score + bias);
-            if score + bias > alpha {
+            best = best.max(biased(score, bias));
+            if biased(score, bias) > alpha {
                 self.extend_line(mv, 0);
                 moves[place].score = score;
                 moves[place].line.clone_from(&self.scratch.frames[0].line);
                 moves[..=place].rotate_right(1);
-                alpha = score + bias;
+                alpha = biased(score, bias);
                 if alpha >= beta {
                     break;
                 }

@@ -85,7 +85,7 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
     /// Plays a move of the position at `ply`. [`Worker::leave`] must follow.
     #[inline(always)]
     pub fn enter(&mut self, parent: &Position<B>, mv: Move, ply: usize) -> Child<B> {
-        self.nodes += 1;
+        self.nodes += u64::from(!self.is_aborted);
         // The first iteration always ends, so that there is a move to play.
         self.is_aborted |= self.root_depth > 1
             && (self.nodes >= self.max_nodes
