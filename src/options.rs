@@ -103,6 +103,9 @@ impl SearchChoice {
     pub fn algorithm(self, game_type: GameType) -> Result<Algorithm> {
         Ok(match self {
             Self::Mcts => Algorithm::Mcts,
+            Self::Alphabeta if game_type.splits_turns => {
+                refuse!("alpha-beta cannot search a turn that moves a piece and places a wall")
+            }
             Self::Alphabeta if game_type.perfect_information => Algorithm::AlphaBeta,
             Self::Alphabeta => refuse!("alpha-beta needs the whole board, which this game hides"),
         })

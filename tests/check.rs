@@ -145,8 +145,8 @@ fn endless_slow_games_are_cut_short() {
 
 #[test]
 fn faults_exit_with_2() {
-    check("[g:chess]\ndoubleStep: false\nwallingRule = duck")
-        .assert(2, &["game.ini:2", "game.ini:3", "`wallingRule`"]);
+    check("[g:chess]\ndoubleStep: false\ntwoBoards = true")
+        .assert(2, &["game.ini:2", "game.ini:3", "`twoBoards`"]);
     check_with("", "missing.ini").assert(2, &["cannot read missing.ini"]);
     check_with("", "sparton").assert(2, &["Did you mean `spartan`?"]);
 }

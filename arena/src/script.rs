@@ -57,10 +57,15 @@ fn mirrored<B: Bitboard>(rules: &Rules<B>, view: &SideView<B>, way: Orientation)
     let (model, turned) = (view.enemy_move?, |square| way.apply(rules.board(), square));
     let copies = |mv: &Move| match model.kind() {
         MoveKind::Pass => mv.kind() == MoveKind::Pass,
-        MoveKind::Drop => mv.kind() == MoveKind::Drop && mv.to() == turned(model.to()),
+        MoveKind::Drop | MoveKind::Wall => {
+            mv.kind() == model.kind() && mv.to() == turned(model.to())
+        }
         _ => (mv.from(), mv.to()) == (turned(model.from()), turned(model.to())),
     };
-    view.moves.iter().copied().filter(copies).max_by_key(|mv| mv.new_kind() == model.new_kind())
+    let second = |mv: Move| mv.wall().or(mv.side_victim());
+    let likeness =
+        |&mv: &Move| (mv.new_kind() == model.new_kind(), second(mv) == second(model).map(turned));
+    view.moves.iter().copied().filter(copies).max_by_key(likeness)
 }
 
 fn shuffled<B: Bitboard>(

@@ -35,8 +35,7 @@ impl<B: Bitboard> Position<B> {
             B::EMPTY
         };
         let is_open = |path: &&Path<B>| {
-            (path.clear & occupied).is_empty()
-                && (path.screen.is_empty() || (path.screen & occupied).is_single())
+            path.is_open(occupied)
                 && ((path.screen | B::of(path.target)) & janggi_cannons).is_empty()
         };
         let (mut quiet, mut attacks) = (B::EMPTY, B::EMPTY);
@@ -45,6 +44,47 @@ impl<B: Bitboard> Position<B> {
             attacks |= B::from_squares(path.captures.then_some(path.target));
         }
         (quiet, attacks)
+    }
+
+    /// The squares that the piece on `from` attacks by its [`Path`]s and its side captures.
+    #[inline(always)]
+    fn path_attacks(&self, rules: &Rules<B>, piece: Piece, from: Square, occupied: B) -> B {
+        let attacks = self.path_scope(rules, piece, from, occupied).1;
+        if rules.has_side_captures {
+            attacks | self.side_attacks(rules, piece, from, occupied)
+        } else {
+            attacks
+        }
+    }
+
+    #[inline(never)]
+    fn side_attacks(&self, rules: &Rules<B>, piece: Piece, from: Square, occupied: B) -> B {
+        let (enemies, mut attacks) = (self.own(!piece.color()) & occupied, B::EMPTY);
+        for way in rules.reach.side_captures(piece, from) {
+            if way.is_open(from, occupied, enemies)
+                && rules.info(piece).may_land.has(way.path.target)
+            {
+                attacks |= B::of(way.victim);
+            }
+            if way.path.captures && enemies.has(way.victim) && way.path.is_open(occupied) {
+                attacks |= B::of(way.path.target);
+            }
+        }
+        attacks
+    }
+
+    /// The squares that the piece on `from` could move to if only those in `occupied` blocked lines.
+    pub(crate) fn quiet_moves_through(
+        &self,
+        rules: &Rules<B>,
+        piece: Piece,
+        from: Square,
+        occupied: B,
+    ) -> B {
+        let reach = rules.reach.of(piece, from);
+        reach.leap_quiet
+            | rules.lines.slide(from, reach.slide_quiet, occupied)
+            | self.path_scope(rules, piece, from, occupied).0
     }
 
     /// The squares on which the piece on `from` can capture en passant. A square that it can also
@@ -91,7 +131,11 @@ impl<B: Bitboard> Position<B> {
             );
         }
         for from in irregular.squares() {
-            visit(self.piece(from), from, self.scope(rules, self.piece(from), from).1);
+            visit(
+                self.piece(from),
+                from,
+                self.attacks_through(rules, self.piece(from), from, occupied),
+            );
         }
     }
 
@@ -132,7 +176,7 @@ impl<B: Bitboard> Position<B> {
                 || reach.slide_capture.has(target)
                     && (rules.lines.between(from, target) & occupied).is_empty()
         };
-        let by_path = |from| self.path_scope(rules, self.piece(from), from, occupied).1.has(target);
+        let by_path = |from| self.path_attacks(rules, self.piece(from), from, occupied).has(target);
         self.candidate_attackers(rules, target, by).squares().any(by_line)
             || self.of_class(by, PieceClass::Irregular).squares().any(by_path)
     }
@@ -148,7 +192,7 @@ impl<B: Bitboard> Position<B> {
         let reach = rules.reach.of(piece, from);
         reach.leap_capture
             | rules.lines.slide(from, reach.slide_capture, occupied)
-            | self.path_scope(rules, piece, from, occupied).1
+            | self.path_attacks(rules, piece, from, occupied)
     }
 
     /// The pieces of `by` that would attack `target` if only the squares in `occupied` blocked lines.

@@ -1,11 +1,13 @@
-//! Sets of squares, in one machine word or two.
+//! Sets of squares, in one machine word, two or four.
 
 use std::fmt::{Debug, LowerHex};
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
-use crate::{Piece, Square};
+pub use ethnum::U256;
 
-/// A set of squares: `u64` for boards of up to 64 squares, `u128` for larger ones.
+use crate::Square;
+
+/// A set of squares: `u64`, `u128` or [`U256`], whichever is the narrowest that holds the board.
 pub trait Bitboard:
     Copy
     + Default
@@ -28,9 +30,16 @@ pub trait Bitboard:
     /// How many squares the word can hold; a power of two.
     const CAPACITY: usize;
 
-    /// An array with the piece on each square, [`Bitboard::CAPACITY`] long.
-    type Mailbox: Copy + Eq + Debug + Send + Sync + AsRef<[Option<Piece>]> + AsMut<[Option<Piece>]>;
-    const EMPTY_MAILBOX: Self::Mailbox;
+    /// An array that is [`Bitboard::CAPACITY`] long.
+    type PerSquare<T: Copy + Eq + Debug + Send + Sync>: Copy
+        + Eq
+        + Debug
+        + Send
+        + Sync
+        + AsRef<[T]>
+        + AsMut<[T]>;
+
+    fn per_square<T: Copy + Eq + Debug + Send + Sync>(value: T) -> Self::PerSquare<T>;
 
     /// The set that holds just this square.
     fn of(square: Square) -> Self;
@@ -113,8 +122,11 @@ macro_rules! bitboard {
             const ALL: Self = !0;
             const CAPACITY: usize = $bits;
 
-            type Mailbox = [Option<Piece>; $bits];
-            const EMPTY_MAILBOX: Self::Mailbox = [None; $bits];
+            type PerSquare<T: Copy + Eq + Debug + Send + Sync> = [T; $bits];
+
+            fn per_square<T: Copy + Eq + Debug + Send + Sync>(value: T) -> [T; $bits] {
+                [value; $bits]
+            }
 
             #[inline(always)]
             fn of(square: Square) -> Self {
@@ -159,3 +171,57 @@ macro_rules! bitboard {
 
 bitboard!(u64, 64);
 bitboard!(u128, 128);
+
+impl Bitboard for U256 {
+    const EMPTY: Self = Self::ZERO;
+    const ALL: Self = Self::MAX;
+    const CAPACITY: usize = 256;
+
+    type PerSquare<T: Copy + Eq + Debug + Send + Sync> = [T; 256];
+
+    fn per_square<T: Copy + Eq + Debug + Send + Sync>(value: T) -> [T; 256] {
+        [value; 256]
+    }
+
+    #[inline]
+    fn of(square: Square) -> Self {
+        let half = u128::of(square);
+        if square.index() < 128 { Self::from_words(0, half) } else { Self::from_words(half, 0) }
+    }
+
+    #[inline]
+    fn bit(self, square: Square) -> u32 {
+        if square.index() < 128 { self.low() } else { self.high() }.bit(square)
+    }
+
+    #[inline]
+    fn has(self, square: Square) -> bool {
+        self.bit(square) != 0
+    }
+
+    #[inline]
+    fn count(self) -> u32 {
+        self.count_ones()
+    }
+
+    #[inline]
+    fn first(self) -> Square {
+        Square::new(self.trailing_zeros() as usize)
+    }
+
+    #[inline]
+    fn without_first(self) -> Self {
+        self & self.wrapping_sub(Self::ONE)
+    }
+
+    #[inline]
+    fn fold(self) -> u64 {
+        self.low().fold() ^ self.high().fold().wrapping_mul(0xbf58_476d_1ce4_e5b9)
+    }
+
+    #[inline]
+    fn span(below: Self, above: Self) -> Self {
+        let nearest_below = Square::new(255 - (below | Self::ONE).leading_zeros() as usize);
+        above ^ above.wrapping_sub(Self::of(nearest_below))
+    }
+}

@@ -30,8 +30,10 @@ pub struct Board {
 }
 
 impl Board {
-    /// The largest board that rules may ask for. Its squares fit in a `u128`.
-    pub const LARGEST: Self = Self { files: 12, ranks: 10 };
+    /// The largest board that rules may ask for. Its squares fit in the widest bitboard.
+    pub const LARGEST: Self = Self { files: 16, ranks: 16 };
+    /// The length of a table that has room for any board's squares.
+    pub const MAX_SQUARES: usize = 256;
 
     #[inline(always)]
     pub fn area(self) -> usize {
@@ -60,6 +62,13 @@ impl Board {
         let file = self.file(from).checked_add_signed(right)?;
         let rank = self.rank(from).checked_add_signed(up)?;
         (file < self.files && rank < self.ranks).then(|| self.square(file, rank))
+    }
+
+    /// [`Board::offset`], on a cylinder if `wraps`: the first file then follows the last.
+    pub fn offset_around(self, from: Square, (right, up): (i8, i8), wraps: bool) -> Option<Square> {
+        let file = self.file(from) as i8;
+        let around = (file + right).rem_euclid(self.files as i8) - file;
+        self.offset(from, (if wraps { around } else { right }, up))
     }
 
     /// The squares met by repeating a step until the edge.

@@ -21,6 +21,10 @@ impl<B: Bitboard> Position<B> {
     /// adds repetition.
     #[inline]
     pub fn outcome(&self, rules: &Rules<B>) -> Option<Outcome> {
+        if self.open_walls().any() {
+            // Of all the endings, only this one cannot depend on the wall that is still to come.
+            return self.with_turn_skipped().extinction(rules);
+        }
         if let Some(outcome) = self.immediate_end(rules) {
             return Some(outcome);
         }

@@ -60,8 +60,10 @@ impl<'r, B: Bitboard> Game<'r, B> {
 
     /// Plays a move, which must be legal.
     pub fn play(&mut self, mv: Move) {
-        self.position.play(self.rules, mv);
-        self.history.push(self.rules, mv, &self.position);
+        for decision in mv.decisions() {
+            self.position.play(self.rules, decision);
+            self.history.push(self.rules, decision, &self.position);
+        }
         self.moves.push(mv);
     }
 

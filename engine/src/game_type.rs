@@ -28,6 +28,8 @@ pub struct GameType {
     pub captures_kings: bool,
     /// Whether one seat sees all that its side does, and so could copy the enemy's moves.
     pub has_whole_view: bool,
+    /// Whether a turn is a piece's move and then a wall, which a search takes as two decisions.
+    pub splits_turns: bool,
     /// The simulations that do the work of one in an open game, or `None` if no seat searches.
     search_factor: Option<u32>,
     /// The preset in `configs/` that a new run's settings start from.
@@ -39,6 +41,7 @@ const OPEN: GameType = GameType {
     perfect_information: true,
     captures_kings: false,
     has_whole_view: true,
+    splits_turns: false,
     search_factor: Some(1),
     preset: "default",
 };
@@ -48,6 +51,7 @@ const FOG: GameType = GameType {
     perfect_information: false,
     captures_kings: true,
     has_whole_view: true,
+    splits_turns: false,
     // The simulations are spread over the many positions that fit what has been seen.
     search_factor: Some(5),
     preset: "fog",
@@ -76,7 +80,7 @@ impl GameType {
 impl Definition {
     pub fn game_type(&self) -> GameType {
         match self.sight {
-            None => OPEN,
+            None => GameType { splits_turns: self.places_walls() && !self.wall_or_move, ..OPEN },
             Some(_) if self.contacts || !self.officers.is_empty() => OFFICERS,
             Some(_) => FOG,
         }

@@ -19,6 +19,8 @@ struct HistoryEntry {
 }
 
 /// The keys of a game's positions so far, the current one last, by which repetitions are found.
+///
+/// Each [decision](Move::decisions) counts as a ply here.
 #[derive(Clone, Default)]
 pub struct History(Vec<HistoryEntry>);
 
@@ -77,16 +79,20 @@ impl History {
         position: &Position<B>,
         times: u16,
     ) -> Option<Outcome> {
-        let now = self.plies();
+        let (now, turn) = (self.plies(), 1 + usize::from(rules.splits_turns));
         // With captures to hand, no move is irreversible.
-        let window = if rules.def.captures_to_hand { now } else { now.min(position.clock.into()) };
-        if window < 4 || rules.def.n_fold_rule == 0 {
+        let window = if rules.def.captures_to_hand {
+            now
+        } else {
+            now.min(turn * usize::from(position.clock))
+        };
+        if window < 4 || rules.def.n_fold_rule == 0 || position.open_walls().any() {
             return None;
         }
         if rules.def.move_repetition_illegal && self.has_shuttled(rules, position, window) {
             return Some(Outcome::new(position.side, Payoff::Win, Reason::MoveRepetition));
         }
-        let earlier = (4..=window).step_by(2).map(|back| now - back);
+        let earlier = (4 * turn..=window).step_by(2 * turn).map(|back| now - back);
         let mut repeats = earlier.filter(|&ply| self.0[ply].key == self.0[now].key);
         let first = repeats.nth(usize::from(times.saturating_sub(2)))?;
         Some(self.judge_cycle(rules, position, first))
@@ -171,7 +177,7 @@ impl History {
         before.put_piece(rules, piece, mv.from());
         // Only the square of a captured piece matters, so anything can stand in for it.
         if self.0[first - 1].pieces > pieces {
-            before.put_wall(mv.to());
+            before.toggle_wall(mv.to());
         }
         position.chased(rules, &before, mv)
     }

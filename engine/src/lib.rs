@@ -45,8 +45,9 @@ mod side_effects;
 mod start;
 pub mod text;
 mod variant;
+mod walls;
 
-pub use bitboard::Bitboard;
+pub use bitboard::{Bitboard, U256};
 pub use board::{Board, Square};
 pub use game::Game;
 pub use game_type::{GameKind, GameType};

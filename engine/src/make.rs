@@ -15,6 +15,16 @@ impl<B: Bitboard> Position<B> {
     /// Plays a move, which must be legal here: any other may panic.
     #[inline]
     pub fn play(&mut self, rules: &Rules<B>, mv: Move) {
+        if rules.places_walls {
+            self.play_with_walls(rules, mv)
+        } else {
+            self.play_without_walls(rules, mv)
+        }
+    }
+
+    /// Plays a move as a whole turn, even if the rules have a wall follow it.
+    #[inline]
+    pub(crate) fn play_without_walls(&mut self, rules: &Rules<B>, mv: Move) {
         self.clock = self.clock.saturating_add(1);
         self.en_passant = B::EMPTY;
         let passes = std::mem::take(&mut self.passes);
@@ -36,7 +46,11 @@ impl<B: Bitboard> Position<B> {
     #[inline(always)]
     fn move_piece(&mut self, rules: &Rules<B>, mv: Move) -> Option<Piece> {
         let (from, to) = (mv.from(), mv.to());
-        let target = if mv.kind() == MoveKind::EnPassant { self.en_passant_victim } else { to };
+        let target = match mv.kind() {
+            MoveKind::Plain => to,
+            MoveKind::EnPassant => self.en_passant_victim,
+            _ => mv.side_victim().map_or(to, |victim| self.clear_landing(rules, mv, victim)),
+        };
         // In sittuyin a pawn may promote where it stands.
         let captured = self.at(target).filter(|_| target != from);
         if captured.is_some() {
@@ -62,6 +76,16 @@ impl<B: Bitboard> Position<B> {
             self.destroy(rules, piece, to);
         }
         captured
+    }
+
+    /// Takes the second victim of a side capture, if it lands on one, and gives the first one's square.
+    #[cold]
+    fn clear_landing(&mut self, rules: &Rules<B>, mv: Move, victim: Square) -> Square {
+        if self.own(!self.side).has(mv.to()) {
+            self.capture(rules, mv.to());
+            self.revoke_castling(B::of(mv.to()));
+        }
+        victim
     }
 
     #[inline(always)]
@@ -94,7 +118,7 @@ impl<B: Bitboard> Position<B> {
             return passed;
         }
         passed.filter(|square| {
-            (rules.lines.neighbours(square) & self.own(by)).squares().any(|from| {
+            (rules.reach.leap_sources(by, square) & self.own(by)).squares().any(|from| {
                 let piece = self.piece(from);
                 rules.info(piece).is_pawn && rules.reach.of(piece, from).leap_capture.has(square)
             })
@@ -143,7 +167,7 @@ impl<B: Bitboard> Position<B> {
             };
             self.capture(rules, square);
             if leaves_a_wall {
-                self.put_wall(square);
+                self.toggle_wall(square);
             }
         }
         self.revoke_castling(hit);
@@ -190,14 +214,16 @@ impl<B: Bitboard> Rules<B> {
     /// The squares on which king and rook end up. Both are on the board, or the right would not
     /// have been granted.
     pub(crate) fn castling_targets(&self, mv: Move) -> (Square, Square) {
-        let (king, rook) = self.castling_files(mv.to() > mv.from());
         let rank = self.board.rank(mv.from());
+        let side = if rank == self.def.castling_rank { Color::White } else { Color::Black };
+        let (king, rook) = self.castling_files(side, mv.to() > mv.from());
         (self.board.square(king, rank), self.board.square(rook, rank))
     }
 
     /// The files on which king and rook end up. They may be off the board.
-    pub(crate) fn castling_files(&self, kingside: bool) -> (u8, u8) {
-        let (short, long) = (self.def.castling_kingside_file, self.def.castling_queenside_file);
+    pub fn castling_files(&self, side: Color, kingside: bool) -> (u8, u8) {
+        let (short, long) =
+            (self.def.castling_kingside_file[side], self.def.castling_queenside_file[side]);
         if kingside { (short, short.wrapping_sub(1)) } else { (long, long + 1) }
     }
 

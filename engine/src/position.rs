@@ -11,11 +11,13 @@ use crate::{Bitboard, BySide, Color, Kind, KindSet, Move, MoveKind, Piece, Rules
 pub struct Position<B: Bitboard> {
     /// A bitboard for each of the two colours, then one for each [`PieceClass`].
     boards: [B; PieceClass::BOARDS],
-    mailbox: B::Mailbox,
+    mailbox: B::PerSquare<Option<Piece>>,
     hands: BySide<[u8; Kind::LETTERS]>,
     /// The Zobrist hash of the pieces on the board and in hand.
     piece_hash: u64,
 
+    /// Between a turn's two decisions, the squares on which its wall may go. Otherwise empty.
+    open_walls: B,
     /// The pieces that have not moved, where the rules have `gating`.
     pub(crate) gates: B,
     /// The kings and rooks that may still castle.
@@ -51,10 +53,11 @@ impl<B: Bitboard> Position<B> {
     pub(crate) fn empty() -> Self {
         Self {
             boards: [B::EMPTY; PieceClass::BOARDS],
-            mailbox: B::EMPTY_MAILBOX,
+            mailbox: B::per_square(None),
             hands: BySide::default(),
             piece_hash: 0,
 
+            open_walls: B::EMPTY,
             gates: B::EMPTY,
             castling: B::EMPTY,
             castling_king: BySide::default(),
@@ -119,6 +122,13 @@ impl<B: Bitboard> Position<B> {
     #[inline(always)]
     pub fn walls(&self) -> B {
         self.blockers() ^ self.occupied()
+    }
+
+    /// The squares on which the side to move, whose piece has moved, may now place its wall. Only a
+    /// search meets a position in which there are any.
+    #[inline(always)]
+    pub fn open_walls(&self) -> B {
+        self.open_walls
     }
 
     /// The pieces that have not moved, where the rules have `gating`.
@@ -253,6 +263,7 @@ impl<B: Bitboard> Position<B> {
     pub fn victim(&self, mv: Move) -> Option<Piece> {
         match mv.kind() {
             MoveKind::EnPassant => self.at(self.en_passant_victim),
+            MoveKind::SideCapture => self.at(mv.side_victim()?),
             _ => self.at(mv.to()).filter(|piece| piece.color() != self.side),
         }
     }
@@ -289,10 +300,15 @@ impl<B: Bitboard> Position<B> {
         piece
     }
 
-    /// Puts up a wall on an empty square.
-    pub(crate) fn put_wall(&mut self, square: Square) {
-        self.boards[PieceClass::Blocker as usize] |= B::of(square);
+    /// Puts up a wall on an empty square, or takes one down.
+    pub(crate) fn toggle_wall(&mut self, square: Square) {
+        self.boards[PieceClass::Blocker as usize] ^= B::of(square);
         self.piece_hash ^= mix(2 << 24 | square.index() as u64);
+    }
+
+    pub(crate) fn set_open_walls(&mut self, squares: B) {
+        self.piece_hash ^= mix(self.open_walls.fold()) ^ mix(squares.fold());
+        self.open_walls = squares;
     }
 
     pub(crate) fn change_hand(&mut self, side: Color, kind: Kind, change: i8) {

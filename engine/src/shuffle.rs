@@ -1,5 +1,6 @@
-//! Shuffled arrays, as in Chess960.
+//! Starts that differ from game to game: shuffled as in Chess960, or drawn from a list.
 
+use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use crate::random::Rng;
@@ -12,6 +13,10 @@ impl<B: Bitboard> Rules<B> {
     /// The position that a new game begins from: the start, or any of its arrays with equal chances if the
     /// rules shuffle it. It draws on `rng` only then.
     pub fn draw_start(&self, rng: &mut Rng) -> Position<B> {
+        if !self.other_starts.is_empty() {
+            let nth = rng.random_range(0..=self.other_starts.len() as u32);
+            return self.other_starts.get(nth as usize).copied().unwrap_or(self.start);
+        }
         let tries = if self.def.is_shuffled() { TRIES } else { 0 };
         (0..tries).find_map(|_| self.try_shuffle(rng)).unwrap_or(self.start)
     }
@@ -26,7 +31,7 @@ impl<B: Bitboard> Rules<B> {
         };
         let mut moves = shuffled(Color::White);
         let ways = [Orientation::Flipped, Orientation::Rotated];
-        let blacks = match ways.into_iter().find(|&way| self.arrays_match(way)) {
+        let blacks = match ways.into_iter().find(|&way| self.start.arrays_match(self, way)) {
             Some(way) => moves
                 .iter()
                 .map(|&(from, to)| (way.apply(self.board, from), way.apply(self.board, to)))

@@ -23,8 +23,8 @@ impl<B: Bitboard> Position<B> {
             if self.gates.any() {
                 self.pass_gates(rules, mv);
             }
-            if def.leaves_walls && !self.blockers().has(mv.from()) {
-                self.put_wall(mv.from());
+            if def.leaves_walls() && !self.blockers().has(mv.from()) {
+                self.toggle_wall(mv.from());
             }
         }
         if def.castling_dropped_piece && mv.kind() == MoveKind::Drop {
@@ -90,17 +90,17 @@ impl<B: Bitboard> Position<B> {
     /// Lets a king on its castling square castle with a rook in the corner, if one of them was just dropped.
     fn grant_castling_to_dropped(&mut self, rules: &Rules<B>, dropped: Square) {
         let (us, def, board) = (self.side, &rules.def, rules.board);
-        if def.castling_rank >= board.ranks || def.castling_king_file >= board.files {
+        if def.castling_rank >= board.ranks || def.castling_king_file[us] >= board.files {
             return;
         }
         let rank = us.pick(def.castling_rank, board.ranks - 1 - def.castling_rank);
         let holds = |square, slots: &[Slot]| {
             self.own(us).has(square) && slots.contains(&self.slot_at(rules, square))
         };
-        let king = board.square(def.castling_king_file, rank);
+        let king = board.square(def.castling_king_file[us], rank);
         let corners = B::from_squares([0, board.files - 1].map(|file| board.square(file, rank)));
         let rooks = (corners & !B::of(king)).filter(|rook| {
-            let (king_file, rook_file) = rules.castling_files(rook > king);
+            let (king_file, rook_file) = rules.castling_files(us, rook > king);
             holds(rook, &def.castling_rook_pieces[us])
                 && [king, rook].contains(&dropped)
                 && king_file.max(rook_file) < board.files

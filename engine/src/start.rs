@@ -60,29 +60,29 @@ impl<B: Bitboard> Rules<B> {
         checked.filter(|position| position.outcome(self).is_none())
     }
 
+    /// Whether both sides have the same rules and the same array, so that only the move differs.
+    pub fn start_is_symmetric(&self) -> bool {
+        [&self.start].into_iter().chain(&self.other_starts).all(|start| {
+            self.symmetries().any(|way| start.arrays_match(self, way) && self.commands_match(way))
+                && start.hand(Color::White).eq(start.hand(Color::Black))
+                && start.checks_left(Color::White) == start.checks_left(Color::Black)
+                && start.en_passant.is_empty()
+        })
+    }
+}
+
+impl<B: Bitboard> Position<B> {
     /// Whether turning the board this way puts each piece, with its rights, on one like it of the enemy's.
-    pub(crate) fn arrays_match(&self, way: Orientation) -> bool {
-        let start = self.start();
-        start.pieces().all(|(square, piece)| {
-            let counterpart = way.apply(self.board, square);
-            start.at(counterpart) == Some(Piece::new(!piece.color(), piece.kind()))
-                && [start.castling, start.gates]
+    pub(crate) fn arrays_match(&self, rules: &Rules<B>, way: Orientation) -> bool {
+        self.pieces().all(|(square, piece)| {
+            let counterpart = way.apply(rules.board, square);
+            self.at(counterpart) == Some(Piece::new(!piece.color(), piece.kind()))
+                && [self.castling, self.gates]
                     .iter()
                     .all(|set| set.has(counterpart) == set.has(square))
         })
     }
 
-    /// Whether both sides have the same rules and the same array, so that only the move differs.
-    pub fn start_is_symmetric(&self) -> bool {
-        let start = self.start();
-        self.symmetries().any(|way| self.arrays_match(way) && self.commands_match(way))
-            && start.hand(Color::White).eq(start.hand(Color::Black))
-            && start.checks_left(Color::White) == start.checks_left(Color::Black)
-            && start.en_passant.is_empty()
-    }
-}
-
-impl<B: Bitboard> Position<B> {
     /// This position after a null move: the other side is to move, with no en passant right. The
     /// result may be a position that no game could reach.
     pub fn with_turn_skipped(mut self) -> Self {

@@ -1,13 +1,14 @@
 //! A named game, whatever the size of its board.
 
-use crate::Rules;
 use crate::definition::Definition;
+use crate::{Rules, U256};
 
 /// [`Rules`] for the narrowest bitboard type that holds the board. [`with_rules!`] runs generic
 /// code on them.
 pub enum AnyRules {
     Narrow(Box<Rules<u64>>),
     Wide(Box<Rules<u128>>),
+    Widest(Box<Rules<U256>>),
 }
 
 /// A loaded variant: its name, its compiled rules and the warnings from loading it.
@@ -19,7 +20,7 @@ pub struct Variant {
     pub warnings: Vec<String>,
 }
 
-/// Evaluates an expression with `rules` bound to the variant's `&Rules<B>`, for either width.
+/// Evaluates an expression with `rules` bound to the variant's `&Rules<B>`, for any width.
 #[macro_export]
 macro_rules! with_rules {
     ($variant:expr, |$rules:ident| $body:expr) => {
@@ -30,6 +31,10 @@ macro_rules! with_rules {
             }
             $crate::AnyRules::Wide(boxed) => {
                 let $rules: &$crate::Rules<u128> = boxed;
+                $body
+            }
+            $crate::AnyRules::Widest(boxed) => {
+                let $rules: &$crate::Rules<$crate::U256> = boxed;
                 $body
             }
         }

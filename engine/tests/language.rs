@@ -92,10 +92,10 @@ fn files_read_alike_however_they_were_saved() {
 #[test]
 fn all_faults_come_at_once_with_their_lines() {
     let message = error(
-        "[g:chess]\ndoubelStep = false\nmaxRank = 11\ntwoBoards = true\ncustomPiece1 = x:Y\n",
+        "[g:chess]\ndoubelStep = false\nmaxRank = 17\ntwoBoards = true\ncustomPiece1 = x:Y\n",
     );
     assert_mentions(&message, &["game.ini:2", "did you mean `doubleStep`?"]);
-    assert_mentions(&message, &["game.ini:3", "from 1 to 10"]);
+    assert_mentions(&message, &["game.ini:3", "from 1 to 16"]);
     assert_mentions(&message, &["game.ini:4", "`twoBoards` is not supported"]);
     assert_mentions(&message, &["game.ini:5", "`Y` is none of"]);
 }
@@ -110,7 +110,7 @@ fn an_empty_value_changes_nothing_and_is_noticed() {
 #[test]
 fn a_bad_parent_is_explained() {
     assert_mentions(&error("[g:spartn]"), &["game.ini:1", "did you mean `spartan`?"]);
-    assert_mentions(&error("[g:duck]"), &["`wallingRule`"]);
+    assert_mentions(&error("[g:bughouse]"), &["`twoBoards`"]);
     assert_mentions(&error("[g:g]"), &["inherits from itself"]);
 }
 
@@ -126,7 +126,12 @@ fn keys_that_make_no_game_together_are_refused() {
         ("sight = fog\nchess960 = true", "does not combine with chess960"),
         ("shuffle = kr", "set `chess960 = true`"),
         ("flipEnclosedPieces = ataxx", "does not combine with a `king`"),
-        ("wallingRule = duck", "except as `past`"),
+        ("wallingRule = duck", "could uncover a `king`"),
+        ("wallOrMove = true", "needs a wallingRule"),
+        ("kingType = dragon", "a key such as `knight`"),
+        ("otherStartFens = 4k3/8/8/8/8/8/8/4K3 w", "FEN 1: the game is already over"),
+        ("otherStartFens = 4k3/8/8/8/8/8/8/R3K3 w | 4k3/8", "FEN 2: the board has 8 ranks"),
+        ("sight = fog\ncustomPiece1 = n:cabN", "captures before the last leg"),
     ];
     for (keys, cause) in cases {
         assert_mentions(&error(format!("[g:chess]\n{keys}")), &["game.ini:2", cause]);
@@ -136,7 +141,7 @@ fn keys_that_make_no_game_together_are_refused() {
 #[test]
 fn an_unsupported_rule_may_be_switched_off() {
     assert_eq!(load("[g:chess]\ntwoBoards = false").hash(), built_in("chess").unwrap().hash());
-    assert!(load("[g:duck]\nwallingRule = none").definition().extinction_value.is_some());
+    assert!(load("[g:bughouse]\ntwoBoards = false").definition().piece_drops);
 }
 
 #[test]
@@ -184,13 +189,13 @@ fn a_fault_spoils_its_section_and_heirs_only() {
 }
 
 #[test]
-fn boards_run_from_1x2_to_12x10() {
+fn boards_run_from_1x2_to_16x16() {
     let tiny = "[g]\nmaxFile = 1\nmaxRank = 2\nwazir = w\nstartFen = w/W w";
     assert_eq!(moves_from(tiny, "", "a1"), ["a1a2"]);
     let huge = "[g]\nmaxFile = l\nmaxRank = 10\nrook = r\n\
                 startFen = 11R/12/12/12/12/12/12/12/12/r11 w";
     assert_eq!(moves_from(huge, "", "l10").len(), 20);
-    assert_mentions(&error("[g:chess]\nmaxFile = 13"), &["from 1 to 12"]);
+    assert_mentions(&error("[g:chess]\nmaxFile = 17"), &["from 1 to 16"]);
     assert_mentions(&error("[g]\nmaxFile = 1\nmaxRank = 1\nstartFen = 1 w"), &["two squares"]);
 }
 

@@ -96,13 +96,28 @@ fn a_stored_move_keeps_its_gate() {
 }
 
 #[test]
+fn a_stored_move_keeps_its_wall_and_its_side_capture() {
+    let [from, victim, to] = [12, 255, 28].map(Square::new);
+    let promotion = Move::new(MoveKind::Promotion, from, to).becoming(Kind::new(3));
+    for (mv, stored) in [
+        (promotion.with_wall(victim), 0x0100_0000_8103_1c0c),
+        (Move::walling(to), 0x0000_0000_0700_1c00),
+        (Move::side_capture(from, victim, to), 0x0100_0000_0800_1c0c),
+    ] {
+        assert_eq!((u64::from(mv), Move::try_from(stored)), (stored, Ok(mv)));
+    }
+}
+
+#[test]
 fn a_stored_move_with_a_second_square_or_of_an_unknown_kind_is_refused() {
     let plain = u64::from(Move::new(MoveKind::Plain, Square::new(12), Square::new(28)));
     for (what, bits) in [
         ("a second square", 1 << 48),
         ("a far second square", 256 << 48),
-        ("the next kind of move", 7 << 24),
-        ("a later kind of move", 8 << 24),
+        ("a side capture with no victim", 8 << 24),
+        ("the next kind of move", 9 << 24),
+        ("a later kind of move", 16 << 24),
+        ("a wall with no square", 0x80 << 24),
         ("an origin past all room", 2 << 32),
         ("a target past all room", 2 << 40),
     ] {

@@ -31,7 +31,7 @@ pub fn centipawns(value: f32) -> i32 {
 /// are never visited again and so never need one. Each further thread of a search gets a clone.
 pub trait Evaluator<B: Bitboard>: Clone + Send {
     fn evaluate(&mut self, position: &Position<B>) -> Evaluation;
-    /// Replaces `logits` with one for each move.
+    /// Replaces `logits` with one for each of the position's [decisions](Position::decisions).
     fn logits(&mut self, position: &Position<B>, moves: &[Move], logits: &mut Vec<f32>);
 
     /// Whether an evaluation takes about a microsecond. Alpha-beta needs more of them than MCTS does.

@@ -1,10 +1,10 @@
 //! How the side to move sees the board, so that like positions look alike to the net.
 
-use agoge_engine::{Bitboard, BySide, Color, Orientation, Piece, Position, Rules, Square};
+use agoge_engine::{Bitboard, Board, BySide, Color, Orientation, Piece, Position, Rules, Square};
 
 /// One way of facing the board: where each square and each piece is in the net's numbering.
 pub(crate) struct Perspective {
-    squares: [u8; 128],
+    squares: [u8; Board::MAX_SQUARES],
     /// Each piece's number among all the pieces of all armies' perspectives.
     slots: [u32; Piece::LIMIT],
     /// Which army's rows the side uses. It is 0 where both sides share their rows.
@@ -15,7 +15,7 @@ pub(crate) struct Perspective {
 impl Perspective {
     #[inline(always)]
     pub fn square(&self, square: Square) -> u32 {
-        self.squares[square.index() % 128].into()
+        self.squares[square.index() % Board::MAX_SQUARES].into()
     }
 
     #[inline(always)]
@@ -47,7 +47,7 @@ impl<B: Bitboard> Perspectives<B> {
         let view = |us: Color, is_mirrored: bool| {
             let army = us.index() % armies;
             let mut view = Perspective {
-                squares: [0; 128],
+                squares: [0; Board::MAX_SQUARES],
                 slots: [0; Piece::LIMIT],
                 army: army as u32,
                 is_mirrored,

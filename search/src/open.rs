@@ -64,7 +64,7 @@ impl<'r, B: Bitboard> OpenSearch<'r, B> {
         noise: Option<&mut Rng>,
     ) -> SearchResult {
         let (stop, excluded) = (self.stop.clone(), self.excluded.clone());
-        self.last = options.algorithm_for(evaluator);
+        self.last = options.algorithm_for(self.rules, evaluator);
         match self.last {
             Algorithm::Mcts => {
                 self.mcts.heed(&stop);

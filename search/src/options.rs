@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agoge_engine::{Bitboard, Move, Payoff};
+use agoge_engine::{Bitboard, Move, Payoff, Rules};
 use agoge_net::{Evaluation, Evaluator};
 use serde::{Deserialize, Serialize};
 
@@ -99,7 +99,15 @@ impl SearchOptions {
     }
 
     /// The algorithm that was asked for. Else a count means MCTS simulations, and a time the stronger search.
-    pub fn algorithm_for<B: Bitboard>(&self, evaluator: &impl Evaluator<B>) -> Algorithm {
+    /// Only MCTS can take a turn as two decisions.
+    pub fn algorithm_for<B: Bitboard>(
+        &self,
+        rules: &Rules<B>,
+        evaluator: &impl Evaluator<B>,
+    ) -> Algorithm {
+        if rules.splits_turns() {
+            return Algorithm::Mcts;
+        }
         let is_long = self.effort.time().is_some_and(|time| time >= ALPHA_BETA_FROM);
         let stronger =
             if is_long && evaluator.is_cheap() { Algorithm::AlphaBeta } else { Algorithm::Mcts };
@@ -136,7 +144,8 @@ pub struct SearchResult {
     pub evaluation: Evaluation,
     /// A win or a loss that is certain, and in how many plies at most.
     pub proof: Option<(Payoff, u16)>,
-    /// The net's policy improved by the search, over all legal moves.
+    /// The net's policy improved by the search, over all legal moves. Where the rules split a turn, it is over
+    /// the pieces' moves, and then over the walls after the best one.
     pub policy: Vec<(Move, f32)>,
     /// The simulations of MCTS, or the nodes of alpha-beta.
     pub simulations: u32,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use agoge_engine::language::{RulesFile, built_in};
 use agoge_engine::notation::{fen, parse_move, uci};
-use agoge_engine::{Bitboard, Game, Move, Payoff, Position, Variant, with_rules};
+use agoge_engine::{Bitboard, Game, Move, Payoff, Position, Rules, Variant, with_rules};
 use agoge_net::{Evaluation, Evaluator};
 use agoge_search::{Effort, SearchOptions, SearchResult, Searcher};
 
@@ -163,4 +163,46 @@ fn contempt_turns_down_a_repetition() {
         };
         assert_eq!([0.0, 0.5].map(value_of_going_back), [0.0, -0.5]);
     });
+}
+
+/// The result for the side to move, by trying every whole turn.
+fn minimax<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> Payoff {
+    if let Some(outcome) = position.outcome(rules) {
+        return outcome.payoff(position.side_to_move());
+    }
+    let wins = |mv| minimax(rules, &position.after(rules, mv)) == Payoff::Loss;
+    if position.legal_moves(rules).into_iter().any(wins) { Payoff::Win } else { Payoff::Loss }
+}
+
+#[test]
+fn a_turn_of_two_decisions_is_proved_as_whole_turns_are() {
+    let text = "[g:amazons]\nmaxFile = 3\nmaxRank = 3\nstartFen = 2q/3/Q2 w";
+    let variant = RulesFile::new("g.ini", text.as_bytes()).unwrap().variant(None).unwrap();
+    with_rules!(variant, |rules| {
+        let options = SearchOptions::for_play(Effort::Simulations(3_000_000));
+        let mut results = Vec::new();
+        for first in rules.start().legal_moves(rules).into_iter().step_by(3) {
+            let (mut game, mut searcher) = (Game::new(rules), Searcher::new(rules));
+            game.play(first);
+            while game.outcome().is_none() {
+                let truth = minimax(rules, game.position());
+                let result = searcher.search(&mut Clueless, &game, &options, None);
+                assert_eq!(result.proof.map(|(payoff, _)| payoff), Some(truth));
+                assert!(game.legal_moves().contains(&result.best));
+                assert!(searcher.lines().all(|line| game.legal_moves().contains(&line.moves[0])));
+                game.play(result.best);
+                assert_eq!(minimax(rules, game.position()), -truth);
+                results.push(truth);
+            }
+        }
+        assert!(results.contains(&Payoff::Win) && results.contains(&Payoff::Loss));
+    });
+}
+
+#[test]
+fn the_duck_is_put_where_it_saves_the_king() {
+    let (duck, position) = (built_in("duck").unwrap(), "k2r4/7r/8/8/8/8/6P*/6BK w - - 0 1");
+    let (best, _) = search(&duck, Some(position), "", Effort::Simulations(20_000));
+    let blocks = ["h3", "h4", "h5", "h6"].iter().any(|square| best.ends_with(square));
+    assert!(blocks, "{best}");
 }

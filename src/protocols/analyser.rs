@@ -144,7 +144,7 @@ impl<'a, B: Bitboard> NetAnalyser<'a, B> {
         let effort = effort.filter(|_| limits.simulations.is_none());
         let usual = SearchOptions::for_play(effort.unwrap_or(Effort::Simulations(1)));
         let options = SearchOptions { algorithm: limits.algorithm, ..usual };
-        self.handicap.unwrap_or(options).algorithm_for(&self.evaluator)
+        self.handicap.unwrap_or(options).algorithm_for(self.game.rules(), &self.evaluator)
     }
 
     /// The effort for the next part of a search, and whether that is its last.

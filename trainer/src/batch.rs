@@ -66,7 +66,7 @@ impl Batch {
         threats: &Threats<B>,
         policy: &[(Move, u8)],
     ) {
-        position.fill_legal_moves(encoder.rules(), &mut self.legal);
+        position.fill_decisions(encoder.rules(), &mut self.legal);
         encoder.move_rows(seen, threats, &self.legal, &mut self.move_rows);
         for rows in &self.move_rows {
             self.moves.add(rows.map(|row| row as i32));

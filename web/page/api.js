@@ -18,6 +18,8 @@
  * @property {string} san
  * @property {number | string | null} from
  * @property {number[]} to
+ * @property {number} [wall]
+ * @property {number} [landing] Where a side capture ends.
  * @property {string} becomes
  */
 /** @typedef {{id: string, label: string, is_black: boolean}} Seat */

@@ -23,10 +23,15 @@ const BEARINGS = [
   "north-west",
 ];
 
+/** The square that completes a move aimed at `target`. @param {Move} move @param {number} target */
+const secondTouch = (move, target) => move.wall ?? move.landing ?? target;
+
 export class Board {
   /** @type {Frame} */ #frame;
   /** @type {Move[]} */ #moves = [];
   /** @type {Origin | null} */ #selected = null;
+  /** The moves that wait for a second touch, and the square of their first. @type {{moves: Move[], target: number} | null} */
+  #begun = null;
   /** @type {Move | null} */ #hint = null;
   /** The squares' elements, from the top left. They are never replaced, since a touch ends with its element. @type {HTMLElement[]} */
   #cells;
@@ -55,6 +60,7 @@ export class Board {
   /** @param {Frame} frame @param {Move[]} [moves] The moves that may be picked. */
   show(frame, moves = []) {
     [this.#frame, this.#moves, this.#selected, this.#hint] = [frame, moves, null, null];
+    this.#begun = null;
     this.element.classList.toggle("live", moves.length > 0);
     this.#paint();
     return this;
@@ -75,9 +81,15 @@ export class Board {
     this.#paint();
   }
 
-  #paint() {
-    const { files, ranks } = this.#card;
+  get #isPlacingWall() {
+    return this.#begun?.moves.every((move) => move.wall !== undefined) ?? false;
+  }
+
+  #paint() { const { files, ranks } = this.#card;
     const symbols = this.#frame.squares.split(",");
+    const { moves: [{ from = null, becomes = "" } = {}] = [], target = 0 } = this.#begun ?? {};
+    // While its wall is being placed, the piece is shown where it is going.
+    if (typeof from === "number" && this.#isPlacingWall) [symbols[from], symbols[target]] = ["", becomes];
     const order = symbols.map((_, n) => (ranks - 1 - Math.floor(n / files)) * files + n % files);
     if (this.#isFlipped) order.reverse();
     this.#grid.querySelector(".choices")?.remove();
@@ -120,10 +132,10 @@ export class Board {
       moved: frame.moved?.includes(square),
       checked: frame.checked?.includes(square),
       commanded: frame.commanded?.includes(square),
-      selected: this.#selected === square,
+      selected: (this.#begun?.target ?? this.#selected) === square,
       movable: this.#moves.some((move) => move.from === square),
       target: this.#movesTo(square).length > 0,
-      hinted: this.#hint?.from === square || this.#hint?.to.includes(square),
+      hinted: this.#hint?.from === square || this.#hint?.to.includes(square) || this.#hint?.wall === square,
     };
     for (const [state, holds] of Object.entries(states)) {
       cell.classList.toggle(state, Boolean(holds));
@@ -162,6 +174,8 @@ export class Board {
 
   /** @param {Origin | null} target */
   #movesTo(target) {
+    const begun = this.#begun;
+    if (begun) return begun.moves.filter((move) => secondTouch(move, begun.target) === target);
     return this.#moves.filter((move) =>
       move.from === this.#selected && move.to.some((to) => to === target)
     );
@@ -183,7 +197,8 @@ export class Board {
   #press(event) {
     const touched = this.#originAt(event.target instanceof Element ? event.target : null);
     if (!touched || event.button !== 0 || this.#pick(touched.origin)) return;
-    if (touched.symbol) this.onTouch(touched.symbol);
+    this.#begun = null;
+if (touched.symbol) this.onTouch(touched.symbol);
     if (!this.#moves.length) return;
     const wasSelected = this.#selected === touched.origin;
     const canMove = this.#moves.some((move) => move.from === touched.origin);
@@ -192,7 +207,7 @@ export class Board {
     if (!canMove) return;
     event.preventDefault();
     this.element.setPointerCapture(event.pointerId);
-    const carried = make("div", "carried", piece(this.#card, touched.symbol));
+    const carried = make("div", "carried", touched.symbol && piece(this.#card, touched.symbol));
     carried.style.width = `${1.15 * touched.size}px`;
     this.element.onpointermove = ({ clientX, clientY }) => {
       if (Math.hypot(clientX - event.clientX, clientY - event.clientY) > DRAG_PIXELS) {
@@ -217,11 +232,16 @@ export class Board {
   }
 
   /**
-   * Plays the selected piece to a square, asking first if there is more than one way.
+   * Plays the selected piece to a square, asking first for its wall, or if there is more than one way.
    * @param {Origin | null} target
    */
   #pick(target) {
     const moves = this.#movesTo(target);
+    if (new Set(moves.map((move) => secondTouch(move, Number(target)))).size > 1) {
+      this.#begun = { moves, target: Number(target) };
+      this.#paint();
+      return true;
+    }
     if (moves.length === 1) this.onMove(moves[0], Number(target));
     if (moves.length > 1) this.#offerChoice(moves, Number(target));
     return moves.length > 0;

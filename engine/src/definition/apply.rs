@@ -33,10 +33,8 @@ pub fn apply(section: &Section, rules: &mut Definition) -> Findings {
     for key in &UNSUPPORTED {
         let Some(entry) = section.entry(key.name) else { continue };
         let value = entry.value.text.to_ascii_lowercase();
-        let fault = (value != key.off && !key.supported.contains(&value.as_str())).then(|| {
-            let but: String =
-                key.supported.iter().map(|value| format!(", except as `{value}`")).collect();
-            Fault::new(&entry.key, format!("the rule `{}` is not supported{but}", key.name))
+        let fault = (value != key.off).then(|| {
+            Fault::new(&entry.key, format!("the rule `{}` is not supported", key.name))
                 .help("playing on without it would give a verdict on another game")
         });
         found.unsupported.push((key, fault));

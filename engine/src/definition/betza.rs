@@ -1,21 +1,51 @@
 //! Betza notation: a piece's moves as a short string, such as `fmWfcF` or `mRcpR`.
 
+use std::collections::BTreeSet;
+use std::fmt;
+
 pub use super::betza_writer::write;
 pub use super::leg::{Gait, Leg};
+pub use super::route::Route;
+use super::route::{self, Atom};
 
 const MAX_LENGTH: usize = 200;
 const UNLIMITED: u8 = u8::MAX;
 const DIRECTIONS: &str = "fbvlrsh";
 
-/// Reads a Betza string. Whatever Fairy-Stockfish would skip or misread is an error.
+/// Reads a Betza string. Whatever Fairy-Stockfish would skip or misread is an error, unless XBetza gives
+/// it a meaning.
 pub fn parse(text: &str) -> Result<Vec<Leg>, String> {
+    let mut legs = Vec::new();
+    for term in terms(text)?.iter().filter(|term| !term.has('a')) {
+        legs.extend(term.legs().map_err(|cause| format!("`{term}`: {cause}"))?);
+    }
+    super::clash::check(&legs).map_err(|cause| format!("`{text}`: {cause}"))?;
+    legs.extend(routes(text)?.iter().flat_map(Route::outline).collect::<BTreeSet<_>>());
+    Ok(legs)
+}
+
+/// The ways of a Betza string's moves of several legs.
+pub fn routes(text: &str) -> Result<Vec<Route>, String> {
+    let mut routes = Vec::new();
+    for term in terms(text)?.iter().filter(|term| term.has('a')) {
+        term.add_routes(&mut routes).map_err(|cause| format!("`{term}`: {cause}"))?;
+    }
+    Ok(routes)
+}
+
+/// The part of a Betza string that has moves of several legs.
+pub fn route_terms(text: &str) -> String {
+    terms(text).iter().flatten().filter(|term| term.has('a')).map(Term::to_string).collect()
+}
+
+fn terms(text: &str) -> Result<Vec<Term<'_>>, String> {
     if text.len() > MAX_LENGTH {
         return Err(format!("a Betza string is at most {MAX_LENGTH} characters"));
     }
     if let Some(stray) = text.chars().find(|c| !c.is_ascii_alphanumeric()) {
         return Err(format!("`{}` has no meaning in Betza notation", stray.escape_debug()));
     }
-    let mut legs = Vec::new();
+    let mut terms = Vec::new();
     let mut rest = text;
     while !rest.is_empty() {
         let Some(at) = rest.find(|c: char| !c.is_ascii_lowercase()) else {
@@ -24,12 +54,10 @@ pub fn parse(text: &str) -> Result<Vec<Leg>, String> {
         let (modifiers, atom, after) = (&rest[..at], &rest[at..=at], &rest[at + 1..]);
         let digits = after.bytes().take_while(u8::is_ascii_digit).count();
         let (suffix, after) = after.split_at(if after.starts_with(atom) { 1 } else { digits });
-        let term = Term { modifiers, atom, suffix };
-        legs.extend(term.legs().map_err(|cause| format!("`{modifiers}{atom}{suffix}`: {cause}"))?);
+        terms.push(Term { modifiers, atom, suffix });
         rest = after;
     }
-    super::clash::check(&legs).map_err(|cause| format!("`{text}`: {cause}"))?;
-    Ok(legs)
+    Ok(terms)
 }
 
 /// One term of a Betza string, such as `fmW2`: lower-case modifiers, one capital, and then a range
@@ -40,9 +68,23 @@ struct Term<'a> {
     suffix: &'a str,
 }
 
+impl fmt::Display for Term<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}{}", self.modifiers, self.atom, self.suffix)
+    }
+}
+
 impl Term<'_> {
+    fn add_routes(&self, routes: &mut Vec<Route>) -> Result<(), String> {
+        let first =
+            Term { modifiers: self.modifiers.split('a').next().unwrap_or_default(), ..*self };
+        let (shapes, (_, range)) = (self.shapes()?, Term { modifiers: "", ..*self }.gait((1, 0))?);
+        let atom = Atom { first_steps: first.steps(shapes)?, shapes, range };
+        route::expand(self.modifiers, &atom, routes)
+    }
+
     fn legs(&self) -> Result<Vec<Leg>, String> {
-        let known = |c: &char| DIRECTIONS.contains(*c) || "mcpgnie".contains(*c);
+        let known = |c: &char| DIRECTIONS.contains(*c) || "mcpgnieo".contains(*c);
         if let Some(unknown) = self.modifiers.chars().find(|c| !known(c)) {
             return Err(format!("the modifier `{unknown}` is not supported"));
         }
@@ -54,6 +96,13 @@ impl Term<'_> {
         if initial && self.has('c') {
             return Err("an initial move (`i`) cannot capture".into());
         }
+        let wraps = self.has('o');
+        let leg = |step| Leg { step, gait, range, moves, captures, initial, wraps };
+        Ok(self.steps(shapes)?.into_iter().map(leg).collect())
+    }
+
+    /// The steps of these shapes that the direction modifiers select.
+    fn steps(&self, shapes: &[(i8, i8)]) -> Result<Vec<(i8, i8)>, String> {
         let directions = self.directions(matches!(shapes, [(_, 0)]))?;
         let mut steps: Vec<(i8, i8)> = shapes
             .iter()
@@ -63,8 +112,7 @@ impl Term<'_> {
             .collect();
         steps.sort_unstable();
         steps.dedup();
-        let leg = |step| Leg { step, gait, range, moves, captures, initial };
-        Ok(steps.into_iter().map(leg).collect())
+        Ok(steps)
     }
 
     fn has(&self, modifier: char) -> bool {
@@ -100,10 +148,8 @@ impl Term<'_> {
         match (self.has('p'), self.has('g'), self.has('n')) {
             (false, false, false) if !rides => Ok((Gait::Leap, 1)),
             (false, false, false) => Ok((Gait::Ride, range)),
-            (false, false, true) if !rides && (shape.0 == 2 || shape == (3, 2)) => {
-                Ok((Gait::Lame, 1))
-            }
-            (false, false, true) => Err("only nN, nA, nD and nZ can be lame".into()),
+            (false, false, true) if !rides && !straight => Ok((Gait::Lame, 1)),
+            (false, false, true) => Err("only a single leap can be lame, such as nN or nA".into()),
             (true, false, false) | (false, true, false) if !straight && !rides => {
                 Err("only a rider can hop, such as R, B, Q or NN".into())
             }
@@ -227,7 +273,10 @@ mod tests {
 
     #[test]
     fn what_cannot_be_honoured_is_refused() {
-        for text in ["aW", "X", "fm", "R10", "nC", "pN", "icF", "sfN", "N ", "3"] {
+        for text in [
+            "dW", "X", "fm", "R10", "nW", "nNN", "aaaaW", "cacaK", "aaQ", "hafW", "apR", "icaK",
+            "pN", "icF", "sfN", "N ", "3",
+        ] {
             assert!(parse(text).is_err(), "{text}");
         }
     }

@@ -30,6 +30,7 @@ fn undirected(leg: &Leg) -> Result<(String, String), String> {
         (leg.gait == Gait::Lame, 'n'),
         (leg.gait == Gait::Hop, 'p'),
         (leg.gait == Gait::Grasshop, 'g'),
+        (leg.wraps, 'o'),
     ];
     let rider = [('W', 'R'), ('F', 'B')].into_iter().find(|pair| pair.0 == atom).map(|pair| pair.1);
     let capital = match (leg.gait, leg.range, rider) {

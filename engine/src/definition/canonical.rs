@@ -2,8 +2,18 @@
 
 use super::keys::{KEYS, Key, LABELS};
 use super::{Definition, Slot};
+use crate::Board;
+
+/// Fairy-Stockfish's largest board.
+const USUAL_GRID: Board = Board { files: 12, ranks: 10 };
 
 impl Definition {
+    /// The board on which regions are written out. The hash of any variant that fits the usual
+    /// grid depends on its being that one.
+    pub fn grid(&self) -> Board {
+        let fits = self.last_file < USUAL_GRID.files && self.last_rank < USUAL_GRID.ranks;
+        if fits { USUAL_GRID } else { Board::LARGEST }
+    }
     /// Keys that make these rules in a section with no parent. Defaults are left out, so that a
     /// key added to the language changes no existing hash.
     pub fn canonical(&self) -> String {
@@ -21,7 +31,8 @@ impl Definition {
         }
         for (&(slot, side), region) in &self.mobility {
             if self.pieces.contains_key(&slot) {
-                lines.push(format!("{} = {region}\n", Slot::mobility_key(slot, side)));
+                let squares = region.text(self.grid());
+                lines.push(format!("{} = {squares}\n", Slot::mobility_key(slot, side)));
             }
         }
         lines.extend(self.lines(&KEYS, &defaults));
@@ -36,8 +47,12 @@ impl Definition {
 
     /// A line for each of the keys whose value is not its default.
     fn lines<'a>(&'a self, keys: &'a [Key], defaults: &'a Self) -> impl Iterator<Item = String> {
+        let (last_file, last_rank) = (self.last_file, self.last_rank);
+        let on_this_grid = Self { last_file, last_rank, ..defaults.clone() };
         keys.iter().filter_map(move |key| {
-            let (value, default) = (key.write?(self), key.write?(defaults));
+            let is_size = ["maxFile", "maxRank"].contains(&key.name);
+            let default = key.write?(if is_size { defaults } else { &on_this_grid });
+            let value = key.write?(self);
             (value != default).then(|| format!("{} = {value}\n", key.name))
         })
     }

@@ -59,6 +59,21 @@ pub enum FlipRule {
     Quadwrangle,
 }
 
+/// Where a turn puts a wall.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WallingRule {
+    /// On a square to which the piece that has moved could move next.
+    Arrow,
+    /// On any empty square, and the last wall is taken away.
+    Duck,
+    /// On the board's edge, or beside a wall.
+    Edge,
+    /// On the square that the piece has left.
+    Past,
+    /// On any empty square.
+    Static,
+}
+
 /// What a side sees in a game with a fog of war.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sight {
@@ -113,6 +128,8 @@ definition! {
     soldier_promotion_rank: u8 = 0,
     diagonal_lines: Region = Region::NOWHERE,
     shuffle: Vec<Slot> = Vec::new(),
+    other_start_fens: Vec<String> = Vec::new(),
+    cylinder: bool = false,
     labels: Labels = Labels::default(),
 
     promotion_region: BySide<Region> = rank_for_each_side(7, 0),
@@ -133,13 +150,13 @@ definition! {
     en_passant_types: Slots = only(Slot::PAWN),
 
     castling: bool = true,
-    castling_kingside_file: u8 = 6,
-    castling_queenside_file: u8 = 2,
+    castling_kingside_file: BySide<u8> = BySide([6; 2]),
+    castling_queenside_file: BySide<u8> = BySide([2; 2]),
     castling_rank: u8 = 0,
-    castling_king_file: u8 = 4,
+    castling_king_file: BySide<u8> = BySide([4; 2]),
     castling_king_piece: Slots = only(Slot::KING),
-    castling_rook_kingside_file: u8 = Board::LARGEST.files - 1,
-    castling_rook_queenside_file: u8 = 0,
+    castling_rook_kingside_file: BySide<u8> = BySide([Board::LARGEST.files - 1; 2]),
+    castling_rook_queenside_file: BySide<u8> = BySide([0; 2]),
     castling_rook_pieces: Slots = only(Slot::ROOK),
     opposite_castling: bool = false,
     chess960: bool = false,
@@ -161,7 +178,8 @@ definition! {
     flip_enclosed_pieces: Option<FlipRule> = None,
     petrify_on_capture_types: Vec<Slot> = Vec::new(),
     petrify_blast_pieces: bool = false,
-    leaves_walls: bool = false,
+    walling_rule: Option<WallingRule> = None,
+    wall_or_move: bool = false,
     walling_region: BySide<Region> = BySide::new(|_| Region::everywhere()),
 
     piece_drops: bool = false,
@@ -268,7 +286,21 @@ impl Definition {
 
     /// Whether a move can put up a wall.
     pub fn builds_walls(&self) -> bool {
-        self.leaves_walls || self.petrify_blast_pieces || !self.petrify_on_capture_types.is_empty()
+        self.walling_rule.is_some() || self.petrifies()
+    }
+
+    pub(crate) fn petrifies(&self) -> bool {
+        self.petrify_blast_pieces || !self.petrify_on_capture_types.is_empty()
+    }
+
+    /// Whether a piece leaves a wall where it stood.
+    pub(crate) fn leaves_walls(&self) -> bool {
+        self.walling_rule == Some(WallingRule::Past)
+    }
+
+    /// Whether the players choose where walls go.
+    pub fn places_walls(&self) -> bool {
+        self.walling_rule.is_some() && !self.leaves_walls()
     }
 
     /// Whether some pattern of a side's pieces ends the game.
@@ -279,6 +311,10 @@ impl Definition {
 
     /// Whether a game starts from one of many arrays.
     pub fn is_shuffled(&self) -> bool {
+        self.shuffles_pieces() || !self.other_start_fens.is_empty()
+    }
+
+    pub(crate) fn shuffles_pieces(&self) -> bool {
         self.shuffle.iter().any(|slot| self.pieces.contains_key(slot))
     }
 

@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 
 use super::labels::{Names, Pictures, Prose};
 use super::values::{
-    Chasing, Counting, Enclosing, File, Flipping, GameResult, Hundredths, Material, NamedPieces,
-    Number, Officers, OnePiece, OptionalResult, PieceLimits, PiecePairs, Pieces, PiecesInOrder,
-    Rank, SightRule, Squares, Switch, Syntax, Text, Walling, Wings, rank,
+    Chasing, Counting, Enclosing, Fens, File, Flipping, GameResult, Hundredths, Material,
+    NamedPieces, Number, Officers, OnePiece, OptionalResult, PieceLimits, PiecePairs, Pieces,
+    PiecesInOrder, Rank, SightRule, Squares, Switch, Syntax, Text, Walling, Wings, file, rank,
+    slot,
 };
 use super::{Definition, DropRule, Region, Slot};
-use crate::{BySide, Color};
+use crate::{Board, BySide, Color};
 
 type Reader = fn(&str, &mut Definition) -> Result<(), String>;
 
@@ -70,6 +71,51 @@ macro_rules! both_or_each {
     };
 }
 
+/// A file for both sides, then its `White` and `Black` forms. The canonical form has White's under the
+/// plain key, and Black's only where it differs.
+macro_rules! castling_file {
+    ($name:literal, $field:ident) => {
+        vec![
+            Key {
+                name: $name,
+                read: |text, rules| file(text).map(|file| rules.$field = BySide([file; 2])),
+                write: Some(|rules| file_on_grid(rules.$field[Color::White], rules)),
+            },
+            Key {
+                name: concat!($name, "White"),
+                read: |text, rules| file(text).map(|file| rules.$field[Color::White] = file),
+                write: None,
+            },
+            Key {
+                name: concat!($name, "Black"),
+                read: |text, rules| file(text).map(|file| rules.$field[Color::Black] = file),
+                write: Some(|rules| match rules.$field.0.map(|file| file_on_grid(file, rules)) {
+                    [white, black] if white != black => black,
+                    _ => String::new(),
+                }),
+            },
+        ]
+    };
+}
+
+fn file_on_grid(file: u8, rules: &Definition) -> String {
+    Board::file_letter(file.min(rules.grid().files - 1)).to_string()
+}
+
+/// Gives the `king` the moves of the piece with this letter, or with this key.
+fn king_type(text: &str, rules: &mut Definition) -> Result<(), String> {
+    let moves = match text.parse() {
+        Ok(letter) => rules.pieces[&slot(letter, rules)?].betza.clone(),
+        Err(_) => Slot::all()
+            .find(|slot| slot.key().eq_ignore_ascii_case(text))
+            .and_then(Slot::usual_betza)
+            .ok_or_else(|| format!("`{text}` is not a piece's letter, or a key such as `knight`"))?
+            .to_owned(),
+    };
+    rules.pieces.get_mut(&Slot::KING).ok_or("there is no `king`")?.betza = moves;
+    Ok(())
+}
+
 fn join<const N: usize>(groups: [Vec<Key>; N]) -> Vec<Key> {
     groups.into_iter().flatten().collect()
 }
@@ -97,6 +143,9 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         key!("soldierPromotionRank", Rank, soldier_promotion_rank),
         key!("diagonalLines", Squares, diagonal_lines),
         key!("shuffle", NamedPieces, shuffle),
+        key!("otherStartFens", Fens, other_start_fens),
+        key!("cylinder", Switch, cylinder),
+        older_form("kingType", king_type),
         older_form("dropOnTop", |text, rules| {
             let mut is_on = false;
             Switch::read(text, &mut is_on, rules)?;
@@ -145,13 +194,13 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         both_or_each!("enPassantRegion", Squares, en_passant_region),
         both_or_each!("enPassantTypes", NamedPieces, en_passant_types),
         key!("castling", Switch, castling),
-        key!("castlingKingsideFile", File, castling_kingside_file),
-        key!("castlingQueensideFile", File, castling_queenside_file),
+        castling_file!("castlingKingsideFile", castling_kingside_file),
+        castling_file!("castlingQueensideFile", castling_queenside_file),
         key!("castlingRank", Rank, castling_rank),
-        key!("castlingKingFile", File, castling_king_file),
+        castling_file!("castlingKingFile", castling_king_file),
         both_or_each!("castlingKingPiece", OnePiece, castling_king_piece),
-        key!("castlingRookKingsideFile", File, castling_rook_kingside_file),
-        key!("castlingRookQueensideFile", File, castling_rook_queenside_file),
+        castling_file!("castlingRookKingsideFile", castling_rook_kingside_file),
+        castling_file!("castlingRookQueensideFile", castling_rook_queenside_file),
         both_or_each!("castlingRookPieces", NamedPieces, castling_rook_pieces),
         key!("oppositeCastling", Switch, opposite_castling),
         key!("chess960", Switch, chess960),
@@ -172,7 +221,8 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         key!("flipEnclosedPieces", Flipping, flip_enclosed_pieces),
         key!("petrifyOnCaptureTypes", NamedPieces, petrify_on_capture_types),
         key!("petrifyBlastPieces", Switch, petrify_blast_pieces),
-        key!("wallingRule", Walling, leaves_walls),
+        key!("wallingRule", Walling, walling_rule),
+        key!("wallOrMove", Switch, wall_or_move),
         both_or_each!("wallingRegion", Squares, walling_region),
         key!("pieceDrops", Switch, piece_drops),
         key!("capturesToHand", Switch, captures_to_hand),
@@ -275,16 +325,10 @@ pub struct UnsupportedKey {
     pub name: &'static str,
     /// The value that switches the rule off.
     pub off: &'static str,
-    /// The other values that Agoge can play.
-    pub supported: &'static [&'static str],
 }
 
 /// The rules of Fairy-Stockfish that Agoge lacks.
-pub static UNSUPPORTED: [UnsupportedKey; 3] = [
-    UnsupportedKey { name: "twoBoards", off: "false", supported: &[] },
-    UnsupportedKey { name: "wallOrMove", off: "false", supported: &[] },
-    UnsupportedKey { name: "wallingRule", off: "none", supported: &["past"] },
-];
+pub static UNSUPPORTED: [UnsupportedKey; 1] = [UnsupportedKey { name: "twoBoards", off: "false" }];
 
 /// Every key that a section may hold, supported or not.
 pub fn known_keys() -> &'static BTreeSet<String> {

@@ -13,6 +13,8 @@ pub enum Gait {
     Hop,
     /// A ride that ends just behind the first piece met.
     Grasshop,
+    /// A square at which some [`Route`](super::betza::Route) ends or captures.
+    Route,
 }
 
 /// One direction of one move, as White makes it. Black's is turned through 180 degrees.
@@ -27,6 +29,8 @@ pub struct Leg {
     pub captures: bool,
     /// Allowed only from the double step region.
     pub initial: bool,
+    /// Whether it goes on from one side of the board to the other.
+    pub wraps: bool,
 }
 
 impl Leg {
@@ -43,6 +47,7 @@ impl Leg {
         };
         (first..=self.range.min(x.unsigned_abs().max(y.unsigned_abs()))).find(lands)
     }
+
     /// The `pawn`'s double or triple step, which keys give it and its Betza string does not.
     pub fn pawn_push(ranks: i8) -> Self {
         Self {
@@ -52,6 +57,7 @@ impl Leg {
             moves: true,
             captures: false,
             initial: true,
+            wraps: false,
         }
     }
 }

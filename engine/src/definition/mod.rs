@@ -15,6 +15,7 @@ mod keys;
 mod labels;
 mod leg;
 mod region;
+mod route;
 mod slot;
 mod text;
 mod token;
@@ -23,7 +24,8 @@ mod values;
 pub use apply::apply;
 pub use fault::{Fault, RulesError, nearest};
 pub use fields::{
-    CountingRule, Definition, DropRule, FlipRule, MaterialCounting, Officer, PieceDefinition, Sight,
+    CountingRule, Definition, DropRule, FlipRule, MaterialCounting, Officer, PieceDefinition,
+    Sight, WallingRule,
 };
 pub use keys::{KEYS, LABELS, UnsupportedKey, is_label, known_keys};
 pub use labels::{Labels, PICTURES};

@@ -1,19 +1,18 @@
 //! Lists of squares in a rules file.
 
-use std::fmt;
 use std::str::FromStr;
 
-use crate::{Bitboard, Board, Color, Square};
+use crate::{Bitboard, Board, Color, Square, U256};
 
 /// A set of squares named in a rules file, kept on the largest board. It does not adapt to the size
 /// of a variant's board: `*8` is the eighth rank, not the last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Region(u128);
+pub struct Region(U256);
 
 const GRID: Board = Board::LARGEST;
 
 impl Region {
-    pub const NOWHERE: Self = Self(0);
+    pub const NOWHERE: Self = Self(U256::ZERO);
 
     pub fn everywhere() -> Self {
         Self::ranks(|_| true)
@@ -21,7 +20,7 @@ impl Region {
 
     /// The whole ranks that `keep` accepts, counted from 0.
     pub fn ranks(keep: impl Fn(u8) -> bool) -> Self {
-        Self(u128::from_squares(GRID.squares().filter(|&square| keep(GRID.rank(square)))))
+        Self(U256::from_squares(GRID.squares().filter(|&square| keep(GRID.rank(square)))))
     }
 
     /// The whole ranks of `board` that `keep` accepts, counted from 0 at the given side's end.
@@ -30,11 +29,25 @@ impl Region {
     }
 
     fn file(file: u8) -> Self {
-        Self(u128::from_squares(GRID.squares().filter(|&square| GRID.file(square) == file)))
+        Self(U256::from_squares(GRID.squares().filter(|&square| GRID.file(square) == file)))
     }
 
     pub fn has(self, board: Board, square: Square) -> bool {
         self.0.has(GRID.square(board.file(square), board.rank(square)))
+    }
+
+    /// The region as a rules file names it, less the squares that are off `board`.
+    pub fn text(self, board: Board) -> String {
+        let mut words = Vec::new();
+        for rank in 0..board.ranks {
+            let squares = (0..board.files).map(|file| board.square(file, rank));
+            let held = squares.filter(|&square| self.has(board, square));
+            match held.map(|square| board.name(square)).collect::<Vec<_>>() {
+                names if names.len() == board.files.into() => words.push(format!("*{}", rank + 1)),
+                names => words.extend(names),
+            }
+        }
+        if words.is_empty() { "-".to_owned() } else { words.join(" ") }
     }
 
     /// The region's squares that lie on `board`, as a bitboard of that board.
@@ -50,32 +63,17 @@ impl FromStr for Region {
         if text == "-" {
             return Ok(Self::NOWHERE);
         }
-        let mut region = 0;
+        let mut region = U256::ZERO;
         for word in text.split_whitespace() {
             let part = match word.to_ascii_lowercase().as_bytes() {
                 [b'*', ..] => GRID.parse_rank(&word[1..]).map(|n| Self::ranks(|rank| rank == n).0),
-                [file @ b'a'..=b'l', b'*'] => Some(Self::file(file - b'a').0),
-                _ => GRID.parse_square(&word.to_ascii_lowercase()).map(u128::of),
+                [file @ b'a'..=b'p', b'*'] => Some(Self::file(file - b'a').0),
+                _ => GRID.parse_square(&word.to_ascii_lowercase()).map(U256::of),
             };
             region |= part.ok_or_else(|| {
-                format!("`{word}` is not a square (a1 to l10), a rank (`*8`) or a file (`e*`)")
+                format!("`{word}` is not a square (a1 to p16), a rank (`*8`) or a file (`e*`)")
             })?;
         }
         Ok(Self(region))
-    }
-}
-
-impl fmt::Display for Region {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut words = Vec::new();
-        for number in 0..GRID.ranks {
-            let rank = Self::ranks(|rank| rank == number).0;
-            if self.0 & rank == rank {
-                words.push(format!("*{}", number + 1));
-            } else {
-                words.extend((self.0 & rank).squares().map(|square| GRID.name(square)));
-            }
-        }
-        if words.is_empty() { f.write_str("-") } else { f.write_str(&words.join(" ")) }
     }
 }

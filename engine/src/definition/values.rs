@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     CountingRule, Definition, DropRule, FlipRule, MaterialCounting, Officer, Region, Sight, Slot,
+    WallingRule,
 };
 use crate::{Board, BySide, Color, Payoff};
 
@@ -80,6 +81,14 @@ choice!(Flipping: Option<FlipRule> {
     "none" => None,
 });
 
+choice!(Walling: Option<WallingRule> {
+    "arrow" => Some(WallingRule::Arrow),
+    "duck" => Some(WallingRule::Duck),
+    "edge" => Some(WallingRule::Edge),
+    "past" => Some(WallingRule::Past),
+    "static" => Some(WallingRule::Static),
+    "none" => None,
+});
 choice!(SightRule: Option<Sight> {
     "fog" => Some(Sight::Fog),
     "dark" => Some(Sight::Dark),
@@ -105,7 +114,7 @@ macro_rules! plain {
 }
 
 plain!(Text: String, |text: &str| Ok(text.to_owned()), String::clone);
-plain!(Squares: Region, str::parse, Region::to_string);
+plain!(Fens: Vec<String>, fens, |fens: &[String]| if fens.is_empty() { "-".to_owned() } else { fens.join(" | ") });
 plain!(Number: u16, number, u16::to_string);
 plain!(Rank: u8, rank, |rank: &u8| (rank + 1).to_string());
 plain!(File: u8, file, |&file| Board::file_letter(file).to_string());
@@ -116,15 +125,34 @@ plain!(Officers: Vec<Officer>, officers, |officers: &[Officer]| {
     if officers.is_empty() { "-".to_owned() } else { officers.iter().map(word).collect::<Vec<_>>().join(" ") }
 });
 
-// Any other value is refused as unsupported, once no child has changed it.
-plain!(Walling: bool, |text: &str| Ok(text.eq_ignore_ascii_case("past")), |&is_on| {
-    if is_on { "past" } else { "none" }.to_owned()
-});
 plain!(Wings: BySide<[bool; 2]>, wings, |wings: &BySide<[bool; 2]>| {
     let letters = "KQkq".chars().zip(wings.0.concat()).filter(|&(_, is_listed)| is_listed);
     let letters: String = letters.map(|(letter, _)| letter).collect();
     if letters.is_empty() { "-".to_owned() } else { letters }
 });
+
+/// A list of squares, ranks and files.
+pub struct Squares;
+
+impl Syntax for Squares {
+    type Value = Region;
+
+    fn read(text: &str, value: &mut Region, _: &Definition) -> Result<(), String> {
+        text.parse().map(|region| *value = region)
+    }
+
+    fn write(value: &Region, rules: &Definition) -> String {
+        value.text(rules.grid())
+    }
+}
+
+/// Reads FENs with `|` between them, or `-` for none.
+fn fens(text: &str) -> Result<Vec<String>, String> {
+    const MOST: usize = 1000;
+    let fens = text.split('|').map(str::trim).filter(|fen| !fen.is_empty() && text != "-");
+    let fens: Vec<String> = fens.map(str::to_owned).collect();
+    if fens.len() > MOST { Err(format!("there are at most {MOST} FENs")) } else { Ok(fens) }
+}
 
 /// Reads castling rights as FEN lists them: each side's kingside and queenside.
 fn wings(text: &str) -> Result<BySide<[bool; 2]>, String> {
@@ -181,14 +209,14 @@ pub fn rank(text: &str) -> Result<u8, String> {
         .ok_or_else(|| format!("`{text}` is not a rank from 1 to {most}"))
 }
 
-fn file(text: &str) -> Result<u8, String> {
+pub fn file(text: &str) -> Result<u8, String> {
     let most = Board::LARGEST.files;
     let file = match text.to_ascii_lowercase().as_bytes() {
         [letter @ b'a'..=b'z'] => Some(letter - b'a'),
         _ => text.parse::<u8>().ok().and_then(|number| number.checked_sub(1)),
     };
     file.filter(|&file| file < most)
-        .ok_or_else(|| format!("`{text}` is not a file from 1 to {most}, or from a to l"))
+        .ok_or_else(|| format!("`{text}` is not a file from 1 to {most}, or from a to p"))
 }
 
 pub const UNKNOWN_LETTER: &str = "no piece has the letter";

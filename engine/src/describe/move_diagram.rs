@@ -37,7 +37,13 @@ pub fn draw(legs: &[Leg]) -> String {
         u8::MAX => SHOWN_STEPS.max(2 * length(leg)),
         steps => length(leg) * steps as i8,
     };
-    let radius = legs.iter().map(extent).max().unwrap_or(1).min(MOST_RADIUS);
+    // A route that slides has a leg for every square out to the farthest.
+    let is_endless =
+        legs.iter().any(|leg| leg.gait == Gait::Route && length(leg) > MOST_RADIUS - 3);
+    let shown = |leg: &Leg| {
+        if is_endless && leg.gait == Gait::Route { SHOWN_STEPS + 1 } else { extent(leg) }
+    };
+    let radius = legs.iter().map(shown).max().unwrap_or(1).min(MOST_RADIUS);
     let row = |up| {
         let cell = |right| match (right, up) {
             (0, 0) => "@  ".to_owned(),
@@ -64,12 +70,21 @@ pub fn notes(legs: &[Leg]) -> Vec<String> {
             Gait::Lame => "its jump can be blocked".to_owned(),
             Gait::Hop => format!("hops over exactly one piece, {far}"),
             Gait::Grasshop => "hops to the square just behind the first piece met".to_owned(),
+            Gait::Route => {
+                "some of its moves have several legs, and depend on the squares along the way"
+                    .to_owned()
+            }
             Gait::Leap | Gait::Ride => continue,
         };
         if !notes.contains(&note) {
             notes.push(note);
         }
     }
+    notes.extend(
+        legs.iter()
+            .any(|leg| leg.wraps)
+            .then(|| "may leave the board at one side and come back at the other".to_owned()),
+    );
     notes
 }
 

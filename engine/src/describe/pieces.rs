@@ -49,6 +49,13 @@ fn describe<B: Bitboard>(rules: &Rules<B>, kind: Kind) -> Option<PieceDescriptio
     let legs = legs(rules, kind, &owners);
     let mut notes = Sentences(move_diagram::notes(&legs));
     notes.add_if(legs.is_empty(), "never moves");
+    let victims = || info.routes.iter().filter(|route| route.victim.is_some());
+    notes.add_if(victims().any(|route| route.end == (0, 0)), "captures without moving");
+    notes.add_if(
+        victims().any(|route| route.end != (0, 0)),
+        "captures a piece on its way, and ends on another square",
+    );
+    notes.add_if(victims().any(|route| route.captures), "may capture two pieces in one move");
     regions(rules, kind, &owners, &legs, &mut notes);
     promotion(rules, kind, &owners, &mut notes);
     Some(PieceDescription {

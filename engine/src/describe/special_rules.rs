@@ -113,7 +113,7 @@ fn castling<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
         let wings = start
             .castling_wings(side)
             .into_iter()
-            .zip([def.castling_kingside_file, def.castling_queenside_file]);
+            .zip([def.castling_kingside_file[side], def.castling_queenside_file[side]]);
         let files = wings
             .filter(|&(is_held, _)| is_held)
             .map(|(_, file)| Board::file_letter(file).to_string());

@@ -1,7 +1,7 @@
 //! The rules that only a few games have, in plain words.
 
 use super::words::{self, Sentences};
-use crate::definition::{DropRule, FlipRule, Region};
+use crate::definition::{DropRule, FlipRule, Region, WallingRule};
 use crate::{Bitboard, Color, Rules};
 
 pub fn describe<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
@@ -14,7 +14,18 @@ pub fn describe<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
 fn array<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
     let def = rules.definition();
     sentences.add_if(
-        def.is_shuffled(),
+        !def.other_start_fens.is_empty(),
+        format!(
+            "Each game begins from one of {} arrays, drawn by lot.",
+            def.other_start_fens.len() + 1
+        ),
+    );
+    sentences.add_if(
+        def.cylinder,
+        "The board is a cylinder: a move that leaves it at one side comes back at the other.",
+    );
+    sentences.add_if(
+        def.shuffles_pieces(),
         format!(
             "Before each game, every {} is shuffled among their squares. A king stays between the rooks that it \
              castles with, and a pair of colour-bound pieces on both colours.",
@@ -100,11 +111,29 @@ fn walls<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
         def.builds_walls() || rules.start().walls().any(),
         "No piece may enter a wall (*) or slide over one, but a leap passes it.",
     );
-    sentences.add_if(def.leaves_walls, "A piece leaves a wall on each square that it moves from.");
+    let turn = if def.wall_or_move {
+        "Instead of moving a piece, a player may"
+    } else {
+        "After moving a piece, the player must"
+    };
+    sentences.0.extend(def.walling_rule.map(|rule| match rule {
+        WallingRule::Past => "A piece leaves a wall on each square that it moves from.".to_owned(),
+        WallingRule::Arrow => {
+            format!("{turn} put a wall on a square that the piece could move to next.")
+        }
+        WallingRule::Duck => {
+            format!("{turn} move the duck, which is the only wall, to another empty square.")
+        }
+        WallingRule::Edge => format!(
+            "{turn} put a wall on an empty square at the board's edge, or straight beside a wall."
+        ),
+        WallingRule::Static => format!("{turn} put a wall on an empty square."),
+    }));
     sentences.add_if(
-        def.leaves_walls && def.walling_region.0 != [Region::everywhere(); 2],
+        def.walling_rule.is_some() && rules.walling_region.0 != [rules.squares; 2],
         format!(
-            "It may move only from {}.",
+            "{} {}.",
+            if def.leaves_walls() { "It may move only from" } else { "That square must be on" },
             words::by_side(&Color::BOTH, |side| words::squares(rules, def.walling_region[side]))
         ),
     );

@@ -4,7 +4,7 @@
 use crate::definition::Definition;
 use crate::notation::fen;
 use crate::rules::{Conflict, conflicts};
-use crate::{Bitboard, Rules};
+use crate::{Bitboard, Position, Rules};
 
 /// Compiled rules, and warnings of what loads but may surprise the author.
 type Compiled<B> = (Box<Rules<B>>, Vec<Conflict>);
@@ -16,6 +16,7 @@ pub fn compile<B: Bitboard>(def: Definition) -> Result<Compiled<B>, Vec<Conflict
         Ok(rules) => rules,
         Err(conflict) => return Err(conflicts.into_iter().chain([conflict]).collect()),
     };
+    conflicts.extend(conflicts::of_side_captures(&rules));
     let mut warnings = Vec::new();
     match fen::parse_start(&rules, &mut warnings) {
         Ok(start) if conflicts.is_empty() => rules.start = start,
@@ -30,7 +31,30 @@ pub fn compile<B: Bitboard>(def: Definition) -> Result<Compiled<B>, Vec<Conflict
     }
     rules.def.start_fen = fen::write(&rules, &rules.start);
     rules.build_start_tables();
+    rules.other_starts =
+        other_starts(&rules).map_err(|cause| vec![Conflict::new("otherStartFens", cause)])?;
+    rules.def.other_start_fens =
+        rules.other_starts.iter().map(|start| fen::write(&rules, start)).collect();
     let warnings = warnings.into_iter().map(|warning| Conflict::new("startFen", warning));
     let warnings = warnings.chain(conflicts::ignored_in_fog(&rules.def)).collect();
     Ok((rules, warnings))
+}
+
+/// Reads `otherStartFens`. Each must be a game that has yet to end, among the pieces of `startFen`.
+fn other_starts<B: Bitboard>(rules: &Rules<B>) -> Result<Vec<Position<B>>, String> {
+    let read = |text: &String| {
+        let start = fen::parse(rules, text).map_err(|error| error.to_string())?;
+        if let Some(piece) = rules.stranger(&start) {
+            return Err(format!(
+                "{} has no `{}` in a game from startFen",
+                piece.color(),
+                rules.symbol(piece)
+            ));
+        } else if start.side != rules.start.side || start.walls() != rules.start.walls() {
+            return Err("its side to move and its walls must be those of startFen".to_owned());
+        }
+        start.outcome(rules).map_or(Ok(start), |_| Err("the game is already over".to_owned()))
+    };
+    let fens = (1..).zip(&rules.def.other_start_fens);
+    fens.map(|(nth, text)| read(text).map_err(|cause| format!("FEN {nth}: {cause}"))).collect()
 }

@@ -101,7 +101,7 @@ impl Brush {
                     && matches!(old.gait, Gait::Leap | Gait::Ride)
             };
             legs.retain(|old| !is_covered(old) || !self.slides);
-            legs.push(Leg { step, gait, range, moves, captures, initial });
+            legs.push(Leg { step, gait, range, moves, captures, initial, wraps: false });
         }
     }
 }
@@ -196,9 +196,21 @@ impl Editor {
         if !is_near || target == (0, 0) || !(brush.moves || brush.captures) {
             return Err("a move goes to a square within three of the piece".to_owned());
         }
-        let mut legs = old.legs_of(slot);
+        let (routes, mut legs): (Vec<Leg>, Vec<Leg>) =
+            old.legs_of(slot).iter().partition(|leg| leg.gait == Gait::Route);
+        let reaches =
+            |legs: &[Leg]| legs.iter().any(|leg| leg.step == target && (leg.moves || leg.captures));
+        if reaches(&routes) && !reaches(&legs) {
+            return Err("that move has several legs, and so is changed in the text".to_owned());
+        }
         brush.toggle(&mut legs, target);
-        let value = format!("{}:{}", old.pieces[&slot].letter, betza::write(&legs)?);
+        let piece = &old.pieces[&slot];
+        let value = format!(
+            "{}:{}{}",
+            piece.letter,
+            betza::write(&legs)?,
+            betza::route_terms(&piece.betza)
+        );
         // Only the king and the custom pieces take moves of their own.
         let new = if slot.is_custom() || slot == Slot::KING { slot } else { free_slot(&old)? };
         if let Some(entry) = self.file.ini.sections[self.section].entry(&slot.key()) {
@@ -207,7 +219,7 @@ impl Editor {
         self.set(&new.key(), &value);
         for side in Color::BOTH.into_iter().filter(|_| new != slot) {
             if let Some(region) = old.mobility.get(&(slot, side)) {
-                self.set(&new.mobility_key(side), &region.to_string());
+                self.set(&new.mobility_key(side), &region.text(old.grid()));
             }
         }
         self.restate(&old)

@@ -116,8 +116,10 @@ impl RulesFile {
         let sound = report.errors.is_empty();
         let compiled = if definition.board().area() <= u64::CAPACITY {
             compile(definition).map(|(rules, warnings)| (AnyRules::Narrow(rules), warnings))
-        } else {
+        } else if definition.board().area() <= u128::CAPACITY {
             compile(definition).map(|(rules, warnings)| (AnyRules::Wide(rules), warnings))
+        } else {
+            compile(definition).map(|(rules, warnings)| (AnyRules::Widest(rules), warnings))
         };
         match compiled {
             Ok((rules, warnings)) if sound => {

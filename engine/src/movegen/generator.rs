@@ -68,6 +68,7 @@ impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
         if def.must_capture {
             self.board_moves(B::EMPTY);
             self.en_passant();
+            self.side_captures();
         }
         if def.must_drop && def.piece_drops && !self.sink.found_any() {
             self.drops(&def.must_drop_type);
@@ -76,6 +77,10 @@ impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
             return;
         }
         self.all_moves();
+        self.side_captures();
+        if def.wall_or_move {
+            self.walls();
+        }
         if def.seirawan_gating {
             self.gatings();
         }

@@ -20,14 +20,17 @@ impl<B: Bitboard> Position<B> {
         if rules.has_fog() {
             return true;
         }
-        if def.leaves_walls && !def.walling_region[us].has(rules.board, mv.from()) {
+        if def.leaves_walls() && !rules.walling_region[us].has(mv.from()) {
             return false;
+        } else if rules.splits_turns && rules.royalty.king.is_empty() {
+            return self.open_walls_after(rules, mv).any();
         }
         let is_bikjang = self.is_bikjang(rules);
         if is_bikjang && mv.kind() == MoveKind::Pass {
             return true;
         }
-        let next = self.after(rules, mv);
+        let mut next = *self;
+        next.play_without_walls(rules, mv);
         if is_bikjang && next.is_bikjang(rules) || def.makpong_rule && self.flees_check(rules, mv) {
             return false;
         }
@@ -38,9 +41,14 @@ impl<B: Bitboard> Position<B> {
             !next.is_attacked(rules, king, !us)
                 && !next.faces_king(rules, us, king, next.blockers())
         });
-        king_is_safe
-            && (may_check || !next.king_is_attacked(rules, !us))
-            && (rules.royalty.groups.is_empty() || self.keeps_pseudo_royals_safe(rules, mv, &next))
+        if !king_is_safe || !may_check && next.king_is_attacked(rules, !us) {
+            return false;
+        } else if rules.splits_turns {
+            return self.open_walls_after(rules, mv).any();
+        }
+        // As in Fairy-Stockfish, a wall that a blast has only just left shields nothing.
+        let walls = if def.blast_on_capture { self.walls() } else { next.walls() };
+        rules.royalty.groups.is_empty() || self.keeps_pseudo_royals_safe(rules, mv, &next, walls)
     }
 
     /// The squares that a move must leave or enter if it is to be illegal: the king's, and those on the
@@ -78,10 +86,16 @@ impl<B: Bitboard> Position<B> {
             && ![B::EMPTY, B::of(mv.to())].contains(&self.checkers(rules, self.side))
     }
 
-    /// Whether a move, which leads to `next`, leaves the mover's pseudo-royal pieces out of check.
+    /// Whether a move, which leads to `next` and its `walls`, leaves the mover's pseudo-royal pieces out of check.
     /// Which pieces are royal is settled before the move; only a drop or a pawn's promotion changes
     /// that in time to count.
-    fn keeps_pseudo_royals_safe(&self, rules: &Rules<B>, mv: Move, next: &Self) -> bool {
+    pub(crate) fn keeps_pseudo_royals_safe(
+        &self,
+        rules: &Rules<B>,
+        mv: Move,
+        next: &Self,
+        walls: B,
+    ) -> bool {
         let us = self.side;
         let landing = B::of(rules.landing(mv));
         let follow = |set: B| match mv.kind() {
@@ -106,10 +120,8 @@ impl<B: Bitboard> Position<B> {
             }
         }
         let theirs = self.pseudo_royals(rules, !us);
-        // As in Fairy-Stockfish, a wall that a blast has only just left shields nothing.
-        let blockers =
-            next.occupied() | if rules.def.blast_on_capture { self.walls() } else { next.walls() };
-        let disarmed = rules.def.builds_walls().then(|| next.without_brittle_royals(rules, !us));
+        let blockers = next.occupied() | walls;
+        let disarmed = rules.def.petrifies().then(|| next.without_brittle_royals(rules, !us));
         let enemy = disarmed.as_ref().unwrap_or(next);
         let threatened = |square| enemy.is_threatened(rules, square, !us, theirs, blockers);
         let blows_up_ours = (royals & !next.occupied()).any();
@@ -154,11 +166,26 @@ impl<B: Bitboard> Position<B> {
             }) || self.of_class(!us, PieceClass::Irregular).any()
                 && [self.blockers(), self.blockers() ^ B::of(rook)].into_iter().any(is_hopped_at)
         } else {
-            let theirs = self.pseudo_royals(rules, !us);
-            self.pseudo_royals(rules, us).has(king)
-                && exposed
-                    .any(|square| self.is_threatened(rules, square, !us, theirs, without_king))
+            // Where a wall follows, this depends on its square, and is left to the trial of the move.
+            !rules.splits_turns && self.castles_pseudo_royal_through_check(rules, mv, self.walls())
         };
         !barred && self.is_legal(rules, mv)
+    }
+
+    /// Whether the piece that castles is pseudo-royal, and starts on or crosses an attacked square.
+    pub(crate) fn castles_pseudo_royal_through_check(
+        &self,
+        rules: &Rules<B>,
+        mv: Move,
+        walls: B,
+    ) -> bool {
+        let (us, king) = (self.side, mv.from());
+        let exposed = rules.lines.between(king, rules.landing(mv)) | B::of(king);
+        let (theirs, blockers) =
+            (self.pseudo_royals(rules, !us), self.occupied() & !B::of(king) | walls);
+        self.pseudo_royals(rules, us).has(king)
+            && exposed
+                .squares()
+                .any(|square| self.is_threatened(rules, square, !us, theirs, blockers))
     }
 }

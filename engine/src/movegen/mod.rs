@@ -9,7 +9,7 @@ mod masks;
 mod risk;
 mod unusual;
 
-use crate::{Bitboard, KindSet, Move, Position, Rules};
+use crate::{Bitboard, KindSet, Move, Position, Rules, Square};
 use generator::MoveGenerator;
 
 /// Receives generated moves in batches: a template move, and a set of target squares for it.
@@ -68,15 +68,32 @@ impl<B: Bitboard> Position<B> {
     /// Replaces the contents of `moves` with the legal moves. A game ended by extinction, a flag or
     /// the like has none; a draw by repetition or by a move count leaves them.
     pub fn fill_legal_moves(&self, rules: &Rules<B>, moves: &mut Vec<Move>) {
-        self.fill_legal_moves_inline(rules, moves);
+        self.fill_decisions(rules, moves);
+        if rules.splits_turns {
+            self.add_walls(rules, moves);
+        }
     }
 
-    /// [`Position::fill_legal_moves`], always inlined, so that a hot loop compiled for a newer
+    /// Replaces the contents of `moves` with what a search chooses among. Those are the legal moves,
+    /// unless the rules [split a turn](Rules::splits_turns).
+    pub fn fill_decisions(&self, rules: &Rules<B>, moves: &mut Vec<Move>) {
+        self.fill_decisions_inline(rules, moves);
+    }
+
+    pub fn decisions(&self, rules: &Rules<B>) -> Vec<Move> {
+        let mut moves = Vec::new();
+        self.fill_decisions(rules, &mut moves);
+        moves
+    }
+
+    /// [`Position::fill_decisions`], always inlined, so that a hot loop compiled for a newer
     /// instruction set uses that set here too.
     #[inline(always)]
-    pub fn fill_legal_moves_inline(&self, rules: &Rules<B>, moves: &mut Vec<Move>) {
+    pub fn fill_decisions_inline(&self, rules: &Rules<B>, moves: &mut Vec<Move>) {
         moves.clear();
-        if self.immediate_end(rules).is_none() {
+        if self.open_walls().any() {
+            moves.add(Move::walling(Square::default()), self.open_walls());
+        } else if self.immediate_end(rules).is_none() {
             MoveGenerator::new(self, rules, moves).run();
         }
     }
@@ -87,7 +104,7 @@ impl<B: Bitboard> Position<B> {
         moves
     }
 
-    /// The moves of the side to move, even if a rule has already ended the game.
+    /// The first decisions of the side to move, even if a rule has already ended the game.
     pub(crate) fn moves_despite_ending(&self, rules: &Rules<B>) -> Vec<Move> {
         let mut moves = Vec::new();
         MoveGenerator::new(self, rules, &mut moves).run();
@@ -105,6 +122,9 @@ impl<B: Bitboard> Position<B> {
     }
 
     fn count_legal_moves(&self, rules: &Rules<B>) -> u32 {
+        if rules.splits_turns {
+            return self.legal_moves(rules).len() as u32;
+        }
         let mut counter = Counter(0);
         if self.immediate_end(rules).is_none() {
             MoveGenerator::new(self, rules, &mut counter).run();

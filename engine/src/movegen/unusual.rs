@@ -1,4 +1,5 @@
-//! The moves that only a few games have: gating, the first leaps of Cambodian chess and sittuyin's promotions.
+//! The moves that only a few games have: side captures, walls, gating, the first leaps of Cambodian
+//! chess and sittuyin's promotions.
 
 use super::MoveSink;
 use super::generator::MoveGenerator;
@@ -7,6 +8,40 @@ use crate::rules::PromotionChoice;
 use crate::{Bitboard, Move, MoveKind, Piece, Square};
 
 impl<B: Bitboard, S: MoveSink<B>> MoveGenerator<'_, B, S> {
+    /// Adds the moves that capture on a square other than their last.
+    #[inline(never)]
+    pub(super) fn side_captures(&mut self) {
+        let (position, rules, us) = (self.position, self.rules, self.position.side);
+        if !rules.has_side_captures {
+            return;
+        }
+        for from in position.own(us).squares() {
+            let piece = position.piece(from);
+            let by_victim =
+                rules.reach.side_captures(piece, from).chunk_by(|a, b| a.victim == b.victim);
+            for ways in by_victim.filter(|ways| position.own(!us).has(ways[0].victim)) {
+                let open = ways
+                    .iter()
+                    .filter(|way| way.is_open(from, position.blockers(), position.own(!us)));
+                let landings =
+                    B::from_squares(open.map(|way| way.path.target)) & rules.info(piece).may_land;
+                self.add_if_legal(Move::side_capture(from, ways[0].victim, from), landings);
+            }
+        }
+    }
+
+    /// Adds the walls that may be placed instead of a move. Each has the side's first piece as its origin,
+    /// which is how Fairy-Stockfish writes it.
+    #[inline(never)]
+    pub(super) fn walls(&mut self) {
+        let (position, rules, us) = (self.position, self.rules, self.position.side);
+        let first = position.own(us).squares().next();
+        if let Some(from) = first.filter(|_| !position.king_is_attacked(rules, us)) {
+            let open = position.open_walls_after(rules, Move::new(MoveKind::Pass, from, from));
+            self.sink.add(Move::new(MoveKind::Wall, from, from), open);
+        }
+    }
+
     /// Adds the first moves of pieces on gates, each with a piece from the hand put in the mover's place.
     /// The move must be legal without that piece.
     #[inline(never)]

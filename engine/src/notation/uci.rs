@@ -1,4 +1,6 @@
 //! Moves in coordinates, as UCI and XBoard write them: `e2e4`, `b2a1k`, `P@e4`, `c4c5+`.
+//!
+//! A wall or a side capture makes a second leg: `e2e4,e4d5`.
 
 use super::{NotationError, quoted, refuse};
 use crate::{Bitboard, Move, MoveKind, Position, Rules};
@@ -11,10 +13,22 @@ pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) ->
             format!("{}{}{letter}", name(square), name(mv.from()))
         }
         Some((letter, _)) => format!("{}{letter}", bare(rules, position, mv)),
-        None if rules.def.leaves_walls => {
-            format!("{},{}{}", bare(rules, position, mv), name(rules.landing(mv)), name(mv.from()))
+        None if mv.kind() == MoveKind::Wall => {
+            format!("{0}{0},{0}{1}", name(mv.from()), name(mv.to()))
         }
-        None => bare(rules, position, mv),
+        None => match (mv.side_victim().map(name), rules.wall_of(mv).map(name)) {
+            (Some(victim), _) => format!("{}{victim},{victim}{}", name(mv.from()), name(mv.to())),
+            (_, Some(wall)) => {
+                let bare = bare(rules, position, mv);
+                let is_to_the_rook =
+                    mv.kind() == MoveKind::Castling && bare.ends_with(&name(mv.to()));
+                format!(
+                    "{bare},{}{wall}",
+                    name(if is_to_the_rook { mv.to() } else { rules.landing(mv) })
+                )
+            }
+            _ => bare(rules, position, mv),
+        },
     }
 }
 

@@ -120,10 +120,16 @@ impl Frame {
 pub struct LegalMove {
     pub uci: String,
     san: String,
-    /// Where the piece comes from. A pass has neither this nor `to`.
+    /// Where the piece comes from. A pass has neither this nor `to`, and a wall alone has its square as both.
     from: Option<Origin>,
     /// The squares that a person may aim the move at. Castling has two.
     to: Vec<usize>,
+    /// The square of the wall that is placed after it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wall: Option<usize>,
+    /// Where a side capture ends. It is aimed at its victim.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    landing: Option<usize>,
     /// The symbol of the piece after the move, or of the one that it gates.
     becomes: String,
 }
@@ -144,16 +150,20 @@ impl LegalMove {
         let becomes = rules.symbol(new.map_or(old, |kind| Piece::new(old.color(), kind)));
         let (from, to) = match mv.kind() {
             MoveKind::Pass => (None, B::EMPTY),
+            MoveKind::Wall => (Some(Origin::Square(mv.to().index())), B::of(mv.to())),
             MoveKind::Drop => {
                 let held = rules.kind(old.kind()).turned_from.unwrap_or(old.kind());
                 (Some(Origin::Hand(rules.symbol(Piece::new(old.color(), held)))), B::of(mv.to()))
             }
-            _ => {
-                (Some(Origin::Square(mv.from().index())), B::of(mv.to()) | B::of(rules.landing(mv)))
-            }
+            _ => (
+                Some(Origin::Square(mv.from().index())),
+                mv.side_victim().map_or(B::of(mv.to()) | B::of(rules.landing(mv)), B::of),
+            ),
         };
         let (uci, san) = (uci::write(rules, board, mv), san::write(rules, board, mv));
-        Self { uci, san, from, to: indices(to), becomes }
+        let (wall, landing) =
+            (mv.wall().map(Square::index), mv.side_victim().map(|_| mv.to().index()));
+        Self { uci, san, from, to: indices(to), wall, landing, becomes }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Keys that are sound one by one, but make no game together.
 
-use crate::Color;
-use crate::definition::{Definition, Slot};
+use crate::definition::{Definition, Slot, WallingRule};
+use crate::{Bitboard, Color, Rules};
 
 /// An error or a warning that arises from several keys together, found when the rules are compiled.
 #[derive(Debug)]
@@ -79,15 +79,56 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
     }
     refuse(
         def.seirawan_gating
-            && (def.leaves_walls || def.blast_on_capture || def.mandatory_piece_promotion),
+            && (def.walling_rule.is_some()
+                || def.blast_on_capture
+                || def.mandatory_piece_promotion),
         "seirawanGating",
         "it does not combine with wallingRule, blastOnCapture or mandatoryPiecePromotion",
     );
     let can_pass = def.has_passes();
     refuse(
-        def.leaves_walls && (def.piece_drops || can_pass || def.sittuyin_promotion),
+        def.walling_rule.is_some() && (def.piece_drops || can_pass || def.sittuyin_promotion),
         "wallingRule",
         "it does not combine with drops, passes or sittuyinPromotion",
+    );
+    let walls_with =
+        |rules: &[WallingRule]| def.walling_rule.is_some_and(|rule| rules.contains(&rule));
+    refuse(
+        def.wall_or_move
+            && !walls_with(&[WallingRule::Duck, WallingRule::Edge, WallingRule::Static]),
+        "wallOrMove",
+        "it needs a wallingRule of `duck`, `edge` or `static`",
+    );
+    refuse(
+        walls_with(&[WallingRule::Duck]) && king,
+        "wallingRule",
+        "a duck could uncover a `king` that has no move to answer with; use `commoner` with extinctionPieceTypes",
+    );
+    for (key, is_on) in [
+        ("gating", def.gating),
+        ("petrifyOnCaptureTypes or petrifyBlastPieces", def.petrifies()),
+        ("bikjangRule", def.bikjang_rule),
+        ("chasingRule", def.chasing_rule),
+        ("moveRepetitionIllegal", def.move_repetition_illegal),
+    ] {
+        refuse(
+            is_on && def.places_walls(),
+            "wallingRule",
+            &format!("placing walls does not combine with {key}"),
+        );
+    }
+    refuse(
+        def.shuffles_pieces() && !def.other_start_fens.is_empty(),
+        "otherStartFens",
+        "it does not combine with shuffle",
+    );
+    refuse(
+        def.cylinder
+            && (def.has_connections()
+                || def.enclosing_drop.is_some()
+                || def.flip_enclosed_pieces.is_some()),
+        "cylinder",
+        "it does not combine with the keys for connecting or enclosing",
     );
     refuse(
         def.free_drops && (king || def.captures_to_hand || def.gating),
@@ -109,7 +150,7 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
     refuse(
         def.castling
             && !def.chess960
-            && def.is_shuffled()
+            && def.shuffles_pieces()
             && castlers.any(|slot| def.shuffle.contains(slot)),
         "shuffle",
         "to shuffle the pieces that castle, set `chess960 = true` or `castling = false`",
@@ -164,6 +205,49 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
     conflicts
 }
 
+/// The conflicts between a piece that captures on a square other than its last, and the other rules.
+pub fn of_side_captures<B: Bitboard>(rules: &Rules<B>) -> Vec<Conflict> {
+    let def = &rules.def;
+    let mut conflicts = Vec::new();
+    for piece in rules.all_pieces().filter(|piece| rules.kind(piece.kind()).has_side_captures()) {
+        let info = rules.info(piece);
+        let promotes = rules.board.squares().any(|from| {
+            let mut landings =
+                rules.reach.side_captures(piece, from).iter().map(|way| way.path.target);
+            landings.any(|to| {
+                to != from
+                    && (info.promotion_zone.has(to)
+                        || info.turn_zone.has(to)
+                        || info.turn_zone.has(from))
+            })
+        });
+        let others = [
+            (
+                if info.turn_zone.any() { "promotedPieceType" } else { "promotionPawnTypes" },
+                promotes,
+            ),
+            ("sight", def.has_fog()),
+            ("blastOnCapture", def.blast_on_capture),
+            ("petrifyOnCaptureTypes", def.petrifies()),
+            ("wallingRule", def.walling_rule.is_some()),
+            ("flipEnclosedPieces", def.flip_enclosed_pieces.is_some()),
+            ("mutuallyImmuneTypes", !def.mutually_immune_types.is_empty()),
+            ("gating", def.gating),
+            ("chasingRule", def.chasing_rule),
+        ];
+        let letter = rules.kind(piece.kind()).letter;
+        let message = format!(
+            "it does not combine with `{letter}`, which captures before the last leg of a move"
+        );
+        for (key, _) in others.into_iter().filter(|&(_, is_on)| is_on) {
+            if !conflicts.iter().any(|other: &Conflict| other.key == key) {
+                conflicts.push(Conflict::new(key, &message));
+            }
+        }
+    }
+    conflicts
+}
+
 /// The rules that a player could not obey, or a referee not announce, without seeing the whole board.
 fn open_game_rules(def: &Definition) -> [(&'static str, bool); 9] {
     [
@@ -175,7 +259,7 @@ fn open_game_rules(def: &Definition) -> [(&'static str, bool); 9] {
         ("makpongRule", def.makpong_rule),
         ("chasingRule", def.chasing_rule),
         ("moveRepetitionIllegal", def.move_repetition_illegal),
-        ("chess960 or shuffle", def.chess960 || def.is_shuffled()),
+        ("chess960, shuffle or otherStartFens", def.chess960 || def.is_shuffled()),
     ]
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Conflict;
-use crate::definition::betza::{self, Leg};
+use crate::definition::betza::{self, Leg, Route};
 use crate::definition::{Definition, Slot};
 use crate::{BySide, Color, Kind, KindSet};
 
@@ -19,6 +19,8 @@ pub struct KindInfo {
     pub symbol: String,
     /// Its moves, one for each direction.
     pub legs: Vec<Leg>,
+    /// The ways of those of its moves that have several legs.
+    pub routes: Vec<Route>,
     /// Its promoted form, if it promotes by turning over.
     pub turns_to: Option<Kind>,
     /// The kind that it was before it turned over, if it is a promoted form.
@@ -36,7 +38,20 @@ impl KindInfo {
     /// Whether it has just the moves of this Betza string.
     pub fn moves_as(&self, moves: &str) -> bool {
         let set = |legs: &[Leg]| legs.iter().copied().collect::<BTreeSet<_>>();
+        let ways = |routes: &[Route]| routes.iter().cloned().collect::<BTreeSet<_>>();
         betza::parse(moves).is_ok_and(|legs| set(&legs) == set(&self.legs))
+            && betza::routes(moves).is_ok_and(|routes| ways(&routes) == ways(&self.routes))
+    }
+
+    /// Whether each of its routes has a mirror image among them.
+    pub(crate) fn has_even_routes(&self) -> bool {
+        let routes: BTreeSet<&Route> = self.routes.iter().collect();
+        routes.iter().all(|route| routes.contains(&route.mirrored()))
+    }
+
+    /// Whether it can capture on a square that it does not end on.
+    pub fn has_side_captures(&self) -> bool {
+        self.routes.iter().any(|route| route.victim.is_some())
     }
 
     /// Whether it is a promoted pawn, such as crazyhouse's `q~`. Such a kind differs from the plain
@@ -58,6 +73,7 @@ pub fn list(def: &Definition) -> Result<Vec<KindInfo>, Conflict> {
             symbol: piece.letter.to_string(),
             // Faulty moves have been reported where they were read.
             legs: betza::parse(&piece.betza).unwrap_or_default(),
+            routes: betza::routes(&piece.betza).unwrap_or_default(),
             turns_to: None,
             turned_from: None,
             in_hand: BySide::new(|_| Kind::new(index)),

@@ -1,7 +1,7 @@
 //! Ranks, files and diagonals.
 //!
 //! Sliders use the obstruction difference of each line. Unlike magics or PEXT it needs no
-//! search for each size of board, works on two words as on one, and its few KB of tables leave the
+//! search for each size of board, works on several words as on one, and its few KB of tables leave the
 //! cache to the net.
 
 use crate::{Bitboard, Board, Square};
@@ -22,7 +22,7 @@ struct Rays<B> {
 
 /// Tables of the board's geometry, whatever the pieces: rays, neighbours and files.
 pub struct Lines<B> {
-    rays_from: Box<[Rays<B>; 128]>,
+    rays_from: Box<[Rays<B>; Board::MAX_SQUARES]>,
     /// For each pair of squares, the index of the ray from the first that meets the second, or
     /// [`NOT_IN_LINE`].
     directions: Vec<u8>,
@@ -32,7 +32,7 @@ pub struct Lines<B> {
 
 impl<B: Bitboard> Lines<B> {
     pub fn new(board: Board) -> Self {
-        let mut rays_from = super::boxed_table::<Rays<B>, 128>();
+        let mut rays_from = super::boxed_table::<Rays<B>, { Board::MAX_SQUARES }>();
         let mut directions = vec![NOT_IN_LINE; board.area() * B::CAPACITY];
         let mut neighbours = vec![B::EMPTY; board.area()];
         for from in board.squares() {
@@ -57,7 +57,7 @@ impl<B: Bitboard> Lines<B> {
     /// blockers.
     #[inline(always)]
     pub fn slide(&self, from: Square, wanted: B, occupied: B) -> B {
-        let origin = &self.rays_from[from.index() % 128];
+        let origin = &self.rays_from[from.index() % B::CAPACITY];
         let line = |first: usize| {
             let (below, above) = (origin.rays[first], origin.rays[first + 1]);
             B::span(below & occupied, above & occupied) & (below | above)
@@ -79,7 +79,7 @@ impl<B: Bitboard> Lines<B> {
 
     #[inline(always)]
     fn ray(&self, from: Square, direction: usize) -> B {
-        self.rays_from[from.index() % 128].rays.get(direction).copied().unwrap_or_default()
+        self.rays_from[from.index() % B::CAPACITY].rays.get(direction).copied().unwrap_or_default()
     }
 
     /// The half-line from one square through another; empty if they share no line.
@@ -97,7 +97,7 @@ impl<B: Bitboard> Lines<B> {
 
     /// The other squares on a square's rank and file.
     pub fn straight(&self, from: Square) -> B {
-        self.rays_from[from.index() % 128].straight
+        self.rays_from[from.index() % B::CAPACITY].straight
     }
 
     #[inline(always)]

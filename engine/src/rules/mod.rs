@@ -50,6 +50,11 @@ pub struct Rules<B: Bitboard> {
     pub(crate) flag_region: BySide<B>,
     pub(crate) flag_kinds: BySide<KindSet>,
     pub(crate) en_passant_region: BySide<B>,
+    pub(crate) walling_region: BySide<B>,
+    /// Whether the players choose where walls go.
+    pub(crate) places_walls: bool,
+    pub(crate) splits_turns: bool,
+    pub(crate) has_side_captures: bool,
     /// Whether a rule can end the game while moves remain.
     pub(crate) has_immediate_ends: bool,
     /// Whether a rule makes some moves compulsory, or adds moves of its own, such as a pass.
@@ -72,6 +77,8 @@ pub struct Rules<B: Bitboard> {
     armies: BySide<KindSet>,
     move_distances: MoveDistances,
     pub(crate) start: Position<B>,
+    /// The positions of `otherStartFens`.
+    pub(crate) other_starts: Vec<Position<B>>,
 }
 
 impl<B: Bitboard> Rules<B> {
@@ -107,6 +114,7 @@ impl<B: Bitboard> Rules<B> {
         let is_dark =
             |&square: &Square| (board.file(square) + board.rank(square)).is_multiple_of(2);
         let passes = def.has_passes();
+        let has_side_captures = kinds.iter().any(KindInfo::has_side_captures);
         Self {
             board,
             squares: B::from_squares(board.squares()),
@@ -116,6 +124,10 @@ impl<B: Bitboard> Rules<B> {
             promotions: BySide::new(|side| kinds::promotions(&def, &kinds, side)),
             flag_kinds: BySide::new(|side| kinds::set(&kinds, &def.flag_piece[side])),
             en_passant_region: BySide::new(|side| def.en_passant_region[side].on(board)),
+            walling_region: BySide::new(|side| def.walling_region[side].on(board)),
+            places_walls: def.places_walls(),
+            splits_turns: def.game_type().splits_turns,
+            has_side_captures,
             has_immediate_ends: extinction
                 || def.has_fog()
                 || passes
@@ -128,10 +140,12 @@ impl<B: Bitboard> Rules<B> {
                 || def.must_drop
                 || passes
                 || def.gating
-                || def.sittuyin_promotion,
+                || def.sittuyin_promotion
+                || def.wall_or_move
+                || has_side_captures,
             has_side_effects: def.flip_enclosed_pieces.is_some()
                 || def.gating
-                || def.leaves_walls
+                || def.leaves_walls()
                 || def.castling_dropped_piece
                 || has_castling_race
                 || def.shatar_mate_rule
@@ -152,6 +166,7 @@ impl<B: Bitboard> Rules<B> {
             move_distances: MoveDistances::default(),
             min_royals: BySide::default(),
             start: Position::empty(),
+            other_starts: Vec::new(),
             extinction_groups,
             flag_region,
             royalty,
@@ -167,6 +182,12 @@ impl<B: Bitboard> Rules<B> {
 
     pub fn board(&self) -> Board {
         self.board
+    }
+
+    /// [`GameType::splits_turns`](crate::GameType::splits_turns), for a hot loop.
+    #[inline(always)]
+    pub fn splits_turns(&self) -> bool {
+        self.splits_turns
     }
 
     /// Every square of the board.
@@ -209,10 +230,11 @@ impl<B: Bitboard> Rules<B> {
             .flat_map(|kind| Color::BOTH.map(|side| Piece::new(side, Kind::new(kind))))
     }
 
-    /// The squares that a display highlights after a move: its origin, unless it is a drop, and
-    /// where it lands.
+    /// The squares that a display highlights after a move: its origin, if it has one, where it lands,
+    /// and its wall or its side capture.
     pub fn touched(&self, mv: Move) -> impl Iterator<Item = Square> {
-        (mv.kind() != MoveKind::Drop).then(|| mv.from()).into_iter().chain([self.landing(mv)])
+        let origin = (!matches!(mv.kind(), MoveKind::Drop | MoveKind::Wall)).then(|| mv.from());
+        origin.into_iter().chain([self.landing(mv)]).chain(mv.wall()).chain(mv.side_victim())
     }
 
     /// The kinds that either side can own.
@@ -228,6 +250,11 @@ impl<B: Bitboard> Rules<B> {
     /// Whether a kind is the `king` or a pseudo-royal type.
     pub fn is_royal(&self, kind: Kind) -> bool {
         self.royalty.all.has(kind)
+    }
+
+    /// Whether a side can lose by losing a piece of this kind.
+    pub fn is_vital(&self, kind: Kind) -> bool {
+        self.is_royal(kind) || self.extinction_groups.iter().any(|group| group.has(kind))
     }
 
     /// What a side's pawns may promote to.

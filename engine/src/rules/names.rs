@@ -9,7 +9,8 @@ const WELL_KNOWN: &str = "W:wazir, F:fers, D:dabbaba, A:alfil, N:knight, C:camel
     BW:dragon horse, NN:nightrider, DD:dabbaba-rider, AA:alfil-rider, CC:camel-rider, BNN:unicorn, RNN:raven, \
     gQ:grasshopper, mRcpR:cannon, mBcpB:vao, mQcpQ:leo, nN:horse, nA:elephant, FA:elephant, NC:wildebeest, CZ:bison, \
     FC:wizard, WDA:champion, WA:phoenix, FD:kirin, WD:war machine, NDA:squirrel, DA:alibaba, FfW:silver, WfF:gold, \
-    fR:lance, fmWfcF:pawn, fmWfcFifmnD:pawn, fmFfcW:berolina pawn, fmFfcWifmnA:berolina pawn";
+    fR:lance, FyafsF:griffon, WyafsW:manticore, afsW:horse, afsF:moa, cafmQ:locust, \
+    fmWfcF:pawn, fmWfcFifmnD:pawn, fmFfcW:berolina pawn, fmFfcWifmnA:berolina pawn";
 
 impl<B: Bitboard> Rules<B> {
     /// The name that a piece's author gave it, or "king" for a royal `k`.

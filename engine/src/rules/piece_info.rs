@@ -11,7 +11,7 @@ use crate::{Bitboard, Color, Kind, Piece};
 pub enum PieceClass {
     /// Pieces that capture along ranks, files or diagonals.
     Slider = 2,
-    /// Pieces that capture by a [`Path`](super::Path), such as cannons and nightriders.
+    /// Pieces that capture by a [`Path`](super::Path), such as cannons and nightriders, or on the side.
     Irregular,
     /// The king and the pseudo-royal types.
     Royal,
@@ -96,7 +96,7 @@ fn describe<B: Bitboard>(
         side == Color::White,
         side == Color::Black,
         board.squares().any(|square| reach.of(piece, square).slide_capture.any()),
-        paths().any(|path| path.captures),
+        paths().any(|path| path.captures) || kind.has_side_captures(),
         royalty.all.has(piece.kind()),
         true,
     ];

@@ -1,7 +1,7 @@
 //! Where each piece can go from each square.
 
 use super::KindInfo;
-use crate::definition::betza::{self, Gait, Leg};
+use crate::definition::betza::{self, Gait, Leg, Route};
 use crate::definition::{Definition, Region, Slot};
 use crate::{Bitboard, Board, BySide, Color, Kind, Piece, Square};
 
@@ -17,16 +17,43 @@ pub struct Reach<B> {
 }
 
 /// A move to one target that is neither a leap nor a slide: a hop, a nightrider's ride, a lame bent
-/// leap.
+/// leap, a slide round a cylinder or a move of several legs.
 #[derive(Clone, Copy)]
 pub struct Path<B> {
     pub target: Square,
     /// Squares that must be empty.
     pub clear: B,
-    /// Squares of which exactly one must be occupied, if there are any.
+    /// Squares that must be occupied: exactly one of them for a hop, and else all.
     pub screen: B,
+    pub hops: bool,
     pub moves: bool,
     pub captures: bool,
+}
+
+impl<B: Bitboard> Path<B> {
+    #[inline(always)]
+    pub fn is_open(&self, occupied: B) -> bool {
+        let screen = self.screen & occupied;
+        (self.clear & occupied).is_empty()
+            && if self.hops { screen.is_single() } else { screen == self.screen }
+    }
+}
+
+/// A move that captures on a square along its way.
+#[derive(Clone, Copy)]
+pub struct SideCapture<B> {
+    pub victim: Square,
+    pub path: Path<B>,
+}
+
+impl<B: Bitboard> SideCapture<B> {
+    /// Whether the piece on `from` could make it, were there an enemy to capture on its way.
+    pub fn is_open(&self, from: Square, occupied: B, enemies: B) -> bool {
+        let Path { target, moves, captures, .. } = self.path;
+        self.path.is_open(occupied)
+            && (moves && (target == from || !occupied.has(target))
+                || captures && enemies.has(target))
+    }
 }
 
 /// The targets of one piece's quiet moves from one square on an empty board, ignoring its mobility
@@ -43,8 +70,10 @@ pub struct QuietMoves<B> {
 pub struct ReachTables<B> {
     /// Indexed by [`cell`], and long enough for any piece and square, so that no bounds check is
     /// needed.
-    reach: Box<[Reach<B>; Piece::LIMIT * 128]>,
+    reach: Box<[Reach<B>; Piece::LIMIT * Board::MAX_SQUARES]>,
     paths: Vec<Vec<Path<B>>>,
+    /// Each list is sorted by the victim's square.
+    side_captures: Vec<Vec<SideCapture<B>>>,
     quiet_moves: Vec<QuietMoves<B>>,
     /// For each side and square, the squares from which some kind attacks it by a leap.
     leap_sources: BySide<Vec<B>>,
@@ -66,6 +95,7 @@ impl<B: Bitboard> ReachTables<B> {
         let mut tables = Self {
             reach: super::boxed_table(),
             paths: vec![Vec::new(); cells],
+            side_captures: vec![Vec::new(); cells],
             quiet_moves: vec![QuietMoves::default(); cells],
             leap_sources: no_sources(),
             slide_sources: no_sources(),
@@ -77,13 +107,66 @@ impl<B: Bitboard> ReachTables<B> {
                     for leg in mover.legs(from) {
                         tables.add(&mover, from, leg, mover.region);
                     }
+                    for route in kind
+                        .routes
+                        .iter()
+                        .filter(|route| !route.initial || mover.double_step.has(from))
+                    {
+                        tables.add_route(&mover, from, route);
+                    }
                     for leg in mover.diagonal_legs(from) {
                         tables.add(&mover, from, leg, mover.region & mover.diagonal_lines);
                     }
                 }
             }
         }
+        tables.side_captures.iter_mut().for_each(|ways| ways.sort_by_key(|way| way.victim));
         tables
+    }
+
+    /// Adds a move of several legs, if it stays on the board.
+    fn add_route(&mut self, mover: &Mover<B>, from: Square, route: &Route) -> Option<()> {
+        let (side, cell) = (mover.piece.color(), cell::<B>(mover.piece, from));
+        let square = |&(right, up): &(i8, i8)| {
+            let step = side.pick((right, up), (-right, -up));
+            mover.board.offset_around(from, step, route.wraps || mover.wraps)
+        };
+        let squares = |steps: &[(i8, i8)]| {
+            steps.iter().try_fold(B::EMPTY, |set, step| Some(set | B::of(square(step)?)))
+        };
+        let target = square(&route.end).filter(|&target| mover.region.has(target))?;
+        let (clear, screen) = (squares(&route.clear)? & !B::of(from), squares(&route.over)?);
+        let path = Path {
+            target,
+            clear,
+            screen,
+            hops: false,
+            moves: route.moves,
+            captures: route.captures,
+        };
+        match route.victim.as_ref().map(square) {
+            // Round a cylinder, a route may meet its own squares again.
+            _ if screen.has(from) => {}
+            Some(victim) => {
+                let victim = victim.filter(|victim| ![from, target].contains(victim))?;
+                self.side_captures[cell].push(SideCapture { victim, path });
+            }
+            None if target == from => {}
+            None => {
+                self.note_quiet_move(
+                    cell,
+                    B::from_squares(route.moves.then_some(target)),
+                    route.initial,
+                );
+                self.paths[cell].push(path);
+            }
+        }
+        Some(())
+    }
+
+    fn note_quiet_move(&mut self, cell: usize, targets: B, is_initial: bool) {
+        let quiet_moves = &mut self.quiet_moves[cell];
+        *(if is_initial { &mut quiet_moves.initial } else { &mut quiet_moves.usual }) |= targets;
     }
 
     /// Adds the moves of a leg that end in `region`.
@@ -96,19 +179,23 @@ impl<B: Bitboard> ReachTables<B> {
         let slides = in_line && (leg.gait == Gait::Lame || right.abs().max(up.abs()) == 1);
         let mut passed = B::EMPTY;
         let mut previous = B::EMPTY;
-        for target in mover.board.ray(from, step).take(leg.range.into()) {
+        let (board, wraps) = (mover.board, leg.wraps || mover.wraps);
+        let next =
+            |&square: &Square| board.offset_around(square, step, wraps).filter(|&to| to != from);
+        let unwrapped = board.ray(from, step).count();
+        for (nth, target) in
+            std::iter::successors(next(&from), next).take(leg.range.into()).enumerate()
+        {
             let (clear, screen) = match leg.gait {
-                Gait::Leap | Gait::Ride => (passed, B::EMPTY),
-                Gait::Lame => (lame_path(mover.board, from, step), B::EMPTY),
+                Gait::Leap | Gait::Ride | Gait::Route => (passed, B::EMPTY),
+                Gait::Lame => (lame_path::<B>(board, from, step, wraps) & !B::of(from), B::EMPTY),
                 Gait::Hop => (B::EMPTY, passed),
                 Gait::Grasshop => (passed ^ previous, previous),
             };
             previous = B::of(target);
             passed |= previous;
             if leg.moves {
-                let quiet_moves = &mut self.quiet_moves[cell];
-                *(if leg.initial { &mut quiet_moves.initial } else { &mut quiet_moves.usual }) |=
-                    previous;
+                self.note_quiet_move(cell, previous, leg.initial);
             }
             let hops = matches!(leg.gait, Gait::Hop | Gait::Grasshop);
             if !mover.may_cross(clear) || !region.has(target) || hops && screen.is_empty() {
@@ -117,11 +204,11 @@ impl<B: Bitboard> ReachTables<B> {
             let reach = &mut self.reach[cell];
             let (quiet, capture, sources) = if clear.is_empty() && !hops {
                 (&mut reach.leap_quiet, &mut reach.leap_capture, &mut self.leap_sources)
-            } else if slides && !hops {
+            } else if slides && !hops && nth < unwrapped {
                 (&mut reach.slide_quiet, &mut reach.slide_capture, &mut self.slide_sources)
             } else {
                 let (moves, captures) = (leg.moves, leg.captures);
-                self.paths[cell].push(Path { target, clear, screen, moves, captures });
+                self.paths[cell].push(Path { target, clear, screen, hops, moves, captures });
                 continue;
             };
             if leg.moves {
@@ -142,6 +229,10 @@ impl<B: Bitboard> ReachTables<B> {
     #[inline(always)]
     pub fn paths(&self, piece: Piece, square: Square) -> &[Path<B>] {
         &self.paths[cell::<B>(piece, square)]
+    }
+
+    pub fn side_captures(&self, piece: Piece, square: Square) -> &[SideCapture<B>] {
+        &self.side_captures[cell::<B>(piece, square)]
     }
 
     #[inline(always)]
@@ -165,18 +256,27 @@ impl<B: Bitboard> ReachTables<B> {
         let targets = |wanted: fn(&&Path<B>) -> bool| {
             B::from_squares(self.paths(piece, square).iter().filter(wanted).map(|path| path.target))
         };
+        let aside = self.side_captures(piece, square).iter();
+        let victims = aside.flat_map(|way| {
+            [way.victim].into_iter().chain(way.path.captures.then_some(way.path.target))
+        });
         (
             reach.leap_quiet | reach.slide_quiet | targets(|path| path.moves),
-            reach.leap_capture | reach.slide_capture | targets(|path| path.captures),
+            reach.leap_capture
+                | reach.slide_capture
+                | targets(|path| path.captures)
+                | B::from_squares(victims),
         )
     }
 }
 
 /// The squares that must be empty for a lame leap, which goes straight first and then diagonally.
-fn lame_path<B: Bitboard>(board: Board, from: Square, (right, up): (i8, i8)) -> B {
+fn lame_path<B: Bitboard>(board: Board, from: Square, (right, up): (i8, i8), wraps: bool) -> B {
     let length = right.abs().max(up.abs());
     let gone = |whole: i8, steps: i8| whole.signum() * (steps - length + whole.abs()).max(0);
-    B::from_squares((1..length).filter_map(|n| board.offset(from, (gone(right, n), gone(up, n)))))
+    B::from_squares(
+        (1..length).filter_map(|n| board.offset_around(from, (gone(right, n), gone(up, n)), wraps)),
+    )
 }
 
 /// One side's piece, with the regions that bear on its moves.
@@ -190,6 +290,8 @@ struct Mover<'a, B> {
     /// The squares on which a soldier has gained its side step.
     promoted_soldiers: B,
     diagonal_lines: B,
+    /// Whether every move goes round a cylinder.
+    wraps: bool,
 }
 
 impl<'a, B: Bitboard> Mover<'a, B> {
@@ -209,12 +311,14 @@ impl<'a, B: Bitboard> Mover<'a, B> {
             triple_step: def.triple_step_region[side].on(board),
             promoted_soldiers: crossed.on(board),
             diagonal_lines: def.diagonal_lines.on(board),
+            wraps: def.cylinder,
         }
     }
 
     fn legs(&self, from: Square) -> Vec<Leg> {
-        let mut legs = self.kind.legs.clone();
-        legs.retain(|leg| !leg.initial || self.double_step.has(from));
+        let is_free =
+            |leg: &&Leg| leg.gait != Gait::Route && (!leg.initial || self.double_step.has(from));
+        let mut legs: Vec<Leg> = self.kind.legs.iter().filter(is_free).copied().collect();
         if self.kind.slot == Slot::SOLDIER && !self.promoted_soldiers.has(from) {
             legs.retain(|leg| leg.step.0 == 0);
         }

@@ -69,8 +69,9 @@ impl Royalty {
         let bans_nothing_else = def.checking
             && def.drop_checks
             && def.mutually_immune_types.is_empty()
-            && (all.is_empty() || !def.blast_on_capture && !def.builds_walls())
-            && def.walling_region == Definition::default().walling_region;
+            && (all.is_empty() || !(def.blast_on_capture || def.petrifies() || def.leaves_walls()))
+            && (!def.leaves_walls() || def.walling_region == Definition::default().walling_region)
+            && (!def.places_walls() || def.wall_or_move);
         Self {
             royal_threshold,
             capturable: vec![],
@@ -79,7 +80,10 @@ impl Royalty {
                 && !changes_type
                 && bans_nothing_else
                 && !(def.flying_general || def.bikjang_rule || def.makpong_rule),
-            guards_only_the_king: groups.is_empty() && bans_nothing_else && !def.sittuyin_promotion,
+            guards_only_the_king: groups.is_empty()
+                && bans_nothing_else
+                && !def.sittuyin_promotion
+                && !kinds.iter().any(KindInfo::has_side_captures),
             king,
             groups,
             all,

@@ -45,6 +45,7 @@ impl<B: Bitboard> Rules<B> {
             };
             [info.promotion_zone, info.turn_zone, info.drop_region].into_iter().all(is_even)
                 && board.squares().all(moves_evenly)
+                && self.kind(piece.kind()).has_even_routes()
         };
         Color::BOTH.into_iter().all(|side| {
             let [first, second] = self.connect_regions[side];
@@ -52,7 +53,7 @@ impl<B: Bitboard> Rules<B> {
                 self.flag_region[side],
                 self.start.walls(),
                 self.enclosing_drop_start,
-                self.def.walling_region[side].on(board),
+                self.walling_region[side],
             ]
             .into_iter()
             .all(is_even)
@@ -95,6 +96,9 @@ impl<B: Bitboard> Rules<B> {
         army == self.army(Color::Black)
             && lists.into_iter().all(alike)
             && [def.pass, def.pass_on_stalemate].iter().all(|BySide([white, black])| white == black)
+            && [def.castling_kingside_file, def.castling_queenside_file, def.castling_king_file]
+                .iter()
+                .all(|BySide([white, black])| white == black)
             && !favours_a_colour
     }
 
@@ -118,7 +122,7 @@ impl<B: Bitboard> Rules<B> {
             (&def.en_passant_region, true),
             (&def.drop_region, def.piece_drops),
             (&def.flag_region, true),
-            (&def.walling_region, def.leaves_walls),
+            (&def.walling_region, def.walling_rule.is_some()),
             (&def.connect_region1, true),
             (&def.connect_region2, true),
             (&BySide([def.diagonal_lines; 2]), true),
@@ -133,7 +137,8 @@ impl<B: Bitboard> Rules<B> {
                 info.legs.contains(&Leg { step: (-right, up), ..leg })
             };
             corresponds(&BySide::new(|side| mobility(side).unwrap_or_else(Region::everywhere)))
-                && (way == Orientation::Rotated || info.legs.iter().all(has_mirror_image))
+                && (way == Orientation::Rotated
+                    || info.legs.iter().all(has_mirror_image) && info.has_even_routes())
         };
         in_use.into_iter().all(|(regions, used)| !used || corresponds(regions))
             && self

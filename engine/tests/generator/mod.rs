@@ -14,7 +14,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rand::seq::IndexedRandom;
 use recipe::{Recipe, Royalty};
 
-const RULE_SETS: u32 = 400;
+const RULE_SETS: u32 = 600;
 const PLIES: usize = 70;
 
 fn action<B: Bitboard>(rules: &Rules<B>, mv: Move) -> Action {
@@ -23,6 +23,9 @@ fn action<B: Bitboard>(rules: &Rules<B>, mv: Move) -> Action {
     let becomes = mv.new_kind().map(|kind| rules.kind(kind).letter);
     match mv.kind() {
         MoveKind::EnPassant => Action::EnPassant { from, to },
+        MoveKind::SideCapture => {
+            Action::SideCapture { from, victim: at(mv.side_victim().unwrap()), to }
+        }
         MoveKind::Castling => Action::Castle { king: from, rook: to },
         MoveKind::Drop => Action::Drop { letter: becomes.unwrap(), to },
         _ => Action::Step { from, to, becomes },
@@ -80,9 +83,14 @@ fn the_fast_generator_agrees_with_the_plain_one() {
         with_rules!(variant, |rules| compare(rules, &recipe, &mut met.borrow_mut()))
     });
     result.unwrap_or_else(|error| panic!("{error}"));
-    for event in ["Plain", "Promotion", "EnPassant", "Castling", "Drop", "duple check"] {
+    for event in
+        ["Plain", "Promotion", "EnPassant", "Castling", "Drop", "SideCapture", "duple check"]
+    {
         for width in [64, 128] {
             assert!(met.borrow().contains(&format!("{event} on {width}")), "no {event} on {width}");
         }
+    }
+    for event in ["Plain", "Castling", "Drop", "SideCapture"] {
+        assert!(met.borrow().contains(&format!("{event} on 256")), "no {event} on 256");
     }
 }

@@ -13,6 +13,7 @@ pub type Coords = (i32, i32);
 pub enum Action {
     Step { from: Coords, to: Coords, becomes: Option<char> },
     EnPassant { from: Coords, to: Coords },
+    SideCapture { from: Coords, victim: Coords, to: Coords },
     Castle { king: Coords, rook: Coords },
     Drop { letter: char, to: Coords },
 }
@@ -75,7 +76,15 @@ impl<'a> Plain<'a> {
     }
 
     fn is_empty(&self, at: Coords) -> bool {
-        !self.board.contains_key(&at)
+        !self.board.contains_key(&self.wrapped(at))
+    }
+
+    fn wrapped(&self, (x, y): Coords) -> Coords {
+        (if self.recipe.cylinder { x.rem_euclid(self.recipe.files) } else { x }, y)
+    }
+
+    fn is_enemy_of(&self, piece: Piece, at: Coords) -> bool {
+        self.board.get(&at).is_some_and(|other| other.white != piece.white)
     }
 
     fn own_rank(&self, at: Coords) -> i32 {
@@ -105,12 +114,20 @@ impl<'a> Plain<'a> {
 
     /// The squares on which one direction of a move can end, whatever stands there.
     fn ends(&self, from: Coords, (x, y): Coords, gait: Gait) -> Vec<Coords> {
-        let line = (1..).map(|n| (from.0 + n * x, from.1 + n * y));
-        let line: Vec<Coords> = line.take_while(|&at| self.is_inside(at)).collect();
+        let line = (1..).map(|n| self.wrapped((from.0 + n * x, from.1 + n * y)));
+        let line: Vec<Coords> = line.take_while(|&at| self.is_inside(at) && at != from).collect();
+        if gait == Gait::Bent {
+            let corner = line.first().filter(|&&corner| self.is_empty(corner));
+            let outwards = |&corner| {
+                [(x, 0), (0, y)].map(|step| self.ends(corner, step, Gait::Steps(99))).concat()
+            };
+            return corner.map(outwards).unwrap_or_default();
+        }
         let is_end = |&index: &usize| {
             let pieces = line[..index].iter().filter(|&&at| !self.is_empty(at)).count();
             match gait {
                 Gait::Steps(range) => pieces == 0 && (index as i32) < range,
+                Gait::Bent | Gait::Locust | Gait::Rifle | Gait::Lion => false,
                 Gait::Cannon => pieces == 1,
                 Gait::Grasshopper => pieces == 1 && !self.is_empty(line[index - 1]),
                 // Seen from its end, a lame leap goes back diagonally and then straight.
@@ -137,8 +154,44 @@ impl<'a> Plain<'a> {
         targets
     }
 
+    /// The squares on which a piece could capture in passing and then end, whatever stands on the two, and
+    /// the mode of that ending.
+    fn passings(&self, from: Coords, piece: Piece) -> Vec<(Coords, Coords, &'static str)> {
+        let (turn, mut passings) = (forward(piece.white), Vec::new());
+        for term in self.terms(piece.letter) {
+            for (x, y) in steps(&term).into_iter().map(|(x, y)| (x * turn, y * turn)) {
+                let (range, onwards) = match term.atom.gait {
+                    Gait::Locust => (99, vec![(x, y)]),
+                    Gait::Rifle => (1, vec![(-x, -y)]),
+                    Gait::Lion => (1, vec![(x, y), (y, -x), (-y, x)]),
+                    _ => continue,
+                };
+                for victim in self.ends(from, (x, y), Gait::Steps(range)) {
+                    let ends = onwards
+                        .iter()
+                        .flat_map(|&step| self.ends(victim, step, Gait::Steps(range)));
+                    passings.extend(ends.map(|to| (victim, to, term.mode)));
+                }
+            }
+        }
+        passings
+    }
+
+    fn may_end(&self, piece: Piece, [from, to]: [Coords; 2], mode: &str) -> bool {
+        mode != "c" && (to == from || self.is_empty(to))
+            || mode != "m" && self.is_enemy_of(piece, to)
+    }
+
     fn attacked_by(&self, white: bool) -> Vec<Coords> {
-        self.pieces(white).flat_map(|(from, piece)| self.targets(from, piece, "m")).collect()
+        let mut attacked = Vec::new();
+        for (from, piece) in self.pieces(white) {
+            attacked.extend(self.targets(from, piece, "m"));
+            for (victim, to, mode) in self.passings(from, piece) {
+                attacked.extend(self.may_end(piece, [from, to], mode).then_some(victim));
+                attacked.extend((mode != "m" && self.is_enemy_of(piece, victim)).then_some(to));
+            }
+        }
+        attacked
     }
 
     pub fn is_in_check(&self, white: bool) -> bool {
@@ -152,8 +205,12 @@ impl<'a> Plain<'a> {
     }
 
     fn steps_of(&self, from: Coords, piece: Piece, actions: &mut Vec<Action>) {
-        let is_enemy =
-            |at: &Coords| self.board.get(at).is_some_and(|other| other.white != piece.white);
+        let is_enemy = |&at: &Coords| self.is_enemy_of(piece, at);
+        for (victim, to, mode) in self.passings(from, piece) {
+            if is_enemy(&victim) && self.may_end(piece, [from, to], mode) {
+                actions.push(Action::SideCapture { from, victim, to });
+            }
+        }
         let attacks = self.targets(from, piece, "m");
         let mut ends = self.targets(from, piece, "c");
         if piece.letter == 'p' {
@@ -225,7 +282,7 @@ impl<'a> Plain<'a> {
         actions.retain(|&action| !self.after(action).is_in_check(self.white));
         let captures = |action: &Action| match *action {
             Action::Step { to, .. } => !self.is_empty(to),
-            other => matches!(other, Action::EnPassant { .. }),
+            other => matches!(other, Action::EnPassant { .. } | Action::SideCapture { .. }),
         };
         if self.recipe.must_capture && actions.iter().any(captures) {
             actions.retain(captures);
@@ -233,11 +290,16 @@ impl<'a> Plain<'a> {
         actions
     }
 
-    fn shift(&mut self, from: Coords, to: Coords, victim: Coords, becomes: Option<char>) {
+    fn take(&mut self, victim: Coords) {
         if let Some(taken) = self.board.remove(&victim).filter(|_| self.recipe.drops) {
             self.hands.push((!taken.white, if taken.was_pawn { 'p' } else { taken.letter }));
         }
+    }
+
+    fn shift(&mut self, from: Coords, to: Coords, victim: Coords, becomes: Option<char>) {
         let piece = self.board.remove(&from).unwrap();
+        self.take(victim);
+        self.take(to);
         let is_double = piece.letter == 'p' && (from.1 - to.1).abs() == 2;
         self.passed = (is_double && self.recipe.en_passant).then_some((to.0, (from.1 + to.1) / 2));
         let (letter, was_pawn) = becomes.map_or((piece.letter, piece.was_pawn), |new| (new, true));
@@ -251,6 +313,7 @@ impl<'a> Plain<'a> {
         match action {
             Action::Step { from, to, becomes } => next.shift(from, to, to, becomes),
             Action::EnPassant { from, to } => next.shift(from, to, (to.0, from.1), None),
+            Action::SideCapture { from, victim, to } => next.shift(from, to, victim, None),
             Action::Castle { king, rook } => {
                 let (king_to, rook_to) = self.castled(king, rook);
                 next.board.retain(|&at, _| at != king && at != rook);

@@ -11,6 +11,14 @@ pub enum Gait {
     Lame,
     Cannon,
     Grasshopper,
+    /// A diagonal step to an empty square, and then a slide straight outwards.
+    Bent,
+    /// A capture at the end of a slide, and then a slide on.
+    Locust,
+    /// A capture by a leap, and then the leap back.
+    Rifle,
+    /// A capture by a step, and then a step ahead, left or right.
+    Lion,
 }
 
 /// A Betza atom with its range or gait, such as `R2` or `nN`, and what that means.
@@ -26,7 +34,7 @@ const fn atom(betza: &'static str, shape: (i32, i32), gait: Gait) -> Atom {
     Atom { betza, shape, gait }
 }
 
-const ATOMS: [Atom; 25] = [
+const ATOMS: [Atom; 30] = [
     atom("W", (1, 0), Gait::Steps(1)),
     atom("F", (1, 1), Gait::Steps(1)),
     atom("R", (1, 0), Gait::Steps(99)),
@@ -52,10 +60,18 @@ const ATOMS: [Atom; 25] = [
     atom("pB", (1, 1), Gait::Cannon),
     atom("gR", (1, 0), Gait::Grasshopper),
     atom("gB", (1, 1), Gait::Grasshopper),
+    // A term's mode goes where the `_` is.
+    atom("paf_R", (1, 0), Gait::Cannon),
+    atom("yafs_F", (1, 1), Gait::Bent),
+    atom("caf_B", (1, 1), Gait::Locust),
+    atom("cab_N", (2, 1), Gait::Rifle),
+    atom("ca_W", (1, 0), Gait::Lion),
 ];
 /// The number of leading [`ATOMS`] that are leaps and straight slides, for which the engine decides
 /// legality by masks. The rest make it try each move.
 const IN_LINE: usize = 14;
+/// The number of leading [`ATOMS`] that have one leg.
+const ONE_LEG: usize = 25;
 
 /// An atom with its modifiers.
 #[derive(Clone, Copy, Debug)]
@@ -93,6 +109,7 @@ pub struct Recipe {
     /// The pieces `a`, `b` and `c`; the others are `k`, `r` and `p`.
     pub pieces: [Vec<Term>; 3],
     pub royalty: Royalty,
+    pub cylinder: bool,
     pub drops: bool,
     pub must_capture: bool,
     pub en_passant: bool,
@@ -134,7 +151,7 @@ impl Recipe {
     }
 
     pub fn ini(&self) -> String {
-        let Self { files, ranks, drops, must_capture, .. } = self;
+        let Self { files, ranks, cylinder, drops, must_capture, .. } = self;
         let [king, short, long] = self.king_files().map(|file| file + 1);
         let mut text = format!(
             "[generated]\nmaxFile = {files}\nmaxRank = {ranks}\npawn = p\nrook = r\n\
@@ -142,7 +159,7 @@ impl Recipe {
              promotionPieceTypes = {}\npromotionLimit = k:2\ncastlingKingPiece = k\n\
              castlingKingFile = {king}\ncastlingKingsideFile = {short}\n\
              castlingQueensideFile = {long}\npieceDrops = {drops}\ncapturesToHand = {drops}\n\
-             mustCapture = {must_capture}\nstartFen = {}\n",
+             cylinder = {cylinder}\nmustCapture = {must_capture}\nstartFen = {}\n",
             ranks - 1,
             self.promotions(),
             self.fen()
@@ -165,7 +182,11 @@ impl Recipe {
 fn betza(terms: &[Term]) -> String {
     // Two like capitals side by side would be read as a rider.
     let mode = |term: &Term| if term.mode.is_empty() { "mc" } else { term.mode };
-    terms.iter().flat_map(|term| [term.direction, mode(term), term.atom.betza]).collect()
+    let spell = |term: &Term| {
+        let (earlier, capital) = term.atom.betza.split_once('_').unwrap_or(("", term.atom.betza));
+        [term.direction, earlier, mode(term), capital].concat()
+    };
+    terms.iter().map(spell).collect()
 }
 
 fn pieces(atoms: &'static [Atom]) -> impl Strategy<Value = [Vec<Term>; 3]> {
@@ -181,11 +202,15 @@ fn pieces(atoms: &'static [Atom]) -> impl Strategy<Value = [Vec<Term>; 3]> {
 
 pub fn recipes() -> impl Strategy<Value = Recipe> {
     let row =
-        |letters: &str| prop::collection::vec(select(letters.chars().collect::<Vec<_>>()), 12);
+        |letters: &str| prop::collection::vec(select(letters.chars().collect::<Vec<_>>()), 16);
     let (back, front) = ("aabbcck.......", "pppppa..");
     (
-        (5..=12, 5..=10),
-        prop_oneof![pieces(&ATOMS[..IN_LINE]), pieces(&ATOMS)],
+        prop_oneof![4 => (5..=11, 5..=9), 1 => (11..=16, 11..=16)],
+        prop_oneof![
+            (pieces(&ATOMS[..IN_LINE]), Just(false)),
+            (pieces(&ATOMS[..ONE_LEG]), any::<bool>()),
+            (pieces(&ATOMS), Just(false)),
+        ],
         select(
             &[
                 Royalty::King,
@@ -201,13 +226,21 @@ pub fn recipes() -> impl Strategy<Value = Recipe> {
         any::<u64>(),
     )
         .prop_map(
-            |((files, ranks), pieces, royalty, [drops, must_capture, en_passant], rows, seed)| {
+            |(
+                (files, ranks),
+                (pieces, cylinder),
+                royalty,
+                [drops, must_capture, en_passant],
+                rows,
+                seed,
+            )| {
                 let drops = drops && matches!(royalty, Royalty::King | Royalty::None);
                 Recipe {
                     files,
                     ranks,
                     pieces,
                     royalty,
+                    cylinder,
                     drops,
                     must_capture,
                     en_passant,

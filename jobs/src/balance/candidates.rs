@@ -270,7 +270,7 @@ impl<B: Bitboard> Lister<'_, B> {
         if !choices.is_empty()
             && rules.definition().promotion_region[side].on::<B>(board) == last(1).on(board)
         {
-            let step = Step::Set(format!("promotionRegion{side}"), last(2).to_string());
+            let step = Step::Set(format!("promotionRegion{side}"), last(2).text(board));
             add(
                 Topic::Promotion,
                 format!("Let {side} promote a rank sooner"),

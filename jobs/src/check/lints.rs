@@ -30,8 +30,10 @@ fn off_board<B: Bitboard>(
     warnings.add_if(
         region != Region::NOWHERE && region.on::<B>(board).is_empty(),
         format!(
-            "{key} is `{region}`, which is off the {}x{} board: {effect}",
-            board.files, board.ranks
+            "{key} is `{}`, which is off the {}x{} board: {effect}",
+            region.text(rules.definition().grid()),
+            board.files,
+            board.ranks
         ),
     );
 }
@@ -85,7 +87,10 @@ fn double_step<B: Bitboard>(rules: &Rules<B>, side: Color, warnings: &mut Senten
             && region.on::<B>(board).any()
             && !starts_inside(side)
             && starts_inside(!side),
-        format!("{key} is still `{region}`, where none of {side}'s pawns starts"),
+        format!(
+            "{key} is still `{}`, where none of {side}'s pawns starts",
+            region.text(def.grid())
+        ),
     );
 }
 

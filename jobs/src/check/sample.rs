@@ -50,7 +50,10 @@ impl Sample {
 
     fn observe<B: Bitboard>(&mut self, game: &Game<B>, moves: &[Move]) {
         let (rules, position) = (game.rules(), game.position());
-        for &mv in moves.iter().filter(|mv| !matches!(mv.kind(), MoveKind::Drop | MoveKind::Pass)) {
+        for &mv in moves
+            .iter()
+            .filter(|mv| !matches!(mv.kind(), MoveKind::Drop | MoveKind::Pass | MoveKind::Wall))
+        {
             self.mobile[position.side_to_move()].insert(position.mover(mv).kind());
         }
         // Random players pass by most of their mates, so look for those too.

@@ -11,6 +11,7 @@ use super::officers::OfficersIndex;
 use super::pieces::PieceIndex;
 use super::state::StateIndex;
 use super::threats::PieceOrder;
+use super::walls::WallIndex;
 use super::{Layout, Threats};
 use crate::perspective::Perspectives;
 
@@ -27,6 +28,7 @@ pub struct Encoder<'r, B: Bitboard> {
     pub(super) moves: MoveIndex<B>,
     pub(super) fog: FogIndex,
     pub(super) officers: OfficersIndex,
+    pub(super) walls: Option<WallIndex>,
     layout: Layout,
 }
 
@@ -42,6 +44,7 @@ impl<'r, B: Bitboard> Encoder<'r, B> {
             fog: FogIndex::new(rules, &axes, &mut layout.inputs),
             moves: MoveIndex::new(rules, &axes, &mut layout.moves),
             officers: OfficersIndex::new(rules, &axes, &mut layout),
+            walls: WallIndex::new(rules, &axes, &mut layout),
             order,
             perspectives,
             layout,
@@ -70,5 +73,8 @@ impl<'r, B: Bitboard> Encoder<'r, B> {
         threats.fill(self.rules, &self.order, position);
         self.piece_inputs(position, view, threats, inputs);
         self.state_inputs(position, view, inputs);
+        if position.open_walls().any() {
+            inputs.extend(self.walls.as_ref().map(|walls| walls.awaited + view.army));
+        }
     }
 }

@@ -11,6 +11,7 @@ mod officers;
 mod pieces;
 mod state;
 mod threats;
+mod walls;
 
 pub use encoder::{Encoder, FEATURE_SET};
 pub use fog::Recollection;

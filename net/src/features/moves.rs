@@ -1,6 +1,6 @@
 //! A move as the net sees it: where from, where to, what it risks and what it threatens.
 
-use agoge_engine::{Bitboard, BySide, Color, Kind, Move, MoveKind, Piece, Position, Rules};
+use agoge_engine::{Bitboard, BySide, Color, Kind, Move, MoveKind, Piece, Position, Rules, Square};
 
 use super::labels::{self, Axes, listed, numbered};
 use super::threats::ATTACKERS;
@@ -94,6 +94,11 @@ impl<B: Bitboard> MoveIndex<B> {
                 .then(|| table.add_block("gating", &[movers, &axes.squares], &[&[0]])),
         }
     }
+
+    /// A square with its neighbours.
+    pub fn beside(&self, square: Square) -> B {
+        self.surroundings[square.index()][0]
+    }
 }
 
 /// The squares that are dangerous or useful for one kind of piece to land on.
@@ -138,12 +143,15 @@ impl<B: Bitboard> Encoder<'_, B> {
             if mv.kind() == MoveKind::Plain {
                 old = landings(position.piece(from).kind());
                 (new, origin, victim) = (old, view.square(from), position.at(to));
+            } else if mv.kind() == MoveKind::Wall {
+                continue;
             } else {
                 let kind = position.mover(mv).kind();
                 (old, new) = (landings(kind), landings(mv.new_kind().unwrap_or(kind)));
                 victim = position.victim(mv);
                 origin = match mv.kind() {
-                    MoveKind::Plain | MoveKind::EnPassant => view.square(from),
+                    MoveKind::Plain | MoveKind::EnPassant | MoveKind::Wall => view.square(from),
+                    MoveKind::SideCapture => view.square(mv.side_victim().unwrap_or(from)),
                     MoveKind::Promotion => index.area,
                     MoveKind::Turn => index.area + 1,
                     MoveKind::Castling => index.area + 2,
@@ -173,6 +181,9 @@ impl<B: Bitboard> Encoder<'_, B> {
                 index.exchanges + exchange,
                 index.intents + intent * 3 + at_target(beside) + at_target(near),
             ];
+        }
+        if let Some(walls) = &self.walls {
+            self.wall_rows(walls, position, threats, moves, rows);
         }
         if let Some(first) = index.gatings {
             for (mv, rows) in moves.iter().zip(rows) {

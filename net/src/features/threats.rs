@@ -97,8 +97,8 @@ impl<B: Bitboard> Attacks<B> {
 
 /// Both sides' attacks in one position. It is a buffer that is filled anew for each position.
 #[derive(Clone)]
-pub struct Threats<B> {
-    from: [B; 128],
+pub struct Threats<B: Bitboard> {
+    from: B::PerSquare<B>,
     /// For each piece, the squares from which it would attack an enemy king.
     checks: [B; Piece::LIMIT],
     pub(super) by: BySide<Attacks<B>>,
@@ -107,7 +107,7 @@ pub struct Threats<B> {
 
 impl<B: Bitboard> Default for Threats<B> {
     fn default() -> Self {
-        let (from, checks) = ([B::EMPTY; 128], [B::EMPTY; Piece::LIMIT]);
+        let (from, checks) = (B::per_square(B::EMPTY), [B::EMPTY; Piece::LIMIT]);
         Self { from, checks, by: BySide::default(), pawns: B::EMPTY }
     }
 }
@@ -124,7 +124,7 @@ impl<B: Bitboard> Threats<B> {
                 #[inline(always)]
                 |piece, square, attacks| {
                     let placing = &order.placings[piece.index()];
-                    self.from[square.index() % 128] = attacks;
+                    self.from.as_mut()[square.index() % B::CAPACITY] = attacks;
                     up_to[(usize::from(placing.class) + 1) % ATTACKERS] |= attacks;
                     twice |= once & attacks;
                     once |= attacks;
@@ -154,7 +154,7 @@ impl<B: Bitboard> Threats<B> {
     /// The attacks of the piece on an occupied square.
     #[inline(always)]
     pub(super) fn from(&self, square: Square) -> B {
-        self.from[square.index() % 128]
+        self.from.as_ref()[square.index() % B::CAPACITY]
     }
 
     #[inline(always)]

@@ -45,7 +45,7 @@ impl<'a, B: Bitboard> ResidualEvaluator<'a, B> {
         let has_moves = |moves: &[Move]| entry.logits.iter().map(|(mv, _)| mv).eq(moves);
         if entry.key != key || !moves.is_none_or(has_moves) {
             let moves = moves
-                .map_or_else(|| position.legal_moves(self.net.encoder().rules), <[Move]>::to_vec);
+                .map_or_else(|| position.decisions(self.net.encoder().rules), <[Move]>::to_vec);
             let mut outputs = self.net.run(self.net.encoder().leaf(position, &moves));
             softmax(&mut outputs.outcomes);
             let evaluation = Evaluation {

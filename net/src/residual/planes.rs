@@ -11,7 +11,8 @@ pub const FEATURE_SET: &str = "planes-1";
 /// The byte that stands for 1.0 in an input plane.
 pub const PLANE_UNIT: u8 = 16;
 
-/// The input planes that come before the pieces'. The first marks the board against its padding and its walls.
+/// The input planes that come before the pieces'. The first marks the board against its padding and its walls,
+/// and is twice as bright where a wall is about to be placed.
 mod input {
     pub const BOARD: usize = 0;
     pub const ARMY: usize = 1;
@@ -163,11 +164,17 @@ impl<'r, B: Bitboard> PlaneEncoder<'r, B> {
         for wall in position.walls().squares() {
             planes[input::BOARD * area + view.square(wall) as usize] = 0;
         }
+        for open in position.open_walls().squares() {
+            planes[input::BOARD * area + view.square(open) as usize] = 2 * PLANE_UNIT;
+        }
         let cells = |&mv: &Move| {
             let (from, to) = (view.square(mv.from()), view.square(mv.to()));
             let (departure, origin) = match mv.kind() {
                 MoveKind::Castling => (output::CASTLING, to),
-                MoveKind::Drop => (output::DROP, to),
+                MoveKind::Drop | MoveKind::Wall => (output::DROP, to),
+                MoveKind::SideCapture => {
+                    (output::OTHER, view.square(mv.side_victim().unwrap_or(mv.to())))
+                }
                 _ => (self.steps[step(self.rules.board(), from, to)], from),
             };
             let new_piece = |kind| self.new_pieces[view.slot(Piece::new(us, kind)) as usize];

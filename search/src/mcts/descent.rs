@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use agoge_engine::{Bitboard, History, Move, Payoff, Position, Rules};
+use agoge_engine::{Bitboard, History, Move, MoveKind, Payoff, Position, Rules};
 use agoge_net::{Evaluator, Simd, softmax};
 
 use super::transpositions::Transpositions;
@@ -68,6 +68,29 @@ pub struct SharedSearch<'a, B: Bitboard> {
     pub position: &'a Position<B>,
     pub options: &'a SearchOptions,
     pub simd: Simd,
+}
+
+impl<B: Bitboard> SharedSearch<'_, B> {
+    /// Whether the side that made a node's move also chooses among its children, having a wall to place.
+    #[inline(always)]
+    fn keeps_turn(&self, node: &Node) -> bool {
+        self.rules.splits_turns() && node.mv().kind() != MoveKind::Wall
+    }
+
+    /// Turns a value for the side that made a node's move into one for the side that chooses there, or back.
+    #[inline(always)]
+    fn across(&self, node: &Node, value: f32) -> f32 {
+        if self.keeps_turn(node) { value } else { -value }
+    }
+
+    /// Proves a node by what its best child is proved to be.
+    fn prove(&self, node: &Node, best: Status, plies_to_end: u16) {
+        match (self.keeps_turn(node), best) {
+            (true, _) => node.prove(best, plies_to_end),
+            (false, Status::Won) => node.prove(Status::Lost, plies_to_end + 1),
+            (false, _) => node.prove(Status::Won, plies_to_end + 1),
+        }
+    }
 }
 
 /// One thread's runner of simulations on the shared tree.
@@ -142,7 +165,8 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
                 // up.
                 break table_value;
             } else if visits == 0 {
-                let value = -node.while_busy(|| self.evaluator.evaluate(position)).value;
+                let value = node.while_busy(|| self.evaluator.evaluate(position)).value;
+                let value = self.shared.across(node, value);
                 transpositions.set(key, 1, value);
                 break value;
             }
@@ -159,8 +183,9 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
     /// Gives a new leaf its value if it is terminal or a repetition, and returns whether it was.
     #[inline(always)]
     fn score_if_terminal(&self, node: &Node, position: &Position<B>) -> bool {
-        let (rules, history, mover) =
-            (self.shared.rules, &self.scratch.history, !position.side_to_move());
+        let (rules, history, side) =
+            (self.shared.rules, &self.scratch.history, position.side_to_move());
+        let mover = if self.shared.keeps_turn(node) { side } else { !side };
         let (mut ending, mut likely) = (position.outcome(rules), Payoff::Draw);
         if ending.is_none() {
             // What has been repeated once can be repeated again, so the first time is enough to judge.
@@ -217,7 +242,7 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
         let Scratch { line, moves, priors, ranking, .. } = &mut *self.scratch;
         let position =
             line[..depth].last().map_or(self.shared.position, |(_, position, _)| position);
-        position.fill_legal_moves_inline(self.shared.rules, moves);
+        position.fill_decisions_inline(self.shared.rules, moves);
         self.evaluator.logits(position, moves, priors);
         priors.iter_mut().for_each(|logit| *logit *= self.shared.options.puct.sharpness);
         softmax(priors);
@@ -262,8 +287,8 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
                     continue;
                 } else if visits == 0 {
                     // Later children have lower priors, so none of them can beat this one.
-                    let score =
-                        -parent.value() - puct.fpu_reduction + exploration_weight * child.prior();
+                    let score = self.shared.across(parent, parent.value()) - puct.fpu_reduction
+                        + exploration_weight * child.prior();
                     return if score > highest { Some(child) } else { best };
                 }
                 let score =
@@ -283,13 +308,13 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
         leaf.set_statistics(leaf.visits() + 1, value, leaf.variance());
         let mut below = leaf;
         for &(node, key) in self.path.iter().rev() {
-            value = -value;
+            value = self.shared.across(node, value);
             let (visits, delta) = (node.visits() + 1, value - node.value());
             let share = 1.0 / visits as f32;
             let variance = (1.0 - share) * (node.variance() + share * delta * delta);
             node.set_statistics(visits, node.value() + share * delta, variance);
             match below.status() {
-                Status::Won => node.prove(Status::Lost, below.plies_to_end() + 1),
+                Status::Won => self.shared.prove(node, Status::Won, below.plies_to_end()),
                 Status::Lost => self.prove_if_all_lose(node),
                 _ => {}
             }
@@ -298,12 +323,16 @@ impl<'a, B: Bitboard, E: Evaluator<B>> Descent<'a, B, E> {
         }
     }
 
-    /// Proves the move to `node` won if every reply is proved lost.
+    /// Proves `node` if every move from it is proved lost.
     fn prove_if_all_lose(&self, node: &Node) {
         let replies = self.shared.tree.children(node);
         let lost = replies.clone().take_while(|reply| reply.status() == Status::Lost);
         if node.moves() > 0 && lost.count() == node.moves() {
-            node.prove(Status::Won, replies.map(Node::plies_to_end).max().unwrap_or(0) + 1);
+            self.shared.prove(
+                node,
+                Status::Lost,
+                replies.map(Node::plies_to_end).max().unwrap_or(0),
+            );
         }
     }
 }

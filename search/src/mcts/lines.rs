@@ -17,14 +17,15 @@ impl<B: Bitboard> Searcher<'_, B> {
         let better_first = |a: &&Node, b: &&Node| final_rank(b).total_cmp(&final_rank(a));
         let mut firsts: Vec<&Node> = tried(self.tree.root()).collect();
         firsts.sort_by(better_first);
-        firsts.into_iter().map(move |first| {
+        let lines = firsts.into_iter().map(move |first| {
             let nodes = std::iter::successors(Some(first), |node| tried(node).min_by(better_first));
             let proof = first.proof();
             Line {
-                moves: nodes.take(MAX_PLIES).map(Node::mv).collect(),
+                moves: self.whole_turns(nodes.take(MAX_PLIES).map(Node::mv).collect()),
                 value: proof.map_or(first.value(), |(payoff, _)| payoff.value()),
                 proof,
             }
-        })
+        });
+        lines.filter(|line| !line.moves.is_empty())
     }
 }

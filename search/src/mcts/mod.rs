@@ -10,5 +10,6 @@ mod puct;
 mod searcher;
 mod transpositions;
 mod tree;
+mod walls;
 
 pub use searcher::Searcher;

@@ -7,6 +7,7 @@ use agoge_net::{Evaluation, Evaluator, Simd};
 use super::descent::{Descent, Scratch, SharedSearch};
 use super::transpositions::Transpositions;
 use super::tree::{Node, Status, Tree};
+use super::walls::WallSearch;
 use crate::{Effort, SearchOptions, SearchResult, Stop};
 
 /// Monte Carlo tree search, with its tree reused from move to move. It serves one game at a time,
@@ -19,8 +20,10 @@ pub struct Searcher<'r, B: Bitboard> {
     simd: Simd,
     /// The start and the moves of the game that the tree was grown for.
     grown_for: Option<(Position<B>, Vec<Move>)>,
-    /// Moves of the root that count as lost.
-    excluded: Vec<Move>,
+    /// The moves that are not to be chosen.
+    pub(super) excluded: Vec<Move>,
+    /// What the second decision of a turn needs, where the rules split one.
+    pub(super) walls: Option<Box<WallSearch<'r, B>>>,
     /// Cuts a search short.
     pub(super) stop: Stop,
 }
@@ -51,6 +54,7 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
             simd: Simd::best(),
             grown_for: None,
             excluded: Vec::new(),
+            walls: None,
             stop: Stop::default(),
         }
     }
@@ -87,6 +91,24 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
         evaluator: &mut impl Evaluator<B>,
         game: &Game<B>,
         options: &SearchOptions,
+        mut noise: Option<&mut Rng>,
+    ) -> SearchResult {
+        let excluded = self.excluded_decisions(game);
+        let first = self.decide(evaluator, game, options, &excluded, noise.as_deref_mut());
+        if self.rules.splits_turns() {
+            self.place_wall(evaluator, game, options, first, noise)
+        } else {
+            first
+        }
+    }
+
+    /// Searches for one decision. The `excluded` ones count as lost.
+    pub(super) fn decide(
+        &mut self,
+        evaluator: &mut impl Evaluator<B>,
+        game: &Game<B>,
+        options: &SearchOptions,
+        excluded: &[Move],
         noise: Option<&mut Rng>,
     ) -> SearchResult {
         let position = game.position();
@@ -94,7 +116,7 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
         self.follow(game, root_evaluation, options);
         let mut search = Search { searcher: self, evaluator, position, options, simulations: 0 };
         search.descent().open_root();
-        for node in search.moves().filter(|node| search.searcher.excluded.contains(&node.mv())) {
+        for node in search.moves().filter(|node| excluded.contains(&node.mv())) {
             node.set_statistics(1, -1.0, 0.0);
             node.prove(Status::Lost, 0);
         }
@@ -125,7 +147,9 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
             self.grown_for.take().map_or((None, Vec::new()), |(start, moves)| (Some(start), moves));
         let since = game.moves().strip_prefix(moves.as_slice());
         let is_kept = start.as_ref() == Some(game.start())
-            && since.is_some_and(|since| since.iter().all(|&mv| self.tree.advance(mv)))
+            && since.is_some_and(|since| {
+                since.iter().flat_map(|mv| mv.decisions()).all(|mv| self.tree.advance(mv))
+            })
             && self.tree.root().moves() > 0;
         if !is_kept {
             self.tree.clear();

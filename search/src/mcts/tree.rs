@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU16, AtomicU32, AtomicUsize};
 
-use agoge_engine::{Move, Payoff};
+use agoge_engine::{Move, Payoff, Square};
 
 /// The tree's largest size, which takes 128 MiB. Pruning needs half as much again for a moment.
 pub const MAX_NODES: usize = 4 << 20;
@@ -202,7 +202,8 @@ impl Tree {
     pub fn clear(&mut self) {
         (self.root, self.used) = (0, AtomicUsize::new(1));
         self.make_room(1);
-        self.root().reset(Move::from_bits(0), 1.0);
+        // A wall always ends a turn, so the root's value is for the side that is not to move.
+        self.root().reset(Move::walling(Square::default()), 1.0);
     }
 
     #[inline(always)]

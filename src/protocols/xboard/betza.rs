@@ -4,7 +4,7 @@
 //! refuses the others itself.
 
 use agoge_engine::language::Slot;
-use agoge_engine::language::betza::{Gait, Leg};
+use agoge_engine::language::betza::{Gait, Leg, route_terms};
 use agoge_engine::{Bitboard, Piece, Rules, Square};
 
 /// Each atom, with the long and the short side of its leap.
@@ -34,7 +34,8 @@ fn direction((x, y): (i8, i8)) -> String {
 
 /// The terms for legs that differ only in their direction.
 fn terms(legs: &[Leg], is_initial: bool, takes_en_passant: bool) -> String {
-    let (Leg { gait, range, moves, captures, .. }, (long, short)) = (legs[0], shape(legs[0].step));
+    let (Leg { gait, range, moves, captures, wraps, .. }, (long, short)) =
+        (legs[0], shape(legs[0].step));
     let atom =
         ATOMS.iter().find(|(_, sides)| *sides == (long, short)).map_or('W', |(atom, _)| *atom);
     let modes = match (moves, captures, takes_en_passant) {
@@ -45,11 +46,16 @@ fn terms(legs: &[Leg], is_initial: bool, takes_en_passant: bool) -> String {
         (true, true, true) => "mce",
     };
     let (way, range) = match gait {
-        Gait::Leap => ("", String::new()),
+        Gait::Leap | Gait::Route => ("", String::new()),
         Gait::Lame => (if long == 2 { "n" } else { "" }, String::new()),
         Gait::Ride => ("", if range < 10 { range } else { 0 }.to_string()),
         Gait::Hop => ("p", if range < 10 { range } else { 0 }.to_string()),
         Gait::Grasshop => ("g", "0".to_owned()),
+    };
+    let way = match (wraps, way) {
+        (true, "n") => "on".to_owned(),
+        (true, _) => format!("{way}o"),
+        (false, _) => way.to_owned(),
     };
     let term = |direction: &str| {
         format!("{}{direction}{modes}{way}{atom}{range}", if is_initial { "i" } else { "" })
@@ -67,6 +73,7 @@ pub fn attacks_are_exact<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> bool {
     let (def, kind) = (rules.definition(), rules.kind(piece.kind()));
     !def.mobility.contains_key(&(kind.slot, piece.color()))
         && kind.slot != Slot::JANGGI_CANNON
+        && !kind.has_side_captures()
         && (kind.slot != Slot::SOLDIER || def.soldier_promotion_rank == 0)
         && kind.legs.iter().all(|leg| leg.gait != Gait::Lame || shape(leg.step).0 == 2)
 }
@@ -76,6 +83,8 @@ pub fn describe<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
     let [double, triple] = [&def.double_step_region, &def.triple_step_region]
         .map(|region| region[side].on::<B>(rules.board()));
     let mut legs = kind.legs.clone();
+    legs.retain(|leg| leg.gait != Gait::Route);
+    legs.iter_mut().for_each(|leg| leg.wraps |= def.cylinder);
     if kind.slot == Slot::PAWN {
         legs.push(Leg::pawn_push(2));
     }
@@ -92,7 +101,7 @@ pub fn describe<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
     let groups = legs.chunk_by(|a, b| class(a) == class(b));
     let moves: String =
         groups.map(|legs| terms(legs, legs[0].initial && is_home, takes_en_passant)).collect();
-    moves + &castling(rules, piece)
+    moves + &route_terms(&def.pieces[&kind.slot].betza) + &castling(rules, piece)
 }
 
 /// A term for each way in which the piece may castle at the start. Each `j` is a square between the
@@ -108,8 +117,8 @@ fn castling<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
     };
     let term = |rook: Square| {
         let (landing, to_corner) = match rook > king {
-            true => (def.castling_kingside_file, board.files - 1 - board.file(rook)),
-            false => (def.castling_queenside_file, board.file(rook)),
+            true => (def.castling_kingside_file[side], board.files - 1 - board.file(rook)),
+            false => (def.castling_queenside_file[side], board.file(rook)),
         };
         let way = if (rook > king) == side.pick(true, false) { 'r' } else { 'l' };
         format!("i{way}{}O{}", "j".repeat(to_corner.into()), landing.abs_diff(board.file(king)))

@@ -169,6 +169,7 @@ impl Lineup {
             || def.free_drops
             || def.gating
             || def.chess960
+            || def.cylinder && rules.kinds().iter().any(|kind| !kind.routes.is_empty())
             || def.castling_dropped_piece
             || def.sittuyin_promotion
             || def.diagonal_lines != Region::NOWHERE

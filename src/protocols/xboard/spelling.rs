@@ -68,6 +68,7 @@ impl Spelling {
             .filter(|place| [PAWN, LANCE].contains(place) && self.lineup.parent != Parent::Shogi);
         let leg = |from: Square, to: Square| self.plainly(&(board.name(from) + &board.name(to)));
         let cleared = match mv.kind() {
+            MoveKind::SideCapture => mv.side_victim(),
             _ if !self.is_taught => None,
             MoveKind::Castling
                 if place != Some(KING) || board.distance(mv.from(), legal.landing) < 2 =>

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use agoge_engine::random::Rng;
-use agoge_engine::{Bitboard, Game, Move, Position, Rules};
+use agoge_engine::{Bitboard, Game, Move, MoveKind, Position, Rules};
 use agoge_net::Evaluation;
 use agoge_net::features::Recollection;
 use agoge_store::record::GameRecord;
@@ -17,6 +17,7 @@ use super::returns::lambda_returns;
 const SNAPSHOT_INTERVAL: usize = 8;
 
 /// A move and its value target, with where its entries end in the game's `policies` and `memories`.
+#[derive(Clone, Copy)]
 struct Ply {
     mv: Move,
     target: Evaluation,
@@ -116,7 +117,19 @@ impl<'r, B: Bitboard> Window<'r, B> {
             &game.memories[range(|ply| ply.memory_end)],
         );
 
-        Sample { position, target: game.plies[ply].target, policy, memory }
+        let (Ply { mv, target, .. }, mut policy) = (game.plies[ply], policy);
+        if self.rules.splits_turns() {
+            // Both decisions of a turn are one side's, and so share its value.
+            let (moves, walls) =
+                policy.split_at(policy.partition_point(|(mv, _)| mv.kind() != MoveKind::Wall));
+            policy = if rng.random() {
+                position.play(self.rules, mv.without_wall());
+                walls
+            } else {
+                moves
+            };
+        }
+        Sample { position, target, policy, memory }
     }
 }
 

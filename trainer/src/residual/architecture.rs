@@ -78,7 +78,7 @@ impl<B: Bitboard> Architecture<B> for Residual<'_, B> {
         let (mut leaves, mut targets, mut outcomes) =
             (Leaves::default(), Targets::new(false), Vec::new());
         for sample in (0..stage.batch).map(|_| self.window.sample(rng)) {
-            let legal = sample.position.legal_moves(self.encoder.rules);
+            let legal = sample.position.decisions(self.encoder.rules);
             leaves.append(self.encoder.grid, &self.encoder.leaf(&sample.position, &legal));
             targets.add_policy(&legal, sample.policy);
             outcomes.extend(sample.target.chances());

@@ -73,11 +73,9 @@ fn activity<B: Bitboard>(rules: &Rules<B>, trials: &[Trial]) -> BTreeMap<String,
     let mut uses = [Use::default(); Piece::LIMIT];
     for trial in trials {
         let before = uses;
-        for (position, mv) in trial
-            .replay(rules)
-            .replay()
-            .filter(|(_, mv)| !matches!(mv.kind(), MoveKind::Drop | MoveKind::Pass))
-        {
+        for (position, mv) in trial.replay(rules).replay().filter(|(_, mv)| {
+            !matches!(mv.kind(), MoveKind::Drop | MoveKind::Pass | MoveKind::Wall)
+        }) {
             let own = position.own(position.side_to_move());
             own.squares().for_each(|at| {
                 uses[position.piece(at).index()].fair_share += 1.0 / f64::from(own.count())

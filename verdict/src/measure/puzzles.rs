@@ -102,7 +102,10 @@ pub fn find<B: Bitboard>(
 ) -> Result<Vec<Puzzle>, RunError> {
     let (rules, net) = (context.rules, context.roster.net(&context.strongest.id)?.0);
     let mut puzzles: Vec<Puzzle> = Vec::new();
-    if !rules.game_type().perfect_information || !NetEvaluator::new(&net).is_cheap() {
+    if !rules.game_type().perfect_information
+        || rules.splits_turns()
+        || !NetEvaluator::new(&net).is_cheap()
+    {
         return Ok(puzzles);
     }
     let quota = context.quota("puzzles", share, MOST_GAMES, |games| games / 20);

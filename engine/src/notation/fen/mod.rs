@@ -37,9 +37,11 @@ fn partner<B: Bitboard>(
     let mut rooks = rooks.squares().filter(|&rook| rook != king);
     match letter {
         'k' => rooks
-            .filter(|&rook| rook > king && file(rook) <= def.castling_rook_kingside_file)
+            .filter(|&rook| rook > king && file(rook) <= def.castling_rook_kingside_file[side])
             .last(),
-        'q' => rooks.find(|&rook| rook < king && file(rook) >= def.castling_rook_queenside_file),
+        'q' => {
+            rooks.find(|&rook| rook < king && file(rook) >= def.castling_rook_queenside_file[side])
+        }
         _ => rooks.find(|&rook| file(rook) == letter as u8 - b'a'),
     }
 }

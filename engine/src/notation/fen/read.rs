@@ -159,7 +159,7 @@ impl<B: Bitboard> Reader<'_, B> {
                 if self.start.is_some() && rules.has_fog() {
                     return refuse("`*` is a hidden square, and a position must show them all");
                 } else if file < files {
-                    self.position.put_wall(rules.board.square(file as u8, rank));
+                    self.position.toggle_wall(rules.board.square(file as u8, rank));
                 }
                 file += 1;
                 continue;
@@ -284,7 +284,7 @@ impl<B: Bitboard> Reader<'_, B> {
         let (rules, def, board) = (self.rules, &self.rules.def, self.rules.board);
         let kings = castlers(rules, &self.position, side, &def.castling_king_piece[side]);
         let king = (kings.squares())
-            .find(|&king| kings.is_single() || board.file(king) == def.castling_king_file)
+            .find(|&king| kings.is_single() || board.file(king) == def.castling_king_file[side])
             .ok_or("no castlingKingPiece stands on the castling rank")?;
         let rook = partner(rules, &self.position, side, king, letter)
             .ok_or("none of the castlingRookPieces stands on that wing")?;
@@ -292,7 +292,7 @@ impl<B: Bitboard> Reader<'_, B> {
             let is_usual = match (start.castling & start.own(side)).any() {
                 true => start.castling_king[side] == king,
                 false => {
-                    board.file(king) == def.castling_king_file
+                    board.file(king) == def.castling_king_file[side]
                         || start.at(king) == self.position.at(king)
                 }
             };
@@ -302,7 +302,7 @@ impl<B: Bitboard> Reader<'_, B> {
                 return Err("the rook has left its square");
             }
         }
-        let (king_file, rook_file) = rules.castling_files(rook > king);
+        let (king_file, rook_file) = rules.castling_files(side, rook > king);
         if king_file.max(rook_file) >= board.files {
             return Err("the king or the rook would land off the board");
         }

@@ -4,7 +4,7 @@ use super::pattern::{Pattern, Suffix, plain};
 use super::write::{moves_a_piece, name, new_letter, write};
 use crate::language::Slot;
 use crate::notation::{NotationError, quoted, refuse, xboard};
-use crate::{Bitboard, Move, MoveKind, Position, Rules};
+use crate::{Bitboard, Move, MoveKind, Position, Rules, Square};
 
 /// The two ways of writing SAN that can give one text different meanings.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,15 +32,21 @@ pub fn parse_in<B: Bitboard>(
     text: &str,
 ) -> Result<Move, NotationError> {
     let (reader, mut bare) = (Reader { dialect, rules, position }, plain(text));
-    let mut moves = position.legal_moves(rules);
+    let mut moves = position.decisions(rules);
+    let mut wall = None;
     if rules.def.seirawan_gating {
         bare = reader.take_gate(&mut moves, &bare);
-    } else if rules.def.leaves_walls
-        && let Some((mv, _)) = bare.split_once(',')
-    {
-        bare = mv.to_owned();
+    } else if rules.def.walling_rule.is_some() {
+        (bare, wall) = reader.take_wall(&bare);
     }
     match bare.trim_end_matches('+').replace(['0', 'o'], "O").as_str() {
+        _ if rules.def.wall_or_move && wall.is_some() => {
+            moves.retain(|mv| mv.kind() == MoveKind::Wall && Some(mv.to()) == wall);
+        }
+        _ if moves.iter().any(|&mv| reader.spells_side_capture(&bare, mv)) => {
+            moves.retain(|&mv| reader.spells_side_capture(&bare, mv));
+        }
+
         "O-O" | "OO" => moves.retain(|&mv| reader.castles_short(mv) == Some(true)),
         "O-O-O" | "OOO" => moves.retain(|&mv| reader.castles_short(mv) == Some(false)),
         "--" | "pass" | "ZO" | "@@@@" | "OOOO" | "null" => {
@@ -59,6 +65,13 @@ pub fn parse_in<B: Bitboard>(
             reader.narrow(&mut moves, &pattern);
         }
     }
+    if rules.splits_turns && !moves.is_empty() {
+        let Some(wall) = wall else {
+            return refuse(format!("{} lacks the square of its wall, as in e4,d5", quoted(text)));
+        };
+        position.add_walls(rules, &mut moves);
+        moves.retain(|mv| mv.wall() == Some(wall));
+    }
     match moves[..] {
         [mv] => Ok(mv),
         [] => refuse(format!("{} is not a legal move", quoted(text))),
@@ -76,7 +89,7 @@ enum Fit {
     Exact,
     /// Another program does: `G` for a promoted pawn of shogi, `H` for a horse, no letter for a hoplite.
     Synonym,
-    /// Castling or a pass is written as a move of the king.
+    /// Castling or a pass is written as a move of the king, or a side capture as a move to its victim.
     Disguised,
 }
 
@@ -128,6 +141,28 @@ impl<B: Bitboard> Reader<'_, B> {
         rest.to_owned()
     }
 
+    /// The text without an ending such as `,d5`, `,e4d5` or `@d5`, and the wall's square that this gives.
+    fn take_wall(&self, text: &str) -> (String, Option<Square>) {
+        let Some((mv, leg)) = text.trim_end_matches('+').split_once([',', '@']) else {
+            return (text.to_owned(), None);
+        };
+        let (board, leg) = (self.rules.board, leg.trim_start());
+        let last = board.take_square(leg).map(|(_, rest)| rest).filter(|rest| !rest.is_empty());
+        (mv.trim_end().to_owned(), board.parse_square(last.unwrap_or(leg)))
+    }
+
+    /// Whether the text gives a side capture's two squares, as `Lxd5-c6` and `Le4xd5xc6` do.
+    fn spells_side_capture(&self, text: &str, mv: Move) -> bool {
+        mv.side_victim().is_some_and(|victim| {
+            let [from, victim, to] =
+                [mv.from(), victim, mv.to()].map(|square| self.rules.board.name(square));
+            let (name, text) = (name(self.rules, self.position, mv), text.trim_end_matches('+'));
+            let text = text.replace(['x', '-'], "");
+            let starts = [format!("{name}{from}"), from, name];
+            starts.iter().any(|start| text == format!("{start}{victim}{to}"))
+        })
+    }
+
     fn narrow(&self, moves: &mut Vec<Move>, pattern: &Pattern) {
         let is_turn = |mv: &Move| mv.kind() == MoveKind::Turn;
         let stays_itself = |&mv: &Move| pattern.is_drop || mv.new_kind().is_none();
@@ -161,7 +196,11 @@ impl<B: Bitboard> Reader<'_, B> {
 
     fn fit(&self, pattern: &Pattern, mv: Move) -> Option<Fit> {
         let (rules, board) = (self.rules, self.rules.board);
-        let is_there = [mv.to(), rules.landing(mv)].contains(&pattern.to)
+        let is_there = mv
+            .side_victim()
+            .map_or([mv.to(), rules.landing(mv)], |victim| [victim; 2])
+            .contains(&pattern.to)
+            && mv.kind() != MoveKind::Wall
             && pattern.is_drop == (mv.kind() == MoveKind::Drop)
             && pattern.file.is_none_or(|file| file == board.file(mv.from()))
             && pattern.rank.is_none_or(|rank| rank == board.rank(mv.from()));

@@ -1,6 +1,6 @@
 //! From a move to its SAN. Only the `pawn` goes without its letter: custom pawns have one.
 
-use crate::{Bitboard, Board, Color, Game, Move, MoveKind, Position, Rules, Square};
+use crate::{Bitboard, Board, Color, Game, Kind, Move, MoveKind, Piece, Position, Rules, Square};
 
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
     let next = position.after(rules, mv);
@@ -14,11 +14,8 @@ pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) ->
             if mv.kind() == MoveKind::Castling { rules.board.name(square) } else { String::new() };
         format!("/{}{place}", rules.kind(kind).letter.to_ascii_uppercase())
     });
-    let wall = if rules.def.leaves_walls {
-        format!(",{}", rules.board.name(mv.from()))
-    } else {
-        String::new()
-    };
+    let wall =
+        rules.wall_of(mv).map_or(String::new(), |square| format!(",{}", rules.board.name(square)));
     format!("{}{gate}{wall}{mark}", unmarked(rules, position, mv))
 }
 
@@ -35,7 +32,12 @@ fn unmarked<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> 
         MoveKind::Castling => return mv.castling_name().to_owned(),
         MoveKind::Pass => return "--".to_owned(),
         MoveKind::Drop => return format!("{name}@{to}"),
+        MoveKind::Wall => return format!("@{to}"),
         _ => {}
+    }
+    if let Some(victim) = mv.side_victim() {
+        let link = if position.own(!position.side).has(mv.to()) { 'x' } else { '-' };
+        return format!("{name}{}x{}{link}{to}", board.name(mv.from()), board.name(victim));
     }
     let is_pawn = rules.info(position.mover(mv)).is_pawn && name.len() == 1;
     let captures = position.victim(mv).is_some();
@@ -61,11 +63,29 @@ fn unmarked<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> 
 }
 
 pub(super) fn moves_a_piece(mv: Move) -> bool {
-    !matches!(mv.kind(), MoveKind::Castling | MoveKind::Drop | MoveKind::Pass)
+    !matches!(
+        mv.kind(),
+        MoveKind::Castling
+            | MoveKind::Drop
+            | MoveKind::Pass
+            | MoveKind::Wall
+            | MoveKind::SideCapture
+    )
 }
 
+/// The letter after `=`. A pawn that could both promote to a piece and turn into its like keeps its own
+/// letter for turning.
 pub(super) fn new_letter<B: Bitboard>(rules: &Rules<B>, mv: Move) -> Option<char> {
-    mv.new_kind().map(|kind| rules.kind(kind).letter.to_ascii_uppercase())
+    let new = rules.kind(mv.new_kind()?);
+    let could_promote = |&old: &Kind| {
+        mv.kind() == MoveKind::Turn
+            && Color::BOTH.into_iter().any(|side| {
+                rules.promotion_squares(Piece::new(side, old)).has(mv.to())
+                    && rules.promotions(side).any(|choice| rules.kind(choice).letter == new.letter)
+            })
+    };
+    let named = new.turned_from.filter(could_promote).map_or(new, |old| rules.kind(old));
+    Some(named.letter.to_ascii_uppercase())
 }
 
 /// A game's moves, with its number before each of White's, and before the first.
