@@ -39,6 +39,10 @@ class Browser(BrowserTest):
         self.press("Start the game")
         return self.next_turn()
 
+    def hurry(self):
+        """Makes the page's clock race, so that no tap is taken for half of a double tap."""
+        self.browser.execute_script("let now = Date.now(); Date.now = () => (now += 1000)")
+
     def type_move(self, text):
         return self.answer(
             lambda: self.browser.switch_to.active_element.send_keys(text, Keys.ENTER)
@@ -185,6 +189,16 @@ class Browser(BrowserTest):
     def test_a_whole_game_as_general(self):
         self.start("tolstoy", "white-general")
         self.assertEqual(self.read(".board [data-symbol]", "dataset.symbol"), [""] * 64)
+        self.assertEqual(self.read(".orders button", "dataset.files"), ["a-c", "d-e", "f-h"])
+        # The page's clock stands still, so that a second tap is always half of a double tap.
+        self.browser.execute_script("const then = Date.now(); Date.now = () => then")
+        self.answer(self.find(".orders button")[0].click)
+        self.find(".orders button")[0].click()
+        time.sleep(0.5)
+        self.assertEqual(
+            self.read(".desk .heading"), ["Turn 2. Left answered your order of turn 1."]
+        )
+        self.hurry()
         while self.answer(lambda: self.rng.choice(self.find(".orders :enabled")).click()) != "over":
             self.assertEqual(self.find(".false"), [])
         self.assertEqual(self.read(".caption")[:2], ["The truth", "What White's general believed"])
@@ -194,6 +208,7 @@ class Browser(BrowserTest):
     def test_a_whole_game_as_officer(self):
         asked, duties = self.start("staff", "black-centre"), set()
         self.assertEqual(sorted(self.read(".commanded", "dataset.name")), ["d7", "d8", "e7", "e8"])
+        self.hurry()
         while asked != "over":
             duties.add(asked)
             asked = self.answer(

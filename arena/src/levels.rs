@@ -63,12 +63,13 @@ pub struct Strength {
 }
 
 impl Strength {
-    /// The level `max` of a run whose newest net is `net`. It needs no measuring.
+    /// The level `max` of a run whose newest net is `net`. It needs no measuring. In a hidden game it
+    /// keeps mixing its moves.
     pub fn greatest(net: u64, game_type: GameType) -> Self {
         Self {
             net,
             simulations: if game_type.searches() { MAX_SIMULATIONS } else { 1 },
-            temperature: 0.0,
+            temperature: if game_type.perfect_information { 0.0 } else { 1.0 },
         }
     }
 
@@ -80,7 +81,7 @@ impl Strength {
     pub fn options(self) -> SearchOptions {
         let usual = SearchOptions::for_play(Effort::Simulations(self.simulations));
         if self.temperature == 0.0 {
-            return usual;
+            return SearchOptions { settles: true, ..usual };
         }
         SearchOptions {
             temperature: self.temperature,

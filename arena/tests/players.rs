@@ -1,14 +1,17 @@
 //! Players, from their descriptions to their moves.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use agoge_arena::external::{Protocol, Setup};
+use agoge_arena::levels::Strength;
 use agoge_arena::{Baseline, NetId, NetPlay, PlayerSpec, Script};
 use agoge_engine::language::{RulesFile, built_in};
 use agoge_engine::notation::{fen, uci};
 use agoge_engine::random::seeded;
 use agoge_engine::{Game, Kind, Move, MoveKind, Orientation, Square, with_rules};
 use agoge_search::{Clock, Effort, SearchOptions};
+use rand::seq::IndexedRandom;
 
 use crate::common::{entrant, move_of};
 
@@ -78,4 +81,30 @@ fn where_losing_the_king_wins_the_search_in_the_fog_offers_it() {
             move_of(&mut searching.contestant(seeded(1, 0)), &Game::from_position(rules, start));
         assert_eq!(rules.board().file(mv.to()), 1);
     });
+}
+
+#[test]
+fn a_level_of_temperature_zero_stops_varying_after_the_opening_in_every_kind_of_game() {
+    for name in ["fog", "contacts"] {
+        with_rules!(built_in(name).unwrap(), |rules| {
+            let (mut game, mut rng) = (Game::new(rules), seeded(2, 0));
+            while game.moves().len() < 32 {
+                let mut quiet = game.legal_moves();
+                quiet.retain(|&mv| {
+                    game.position().victim(mv).is_none()
+                        && rules.board().distance(mv.from(), mv.to()) == 1
+                });
+                game.play(*quiet.choose(&mut rng).unwrap());
+            }
+            let moves_at = |temperature| {
+                let search = Strength { net: 0, simulations: 1, temperature }.options();
+                let player = entrant(rules, &PlayerSpec::net(NetId::Untrained { seed: 1 }, search));
+                let moves =
+                    (0..30).map(|seed| move_of(&mut player.contestant(seeded(seed, 0)), &game));
+                moves.collect::<BTreeSet<_>>().len()
+            };
+            let (cold, warm) = (moves_at(0.0), moves_at(1.0));
+            assert!(cold <= 3 && warm > 8, "{name}: {cold} and {warm} moves");
+        });
+    }
 }

@@ -75,15 +75,16 @@ impl Scenario {
         self
     }
 
-    /// Has one of White's officers send the report with these words. The officers before him keep
+    /// Has an officer of the side that has just moved send the report that begins with these words. The officers before him keep
     /// silent.
     fn send(&mut self, officer: usize, words: &str) -> &mut Self {
         while self.0.duty().unwrap().1 != Duty::Report(officer) {
             self.perform(Action::Report(None)).unwrap();
         }
-        let view = &self.white().officers()[officer];
+        let side = self.0.duty().unwrap().0;
+        let view = &self.0.quarters(side).officers()[officer];
         let mut notes = view.notebook.iter().copied().chain(view.claims(self.rules()));
-        let note = notes.find(|note| note.news.words(self.rules(), Color::White) == words);
+        let note = notes.find(|note| note.news.words(self.rules(), side).starts_with(words));
         drop(notes);
         self.perform(Action::Report(Some(note.expect(words)))).unwrap();
         self
@@ -352,4 +353,19 @@ fn a_turned_array_is_symmetric_only_if_the_commands_turn_with_it() {
         rules_of(&format!("[x:fog]\n{array}\nofficers = {officers}")).start_is_symmetric()
     };
     assert!(is_symmetric("A:a-d B:e-h") && !is_symmetric("A:a-b B:c-h"));
+}
+
+#[test]
+fn one_capture_takes_one_piece_off_the_map_in_whichever_order_it_is_reported() {
+    let (sighting, loss) = ("Saw a bishop on f7", "Lost a pawn on f7");
+    for [first, second] in [[sighting, loss], [loss, sighting]] {
+        let mut game = Scenario::new("staff");
+        game.play("e3 a6 Bc4 a5 Bxf7 a4").send(RIGHT, first).play("h3 a3").send(RIGHT, second);
+        game.play("h4 b6 h5 b5 h6").keep_silent();
+        game.0.duty();
+        let chart = &game.0.quarters(Color::Black).general().chart;
+        let colours =
+            ["e7", "f7", "g7"].map(|name| chart.at(game.square(name)).map(|mark| mark.color));
+        assert_eq!(colours, [Color::Black, Color::White, Color::Black].map(Some));
+    }
 }

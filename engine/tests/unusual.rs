@@ -116,7 +116,10 @@ fn a_wall_may_stand_in_for_a_move_but_not_in_check() {
     let (fen, moves) = after("chess", keys, "", "@a4");
     assert_eq!(fen, "rnbqkbnr/pppppppp/8/8/*7/8/PPPPPPPP/RNBQKBNR b KQkq - 1 1");
     assert!(moves.contains(&"a7a7,a7b4".to_owned()) && !moves.contains(&"a7a7,a7b5".to_owned()));
-    assert_eq!(after("chess", keys, "k6r/8/8/8/8/8/6P1/7K w", "").1, ["h1g1"]);
+    assert_eq!(after("chess", keys, "k6r/8/8/8/8/8/6P1/7K w", "").1, ["h1g1,g1a1"]);
+    let reached = |text| after("chess", keys, "k7/8/8/8/8/8/6P1/7K w", text).0;
+    assert_eq!(["g3,a1", "g2g3", "g2g3,g3a1"].map(reached), ["k7/8/8/8/8/6P1/8/7K b - - 0 1"; 3]);
+    assert_eq!(["Kh1,a1", "h1h1,h1a1"].map(reached), ["k7/8/8/8/8/8/6P1/*6K b - - 1 1"; 2]);
 }
 
 #[test]

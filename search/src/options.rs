@@ -37,6 +37,9 @@ pub struct SearchOptions {
     /// The scale of the Gumbel noise by which sequential halving and the fog search vary their
     /// moves.
     pub temperature: f32,
+    /// Whether a player of a hidden game also stops varying after those plies. Most go on, since one
+    /// that can be predicted can be exploited.
+    pub settles: bool,
     /// A budget of fewer simulations than this is spent by sequential halving, and any other by
     /// PUCT.
     pub halving_below: u32,
@@ -89,6 +92,7 @@ impl SearchOptions {
             threads: 1,
             varied_plies: 30,
             temperature: 1.0,
+            settles: false,
             halving_below: 100,
             candidates: 12,
             value_scale: 0.7,
@@ -96,6 +100,11 @@ impl SearchOptions {
             contempt: 0.0,
             fog: FogOptions::FOR_PLAY,
         }
+    }
+
+    /// The temperature of a player of a hidden game, after this many plies.
+    pub fn temperature_after(&self, plies: usize) -> f32 {
+        if self.settles && plies >= self.varied_plies { 0.0 } else { self.temperature }
     }
 
     /// The algorithm that was asked for. Else a count means MCTS simulations, and a time the stronger search.

@@ -30,6 +30,7 @@
  * @property {number} files
  * @property {number} ranks
  * @property {boolean} fog
+ * @property {boolean} has_contacts
  * @property {boolean} pockets
  * @property {Frame} start
  * @property {Seat[]} seats
@@ -61,7 +62,8 @@
  */
 /**
  * @typedef {object} Desk
- * @property {{name: string, may_be_called: boolean}[]} officers
+ * @property {string} [heading]
+ * @property {{name: string, files: string, may_be_called: boolean}[]} officers
  * @property {{turn: number, text: string, is_false?: boolean}[]} mail
  * @property {string[] | null} notebook
  * @property {{squares: string[], pieces: string[]} | null} claims

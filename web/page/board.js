@@ -85,11 +85,14 @@ export class Board {
     return this.#begun?.moves.every((move) => move.wall !== undefined) ?? false;
   }
 
-  #paint() { const { files, ranks } = this.#card;
+  #paint() {
+    const { files, ranks } = this.#card;
     const symbols = this.#frame.squares.split(",");
     const { moves: [{ from = null, becomes = "" } = {}] = [], target = 0 } = this.#begun ?? {};
     // While its wall is being placed, the piece is shown where it is going.
-    if (typeof from === "number" && this.#isPlacingWall) [symbols[from], symbols[target]] = ["", becomes];
+    if (typeof from === "number" && this.#isPlacingWall) {
+      [symbols[from], symbols[target]] = ["", becomes];
+    }
     const order = symbols.map((_, n) => (ranks - 1 - Math.floor(n / files)) * files + n % files);
     if (this.#isFlipped) order.reverse();
     this.#grid.querySelector(".choices")?.remove();
@@ -135,7 +138,8 @@ export class Board {
       selected: (this.#begun?.target ?? this.#selected) === square,
       movable: this.#moves.some((move) => move.from === square),
       target: this.#movesTo(square).length > 0,
-      hinted: this.#hint?.from === square || this.#hint?.to.includes(square) || this.#hint?.wall === square,
+      hinted: this.#hint?.from === square || this.#hint?.to.includes(square) ||
+        this.#hint?.wall === square,
     };
     for (const [state, holds] of Object.entries(states)) {
       cell.classList.toggle(state, Boolean(holds));
@@ -198,7 +202,7 @@ export class Board {
     const touched = this.#originAt(event.target instanceof Element ? event.target : null);
     if (!touched || event.button !== 0 || this.#pick(touched.origin)) return;
     this.#begun = null;
-if (touched.symbol) this.onTouch(touched.symbol);
+    if (touched.symbol) this.onTouch(touched.symbol);
     if (!this.#moves.length) return;
     const wasSelected = this.#selected === touched.origin;
     const canMove = this.#moves.some((move) => move.from === touched.origin);

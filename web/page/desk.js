@@ -30,9 +30,16 @@ function claimForm(card, claims, act) {
 /** @param {Element} place @param {Card} card @param {import("./api.js").View} view @param {Act} act */
 export function showDesk(place, card, { desk, asked }, act) {
   if (!desk) return fill(place);
-  const orders = desk.officers.map(({ name, may_be_called }, officer) =>
-    button(name, () => act({ action: "order", officer }), asked === "order" && may_be_called)
-  );
+  const orders = desk.officers.map(({ name, files, may_be_called }, officer) => {
+    const order = button(
+      name,
+      () => act({ action: "order", officer }),
+      asked === "order" && may_be_called,
+    );
+    order.dataset.files = files;
+    order.title = `His pieces began on ${files}`;
+    return order;
+  });
   const isReporting = asked === "report";
   const items = desk.notebook?.map((text, item) =>
     button(text, () => act({ action: "report", item }), isReporting)
@@ -47,6 +54,7 @@ export function showDesk(place, card, { desk, asked }, act) {
   );
   fill(
     place,
+    desk.heading && make("p", "heading", desk.heading),
     orders.length > 0 && make("p", "buttons orders", ...orders),
     items && make("h2", {}, "Notebook"),
     items && make(

@@ -18,7 +18,7 @@ import { remember, showInvitations } from "./invitations.js";
 const HOLD_MILLISECONDS = 2000;
 /** The pauses between other requests: while another seat is asked, and while one's own is. */
 const [WAITING_MILLISECONDS, IDLE_MILLISECONDS] = [400, 2000];
-/** A second click sooner than this is half of a double click, and confirms nothing. */
+/** A second click sooner than this is half of a double click, and does nothing. */
 const CONFIRM_MILLISECONDS = 500;
 const PROMPTS = { move: "Your move", order: "Which officer moves?", report: "Send one report" };
 
@@ -27,6 +27,9 @@ class Game {
   #shown = 0;
   #showsEvaluation = stored("evaluation") === true;
   #status = make("p", { className: "status", role: "status" });
+  /** The result again, above the board, since on a phone the status is below it. */
+  #banner = make("p", { className: "banner", ariaHidden: "true" });
+  #deskTouchedAt = 0;
   #problem = make("p", { className: "problem", role: "alert" });
   #evaluation = make("div", "evaluation");
   #words = make("ul", "words");
@@ -79,7 +82,7 @@ class Game {
       invitations,
       ...parts,
     );
-    const boards = make("div", {}, this.#board.element, this.#caption, this.#others);
+    const boards = make("div", {}, this.#banner, this.#board.element, this.#caption, this.#others);
     fill(page, make("div", "game", boards, side), guide(run));
     this.take(update);
   }
@@ -108,7 +111,14 @@ class Game {
       `${view.ending.sentence} (${view.ending.result.replaceAll("1/2", "½")})`;
     fill(this.#status, ending ?? (view.asked ? PROMPTS[view.asked] : waiting));
     this.#status.dataset.state = view.ending ? "over" : view.asked ?? "waiting";
-    showDesk(this.#desk, this.#run, view, (action) => this.#act(action));
+    if (ending && !this.#banner.textContent) scrollTo(0, 0);
+    fill(this.#banner, ending);
+    showDesk(this.#desk, this.#run, view, (action) => {
+      // The others may answer before the second half of a double tap, which would spend another turn.
+      if (Date.now() - this.#deskTouchedAt < CONFIRM_MILLISECONDS) return;
+      this.#deskTouchedAt = Date.now();
+      this.#act(action);
+    });
     this.#showControls();
     this.step(Infinity);
   }

@@ -41,6 +41,33 @@ function pieceCard(card, guide, symbol) {
   return make("article", "card", title, diagram, make("p", "quiet", guide.notes.join("; ")));
 }
 
+/** The marks that a board in the fog can have. @param {Card} card */
+function fogLegend(card) {
+  const symbol = card.pieces[0].symbol.slice(-1);
+  const faint = () => make("div", "ghost", piece(card, symbol), make("b", "badge", "3"));
+  const hasOfficers = card.seats.length > 2;
+  /** @type {(classes: string, words: string, inside?: Element) => Element} */
+  const entry = (classes, words, inside) =>
+    make("span", {}, make("span", `square ${classes}`, inside), words);
+  const lie = faint();
+  lie.classList.add("false");
+  return make(
+    "p",
+    "legend marks quiet",
+    entry("fogged", "out of sight"),
+    entry("fogged", "last known here, that many moves ago", faint()),
+    entry("moved", "the last move that you know of"),
+    card.has_contacts &&
+      entry(
+        "",
+        "a contact: an enemy of unknown kind. An arrow and a number are its bearing and speed",
+        piece(card, "?x"),
+      ),
+    hasOfficers && entry("commanded", "under your command"),
+    hasOfficers && entry("", "a false claim, shown after the game", lie),
+  );
+}
+
 /** @param {Card} card */
 export function guide(card) {
   const used = Object.keys(MARKS).filter((mark) =>
@@ -50,6 +77,7 @@ export function guide(card) {
   return make(
     "section",
     "guide",
+    card.fog && fogLegend(card),
     make("h2", {}, "How the pieces move"),
     make("p", "legend quiet", ...legend, make("span", {}, "Forward is up.")),
     make(

@@ -3,7 +3,7 @@
 //! A wall or a side capture makes a second leg: `e2e4,e4d5`.
 
 use super::{NotationError, quoted, refuse};
-use crate::{Bitboard, Move, MoveKind, Position, Rules};
+use crate::{Bitboard, Move, MoveKind, Position, Rules, Square};
 
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
     let name = |square| rules.board.name(square);
@@ -16,20 +16,29 @@ pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) ->
         None if mv.kind() == MoveKind::Wall => {
             format!("{0}{0},{0}{1}", name(mv.from()), name(mv.to()))
         }
-        None => match (mv.side_victim().map(name), rules.wall_of(mv).map(name)) {
-            (Some(victim), _) => format!("{}{victim},{victim}{}", name(mv.from()), name(mv.to())),
-            (_, Some(wall)) => {
-                let bare = bare(rules, position, mv);
-                let is_to_the_rook =
-                    mv.kind() == MoveKind::Castling && bare.ends_with(&name(mv.to()));
-                format!(
-                    "{bare},{}{wall}",
-                    name(if is_to_the_rook { mv.to() } else { rules.landing(mv) })
-                )
+        None => {
+            match (mv.side_victim().map(name), rules.wall_of(mv).or(unused_wall(rules)).map(name)) {
+                (Some(victim), _) => {
+                    format!("{}{victim},{victim}{}", name(mv.from()), name(mv.to()))
+                }
+                (_, Some(wall)) => {
+                    let bare = bare(rules, position, mv);
+                    let is_to_the_rook =
+                        mv.kind() == MoveKind::Castling && bare.ends_with(&name(mv.to()));
+                    format!(
+                        "{bare},{}{wall}",
+                        name(if is_to_the_rook { mv.to() } else { rules.landing(mv) })
+                    )
+                }
+                _ => bare(rules, position, mv),
             }
-            _ => bare(rules, position, mv),
-        },
+        }
     }
+}
+
+/// Where a turn is a move or a wall, Fairy-Stockfish still writes a wall's square after a move: a1.
+pub(super) fn unused_wall<B: Bitboard>(rules: &Rules<B>) -> Option<Square> {
+    rules.def.wall_or_move.then(Square::default)
 }
 
 /// A move without its gate or its wall.

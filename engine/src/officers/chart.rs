@@ -65,14 +65,16 @@ impl Chart {
             return;
         }
         self.marks[square.index()] = Some(mark);
-        let count = |marks: &mut dyn Iterator<Item = &Mark>| {
-            marks.filter(|&&other| mark.covers(other)).count()
-        };
-        if !before.is_some_and(|before| mark.covers(before))
-            && count(&mut self.marks.iter().flatten()) > count(&mut self.census.iter())
-        {
+        if !before.is_some_and(|before| mark.covers(before)) && self.shows_too_many(mark) {
             self.erase_nearest(square, mark);
         }
+    }
+
+    /// Whether the chart has more pieces like this one than are thought to be alive.
+    fn shows_too_many(&self, mark: Mark) -> bool {
+        let is_alike = |&&other: &&Mark| mark.covers(other);
+        self.marks.iter().flatten().filter(is_alike).count()
+            > self.census.iter().filter(is_alike).count()
     }
 
     fn erase_nearest(&mut self, square: Square, mark: Mark) {
@@ -84,12 +86,16 @@ impl Chart {
         }
     }
 
-    /// Records that a piece like `mark` was captured on this square: the nearest older one leaves
-    /// the chart, and one leaves the census.
+    /// Records that a piece like `mark` was captured on this square: one leaves the census, and the
+    /// nearest older one leaves the chart, unless news of its captor has already put it out.
     pub(super) fn strike(&mut self, square: Square, mark: Mark) {
-        self.erase_nearest(square, mark);
         if let Some(index) = self.census.iter().rposition(|&other| mark.covers(other)) {
             self.census.remove(index);
+        }
+        if self.at(square).is_some_and(|there| mark.covers(there) && there.ply < mark.ply)
+            || self.shows_too_many(mark)
+        {
+            self.erase_nearest(square, mark);
         }
     }
 

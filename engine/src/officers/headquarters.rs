@@ -84,6 +84,7 @@ impl<'r, B: Bitboard> Headquarters<'r, B> {
                 notebook: Vec::new(),
                 last_move: None,
                 captures: B::EMPTY,
+                transfers: Vec::new(),
             }
         };
         let mut headquarters = Self {
@@ -125,6 +126,11 @@ impl<'r, B: Bitboard> Headquarters<'r, B> {
     /// The truth of each letter in the general's mail, in the same order.
     pub fn truths(&self) -> &[Truth] {
         &self.truths
+    }
+
+    /// The letters that are still on their way, each with its truth.
+    pub fn undelivered(&self) -> impl Iterator<Item = &(Letter, Truth)> {
+        self.in_transit.iter()
     }
 
     /// Plays a move of this side's that no officer was called for, and that nobody reports on.

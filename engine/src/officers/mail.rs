@@ -1,6 +1,6 @@
 //! Reports on their way to the general, their truth, and the advancement that they bring.
 
-use super::{Headquarters, Letter, News, Note, Truth};
+use super::{Headquarters, Letter, News, Note, Transfer, Truth};
 use crate::{Bitboard, Piece, Square};
 
 impl<B: Bitboard> Headquarters<'_, B> {
@@ -16,9 +16,11 @@ impl<B: Bitboard> Headquarters<'_, B> {
             if let Some(prize) = self.prize(letter.officer, letter.note) {
                 letter.has_advanced = true;
                 for officer in 0..self.officers.len() {
-                    let command = &mut self.officers[officer].command;
-                    if command.has(prize) || officer == letter.officer {
-                        *command ^= B::of(prize);
+                    let (view, is_gain) = (&mut self.officers[officer], officer == letter.officer);
+                    if is_gain || view.command.has(prize) {
+                        view.command ^= B::of(prize);
+                        let (turn, kind) = (self.general.turn, self.board.piece(prize).kind());
+                        view.transfers.push(Transfer { turn, kind, square: prize, is_gain });
                         self.look(officer);
                     }
                 }

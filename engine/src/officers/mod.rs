@@ -17,7 +17,7 @@ pub use chart::{Chart, Mark};
 pub use headquarters::{Duty, Headquarters};
 pub use news::{Action, Letter, News, Note, Track};
 pub use truth::Truth;
-pub use views::{Briefing, GeneralView, OfficerView, Request};
+pub use views::{Briefing, GeneralView, OfficerView, Request, Transfer};
 
 use crate::{Bitboard, Color, Kind, Rules};
 

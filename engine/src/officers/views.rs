@@ -44,6 +44,18 @@ pub struct OfficerView<B: Bitboard> {
     pub last_move: Option<(Move, u16)>,
     /// The squares on which he has made a capture that he has not yet claimed.
     pub captures: B,
+    /// The pieces that advancement has given him or taken from him, the oldest first.
+    pub transfers: Vec<Transfer>,
+}
+
+/// A piece's passing into an officer's command, or out of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Transfer {
+    /// The side's turn, counted from 1.
+    pub turn: u32,
+    pub kind: Kind,
+    pub square: Square,
+    pub is_gain: bool,
 }
 
 /// What an officer is told when he is called.

@@ -4,12 +4,19 @@ use serde::Serialize;
 
 use super::frame::Wake;
 use super::{Frame, Ghost, indices};
-use crate::officers::{Chart, GeneralView, Letter, Note, OfficerView, Truth};
-use crate::{Bitboard, Color, Piece, Rules, Square};
+use crate::definition::Officer;
+use crate::fog::piece_name;
+use crate::officers::{
+    Chart, GeneralView, Headquarters, Letter, Note, OfficerView, Transfer, Truth,
+};
+use crate::{Bitboard, Board, Color, Piece, Rules, Square};
 
 /// What lies beside a seat's board: a general's officers and mail, or an officer's notebook.
 #[derive(Default, Serialize)]
 pub struct Paperwork {
+    /// For a general, the turn and what came of his last order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heading: Option<String>,
     officers: Vec<Subordinate>,
     mail: Vec<Delivery>,
     notebook: Option<Vec<String>>,
@@ -19,6 +26,8 @@ pub struct Paperwork {
 #[derive(Serialize)]
 struct Subordinate {
     name: String,
+    /// The files on which his pieces began, such as `a-c`.
+    files: String,
     may_be_called: bool,
 }
 
@@ -127,12 +136,52 @@ pub fn letter_words<B: Bitboard>(rules: &Rules<B>, side: Color, letter: &Letter)
     format!("{name}: {words}{}", if letter.has_advanced { ". He is advanced" } else { "" })
 }
 
+pub fn files(post: &Officer) -> String {
+    let [first, last] =
+        [post.files.start(), post.files.end()].map(|&file| Board::file_letter(file));
+    if first == last { first.to_string() } else { format!("{first}-{last}") }
+}
+
+/// The general's turn, and the acknowledgement of his last order.
+pub fn heading<B: Bitboard>(rules: &Rules<B>, view: &GeneralView) -> String {
+    let acknowledgement = view.orders.last().map(|&officer| {
+        format!(
+            " {} answered your order of turn {}.",
+            rules.definition().officers[officer].name,
+            view.orders.len()
+        )
+    });
+    format!("Turn {}.{}", view.turn.max(1), acknowledgement.unwrap_or_default())
+}
+
+pub fn transfer_words<B: Bitboard>(rules: &Rules<B>, side: Color, transfer: &Transfer) -> String {
+    let (name, square) =
+        (piece_name(rules, Piece::new(side, transfer.kind)), rules.board().name(transfer.square));
+    let fate = if transfer.is_gain {
+        "is now yours, for the capture that you reported"
+    } else {
+        "has been given to another officer"
+    };
+    format!("The {name} on {square} {fate}.")
+}
+
 impl Paperwork {
+    /// A side's mail once the game is over, with the lies marked and the letters that came too late.
+    pub fn in_review<B: Bitboard>(rules: &Rules<B>, quarters: &Headquarters<B>) -> Self {
+        let mut paperwork = Self::of_general(rules, quarters.general(), quarters.truths());
+        paperwork.mail.extend(quarters.undelivered().map(|(letter, truth)| Delivery {
+            turn: letter.turn,
+            text: letter_words(rules, quarters.general().side, letter) + ". Never delivered.",
+            is_false: *truth != Truth::True,
+        }));
+        Self { heading: None, ..paperwork }
+    }
+
     pub fn of_general<B: Bitboard>(rules: &Rules<B>, view: &GeneralView, truths: &[Truth]) -> Self {
-        let officer = |(nth, post): (usize, &crate::definition::Officer)| {
+        let officer = |(nth, post): (usize, &Officer)| {
             let has_no_move = view.unanswered.contains(&nth);
             let name = format!("{}{}", post.name, if has_no_move { ": no answer" } else { "" });
-            Subordinate { name, may_be_called: !has_no_move }
+            Subordinate { name, files: files(post), may_be_called: !has_no_move }
         };
         let letter = |(nth, letter): (usize, &Letter)| {
             let is_false = truths.get(nth).is_some_and(|&truth| truth != Truth::True);
@@ -143,6 +192,7 @@ impl Paperwork {
             }
         };
         Self {
+            heading: Some(heading(rules, view)),
             officers: rules.definition().officers.iter().enumerate().map(officer).collect(),
             mail: view.mail.iter().enumerate().map(letter).collect(),
             ..Self::default()
@@ -154,7 +204,13 @@ impl Paperwork {
             view.command.squares().map(|square| rules.board().name(square)).collect();
         let pieces: Vec<String> =
             rules.claimable(view.side).map(|kind| rules.kind(kind).symbol.clone()).collect();
+        let notice = |transfer: &Transfer| Delivery {
+            turn: transfer.turn,
+            text: transfer_words(rules, view.side, transfer),
+            is_false: false,
+        };
         Self {
+            mail: view.transfers.iter().map(notice).collect(),
             notebook: Some(
                 view.notebook.iter().map(|&note| note_words(rules, view.side, note)).collect(),
             ),

@@ -3,7 +3,9 @@
 use super::{Action, OfficersSession, Presentation, Seat, Session, Step};
 use crate::notation::uci;
 use crate::officers::{Duty, Note, Request, Truth};
-use crate::picture::officers::{board, letter_words, map, note_words};
+use crate::picture::officers::{
+    board, files, heading, letter_words, map, note_words, transfer_words,
+};
 use crate::picture::{
     Annotation, Bulletin, Frame, Input, Moment, MoveChoice, Paperwork, Report, Scene, Story,
 };
@@ -115,17 +117,35 @@ impl<B: Bitboard> Presentation<B> for OfficersSession<'_, B> {
                 let pieces = view.command.squares().map(|square| rules.board().name(square));
                 let notebook = ("Your notebook", (1..).zip(&view.notebook).map(item).collect());
                 let command = ("Your pieces", vec![pieces.collect::<Vec<_>>().join(" ")]);
-                let lines =
-                    if self.has_officers() { vec![command, notebook] } else { vec![notebook] };
+                let fresh = view.transfers.iter().filter(|transfer| transfer.turn == general.turn);
+                let notices = (
+                    "Notices",
+                    fresh.map(|transfer| transfer_words(rules, side, transfer)).collect(),
+                );
+                let lines = if self.has_officers() {
+                    vec![command, notices, notebook]
+                } else {
+                    vec![notebook]
+                };
                 (board(rules, view), lines)
             }
             None => {
                 let fresh = general.mail.iter().filter(|letter| letter.turn == general.turn);
                 let mail = fresh.map(|letter| letter_words(rules, side, letter) + ".").collect();
                 let silent = general.unanswered.iter().map(|&officer| self.officer_name(officer));
+                let posts = rules
+                    .definition()
+                    .officers
+                    .iter()
+                    .map(|post| format!("{} began on {}", post.name, files(post)));
+                let staff = vec![heading(rules, general), posts.collect::<Vec<_>>().join("; ")];
                 (
                     map(rules, general, &[]),
-                    vec![("This turn's mail", mail), ("No answer from", silent.collect())],
+                    vec![
+                        ("Your staff", staff),
+                        ("This turn's mail", mail),
+                        ("No answer from", silent.collect()),
+                    ],
                 )
             }
         };
@@ -142,9 +162,7 @@ impl<B: Bitboard> Presentation<B> for OfficersSession<'_, B> {
         let (rules, quarters) = (self.game().rules(), self.quarters(seat.side()));
         let general = quarters.general();
         let (story, paperwork) = match self.officer_in(seat) {
-            _ if is_over => {
-                (self.review(seat), Paperwork::of_general(rules, general, quarters.truths()))
-            }
+            _ if is_over => (self.review(seat), Paperwork::in_review(rules, quarters)),
             Some(officer) => (
                 Story::new(self.officers_history(seat, officer)),
                 Paperwork::of_officer(rules, &quarters.officers()[officer]),

@@ -180,7 +180,7 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
         softmax(&mut priors);
         let arm = |prior: &f32| Arm {
             logit: prior.ln(),
-            noise: self.options.temperature * gumbel(rng),
+            noise: self.options.temperature_after(view.plies().len()) * gumbel(rng),
             ..Arm::default()
         };
         let mut arms: Vec<Arm> = priors.iter().map(arm).collect();

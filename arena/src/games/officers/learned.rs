@@ -8,6 +8,7 @@ use agoge_engine::session::{Action, View};
 use agoge_net::features::{Encoder, Question, Threats};
 use agoge_net::sparse::SparseEvaluator;
 use agoge_net::{Net, softmax};
+use agoge_search::SearchOptions;
 
 use super::decision_rng;
 use crate::player::{Decision, Player, Withdrawal};
@@ -17,6 +18,8 @@ use crate::spec::NetPlay;
 const TRAINING_SHARPNESS: f32 = 4.0;
 /// The inverse temperature in all other games.
 const PLAYING_SHARPNESS: f32 = 8.0;
+/// A lower temperature counts as this one, which keeps the logits finite.
+const COLDEST: f32 = 1e-3;
 
 /// The logits per unit of pay-off for this kind of action. Reports are scaled most, since they
 /// change the pay-off least.
@@ -34,6 +37,8 @@ pub struct Learned<'a, B: Bitboard> {
     pub evaluator: SparseEvaluator<'a, B>,
     pub threats: Threats<B>,
     sharpness: f32,
+    /// The options of a game that is not for training, which may lower the temperature as it goes on.
+    options: Option<SearchOptions>,
     reads_mail: bool,
 }
 
@@ -45,16 +50,13 @@ impl<'a, B: Bitboard> Learned<'a, B> {
             evaluator,
             threats: Threats::default(),
             sharpness: TRAINING_SHARPNESS,
+            options: None,
             reads_mail: true,
         }
     }
 
     pub fn for_play(net: &'a Net<'a, B>, NetPlay { search, reads_mail, .. }: NetPlay) -> Self {
-        Self {
-            sharpness: PLAYING_SHARPNESS / search.temperature,
-            reads_mail,
-            ..Self::for_training(net)
-        }
+        Self { options: Some(search), reads_mail, ..Self::for_training(net) }
     }
 
     /// The probability of each action. `prior` gives an action's weight when all logits are equal.
@@ -106,7 +108,15 @@ impl<'a, B: Bitboard> Learned<'a, B> {
 impl<B: Bitboard> Player<B> for Learned<'_, B> {
     fn decide(&mut self, view: View<B>, rng: &mut Rng) -> Result<Decision, Withdrawal> {
         let rng = &mut decision_rng(rng);
-        Ok(Decision::from(match view.officers() {
+        let request = view.officers();
+        let plies = match &request {
+            Request::Order(general) => 2 * general.turn as usize,
+            Request::Move(officer, _) | Request::Report(officer) => officer.plies.into(),
+        };
+        if let Some(options) = &self.options {
+            self.sharpness = PLAYING_SHARPNESS / options.temperature_after(plies).max(COLDEST);
+        }
+        Ok(Decision::from(match request {
             Request::Order(view) => Action::Order(self.order(view, rng) as u8),
             Request::Move(view, briefing) => {
                 Action::Move(briefing.moves[draw(&self.move_policy(view, &briefing), rng)])

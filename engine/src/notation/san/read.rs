@@ -3,7 +3,7 @@
 use super::pattern::{Pattern, Suffix, plain};
 use super::write::{moves_a_piece, name, new_letter, write};
 use crate::language::Slot;
-use crate::notation::{NotationError, quoted, refuse, xboard};
+use crate::notation::{NotationError, quoted, refuse, uci, xboard};
 use crate::{Bitboard, Move, MoveKind, Position, Rules, Square};
 
 /// The two ways of writing SAN that can give one text different meanings.
@@ -40,8 +40,11 @@ pub fn parse_in<B: Bitboard>(
         (bare, wall) = reader.take_wall(&bare);
     }
     match bare.trim_end_matches('+').replace(['0', 'o'], "O").as_str() {
-        _ if rules.def.wall_or_move && wall.is_some() => {
+        _ if rules.def.wall_or_move && wall.is_some() && reader.is_no_move(&bare) => {
             moves.retain(|mv| mv.kind() == MoveKind::Wall && Some(mv.to()) == wall);
+        }
+        _ if rules.def.wall_or_move && wall.is_some() && wall != uci::unused_wall(rules) => {
+            moves.clear()
         }
         _ if moves.iter().any(|&mv| reader.spells_side_capture(&bare, mv)) => {
             moves.retain(|&mv| reader.spells_side_capture(&bare, mv));
@@ -149,6 +152,13 @@ impl<B: Bitboard> Reader<'_, B> {
         let (board, leg) = (self.rules.board, leg.trim_start());
         let last = board.take_square(leg).map(|(_, rest)| rest).filter(|rest| !rest.is_empty());
         (mv.trim_end().to_owned(), board.parse_square(last.unwrap_or(leg)))
+    }
+
+    /// Whether the text before a wall is empty, or takes the side's first piece to its own square.
+    fn is_no_move(&self, text: &str) -> bool {
+        let mut own = self.position.own(self.position.side).squares();
+        text.is_empty()
+            || own.next().is_some_and(|first| text.ends_with(&self.rules.board.name(first)))
     }
 
     /// Whether the text gives a side capture's two squares, as `Lxd5-c6` and `Le4xd5xc6` do.
