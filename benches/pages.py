@@ -15,6 +15,7 @@ from types import SimpleNamespace
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from harness import AGOGE, launch_server, output_of, start_chromium, wait_for
+from selenium.webdriver import Keys
 
 TRIES = 7
 PLIES = 20
@@ -96,6 +97,7 @@ def main() -> None:
         browser.get(key_link)
         wait_for(lambda: browser.find_elements("css selector", "form button"))[0].click()
         wait_for(lambda: browser.find_elements("css selector", ".array"))
+        browser.find_element("css selector", ".cm-content").send_keys(Keys.CONTROL, Keys.END)
         lines = [f"wrong{number}key = 1\n" for number in range(TRIES)]
         report("A fault is marked", [browser.execute_async_script(FAULT, line) for line in lines])
 

@@ -8,7 +8,11 @@ from selenium.webdriver import ActionChains, Keys
 
 NAME = "<img src=x onerror=alert(1)>"
 RACE = f"[{NAME}:crazyhouse]\nstartFen = 4k3/P7/8/8/8/8/8/4K3[N] w - - 0 1\n"
-RUNS = ["spartan", "fog", "staff", "tolstoy", "race.ini"]
+RUNS = ["spartan", "fog", "staff", "tolstoy", "race.ini", "duck", "lion.ini"]
+LION = """[lion:chess]
+customPiece1 = q:KcaK
+startFen = 7k/7p/8/8/2p5/2p5/2Q5/7K w - - 0 1
+"""
 
 
 class Browser(BrowserTest):
@@ -16,6 +20,7 @@ class Browser(BrowserTest):
     def setUpClass(cls):
         folder = temporary_folder(cls)
         (folder / "race.ini").write_text(RACE)
+        (folder / "lion.ini").write_text(LION)
         train(folder, *RUNS)
         agoge(folder, "report race-run --games 4 --nodes 2")
         cls.address = start_server(cls, folder, [f"{run.split('.')[0]}-run" for run in RUNS])
@@ -158,6 +163,23 @@ class Browser(BrowserTest):
         self.assertEqual([self.piece_on("a8"), self.piece_on("h1")], ["R~", "N"])
         self.assertEqual((self.find("img"), self.read("html", "scrollWidth")[0] <= 360), ([], True))
 
+    def test_a_second_touch_places_the_duck_or_ends_a_side_capture(self):
+        self.start("duck", "white")
+        for name in ["e2", "e4"]:
+            self.square(name).click()
+        self.assertEqual([self.piece_on("e2"), self.piece_on("e4")], ["", "P"])
+        self.assertEqual(len(self.find(".target")), 32)
+        self.look("duck")
+        self.answer(self.square("e2").click)
+        self.assertEqual(self.read(".moves button")[0], "e4,e2")
+
+        self.start("lion.ini", "white")
+        for name in ["c2", "c3"]:
+            self.square(name).click()
+        self.assertEqual(len(self.find(".target")), 8)
+        self.answer(self.square("c4").click)
+        self.assertEqual(self.read(".moves button")[0], "Qc2xc3xc4")
+
     def test_a_fog_game_ends_with_three_boards(self):
         self.start("fog", "black", level="")
         self.assertEqual((len(self.find(".fogged")), len(self.find(".ghost"))), (32, 16))
@@ -204,6 +226,11 @@ class Browser(BrowserTest):
         self.assertEqual(self.read(".caption")[:2], ["The truth", "What White's general believed"])
         self.assertTrue(self.find(".mail li"))
         self.assertIn(" False.", "".join(self.read(".mail li")))
+        self.assertIn("Never delivered", self.read(".mail li")[0])
+        self.resize(360, 740)
+        self.look("review")
+        self.assertEqual(self.read(".banner", "innerText"), self.read(".status"))
+        self.assertEqual(self.read(".steps", "getBoundingClientRect().bottom"), [740])
 
     def test_a_whole_game_as_officer(self):
         asked, duties = self.start("staff", "black-centre"), set()

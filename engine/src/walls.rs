@@ -72,25 +72,34 @@ impl<B: Bitboard> Position<B> {
             }),
             _ => empty,
         };
-        if rules.royalty.groups.is_empty() {
+        if rules.royalty.all.is_empty() {
             open
         } else {
             self.walls_that_keep_royals_safe(rules, mv, open)
         }
     }
 
-    /// Those of the `open` walls with which a move leaves the mover's pseudo-royal pieces out of check.
+    /// Those of the `open` walls with which a move leaves the mover's royal pieces out of check, and
+    /// gives no check that the rules forbid.
     fn walls_that_keep_royals_safe(&self, rules: &Rules<B>, mv: Move, open: B) -> B {
         let mut next = *self;
         next.play_without_walls(rules, mv);
         let is_safe = |placed: B| {
             let walls = self.lasting_walls(rules) | placed;
-            self.keeps_pseudo_royals_safe(rules, mv, &next, walls)
+            let is_checked = |side: Color| {
+                next.king(rules, side).is_some_and(|king| {
+                    next.attacked_through(rules, king, !side, next.occupied() | walls)
+                })
+            };
+            !is_checked(self.side)
+                && (rules.def.checking || !is_checked(!self.side))
+                && self.keeps_pseudo_royals_safe(rules, mv, &next, walls)
                 && !(mv.kind() == MoveKind::Castling
                     && self.castles_pseudo_royal_through_check(rules, mv, walls))
         };
         // Only a hopper can gain an attack by a wall.
-        if next.of_class(next.side, PieceClass::Irregular).is_empty() && is_safe(B::EMPTY) {
+        let has_hoppers = |side| next.of_class(side, PieceClass::Irregular).any();
+        if !Color::BOTH.into_iter().any(has_hoppers) && is_safe(B::EMPTY) {
             return open;
         }
         open.filter(|square| is_safe(B::of(square)))

@@ -128,6 +128,8 @@ fn keys_that_make_no_game_together_are_refused() {
         ("flipEnclosedPieces = ataxx", "does not combine with a `king`"),
         ("wallingRule = duck", "could uncover a `king`"),
         ("wallOrMove = true", "needs a wallingRule"),
+        ("otherStartFens = 3k3r/8/8/8/8/8/8/3K3R w Kk", "set `chess960 = true`"),
+        ("customPiece1 = n:aaaK\ncustomPiece2 = b:aaaK\ncustomPiece3 = q:aaaK", "6000 ways in all"),
         ("kingType = dragon", "a key such as `knight`"),
         ("otherStartFens = 4k3/8/8/8/8/8/8/4K3 w", "FEN 1: the game is already over"),
         ("otherStartFens = 4k3/8/8/8/8/8/8/R3K3 w | 4k3/8", "FEN 2: the board has 8 ranks"),

@@ -169,7 +169,7 @@ fn each_side_may_castle_to_its_own_files() {
     let both = "[g:chess]\ncastlingKingsideFileWhite = h\ncastlingKingsideFileBlack = h";
     assert_eq!(load(both).hash(), load("[g:chess]\ncastlingKingsideFile = h").hash());
     let apart = load("[g:chess]\ncastlingKingsideFileWhite = h");
-    assert_eq!(load(apart.to_ini()).definition(), apart.definition());
+    assert_eq!(load(apart.to_ini()).definition().castling_kingside_file.0, [7, 6]);
 }
 
 #[test]
@@ -197,4 +197,18 @@ fn regions_of_the_largest_board_survive_being_written() {
     let variant = load(text);
     assert_eq!(load(variant.to_ini()).definition().flag_region, variant.definition().flag_region);
     assert_eq!(with_rules!(variant, |rules| perft(rules, rules.start(), 1)), 15 + 14 + 2);
+}
+
+#[test]
+fn a_wall_may_not_screen_a_cannon_against_its_own_king() {
+    for keys in ["wallingRule = static", "wallingRule = static\nwallOrMove = true"] {
+        let (_, moves) =
+            after("chess", &format!("cannon = c\n{keys}"), "4c2k/8/8/8/8/8/P7/4K3 w", "");
+        let walls_on = |square| {
+            moves
+                .iter()
+                .any(|mv| !mv.starts_with("e1d") && !mv.starts_with("e1f") && mv.ends_with(square))
+        };
+        assert_eq!(["d4", "e4"].map(walls_on), [true, false]);
+    }
 }

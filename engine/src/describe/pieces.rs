@@ -49,6 +49,10 @@ fn describe<B: Bitboard>(rules: &Rules<B>, kind: Kind) -> Option<PieceDescriptio
     let legs = legs(rules, kind, &owners);
     let mut notes = Sentences(move_diagram::notes(&legs));
     notes.add_if(legs.is_empty(), "never moves");
+    notes.add_if(
+        info.routes.iter().any(|route| !route.over.is_empty()),
+        "some of them must hop over a piece",
+    );
     let victims = || info.routes.iter().filter(|route| route.victim.is_some());
     notes.add_if(victims().any(|route| route.end == (0, 0)), "captures without moving");
     notes.add_if(

@@ -1,7 +1,7 @@
 //! Compiles a definition into rules. The start position is read halfway, since reading a FEN needs
 //! some of the tables, and other tables need the start position.
 
-use crate::definition::Definition;
+use crate::definition::{Definition, WallingRule};
 use crate::notation::fen;
 use crate::rules::{Conflict, conflicts};
 use crate::{Bitboard, Position, Rules};
@@ -35,6 +35,11 @@ pub fn compile<B: Bitboard>(def: Definition) -> Result<Compiled<B>, Vec<Conflict
         other_starts(&rules).map_err(|cause| vec![Conflict::new("otherStartFens", cause)])?;
     rules.def.other_start_fens =
         rules.other_starts.iter().map(|start| fen::write(&rules, start)).collect();
+    if rules.def.walling_rule == Some(WallingRule::Duck) && rules.start.walls().count() > 1 {
+        warnings.push(
+            "the duck is the only wall, so its first move takes all of these away".to_owned(),
+        );
+    }
     let warnings = warnings.into_iter().map(|warning| Conflict::new("startFen", warning));
     let warnings = warnings.chain(conflicts::ignored_in_fog(&rules.def)).collect();
     Ok((rules, warnings))
@@ -43,7 +48,17 @@ pub fn compile<B: Bitboard>(def: Definition) -> Result<Compiled<B>, Vec<Conflict
 /// Reads `otherStartFens`. Each must be a game that has yet to end, among the pieces of `startFen`.
 fn other_starts<B: Bitboard>(rules: &Rules<B>) -> Result<Vec<Position<B>>, String> {
     let read = |text: &String| {
-        let start = fen::parse(rules, text).map_err(|error| error.to_string())?;
+        let mut warnings = Vec::new();
+        let start = fen::parse_with_warnings(rules, text, &mut warnings)
+            .map_err(|error| error.to_string())?;
+        if let Some(warning) = warnings.first() {
+            let hint = if warning.contains("has left") {
+                "; to castle from other files than in startFen, set `chess960 = true`"
+            } else {
+                ""
+            };
+            return Err(format!("{warning}{hint}"));
+        }
         if let Some(piece) = rules.stranger(&start) {
             return Err(format!(
                 "{} has no `{}` in a game from startFen",

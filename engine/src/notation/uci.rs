@@ -74,7 +74,14 @@ pub fn parse<B: Bitboard>(
         let spelling = write(rules, position, mv);
         spelling.eq_ignore_ascii_case(text) && spelling.as_bytes()[0] == text.as_bytes()[0]
     };
-    match position.legal_moves(rules).into_iter().find(is_spelled) {
+    let mut moves = position.decisions(rules);
+    if rules.splits_turns {
+        // There may be thousands of whole turns, so the piece's move is found first.
+        let first_leg = text.split(',').next().unwrap_or_default();
+        moves.retain(|&mv| bare(rules, position, mv).eq_ignore_ascii_case(first_leg));
+        position.add_walls(rules, &mut moves);
+    }
+    match moves.into_iter().find(is_spelled) {
         Some(mv) => Ok(mv),
         None => refuse(format!("{} is not a legal move", quoted(text))),
     }

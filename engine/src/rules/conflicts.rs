@@ -155,6 +155,14 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
         "shuffle",
         "to shuffle the pieces that castle, set `chess960 = true` or `castling = false`",
     );
+    refuse(
+        2 * def.castling_rank == def.last_rank
+            && [def.castling_kingside_file, def.castling_queenside_file]
+                .iter()
+                .any(|files| files.0[0] != files.0[1]),
+        "castlingRank",
+        "sides that castle on the same rank must castle to the same files",
+    );
     let (officers, usual) = (&def.officers, Definition::default());
     refuse(def.contacts && !def.has_fog(), "contacts", "contacts need a fog: set `sight`");
     refuse(!officers.is_empty() && !def.has_fog(), "officers", "officers need a fog: set `sight`");
@@ -234,6 +242,7 @@ pub fn of_side_captures<B: Bitboard>(rules: &Rules<B>) -> Vec<Conflict> {
             ("mutuallyImmuneTypes", !def.mutually_immune_types.is_empty()),
             ("gating", def.gating),
             ("chasingRule", def.chasing_rule),
+            ("makpongRule", def.makpong_rule),
         ];
         let letter = rules.kind(piece.kind()).letter;
         let message = format!(

@@ -7,6 +7,9 @@ use crate::definition::betza::{self, Leg, Route};
 use crate::definition::{Definition, Slot};
 use crate::{BySide, Color, Kind, KindSet};
 
+/// The most routes of all kinds together. Each takes up to 50 kB of tables.
+const MAX_ROUTES: usize = 6000;
+
 /// What the rules say about one [`Kind`], for both colours: its name, its moves and its other
 /// forms.
 #[derive(Clone, Debug)]
@@ -115,6 +118,10 @@ pub fn list(def: &Definition) -> Result<Vec<KindInfo>, Conflict> {
     if kinds.len() > Kind::LIMIT {
         let message = format!("pieces and their promoted forms number at most {}", Kind::LIMIT);
         return Err(Conflict::new("promotedPieceType", message));
+    } else if kinds.iter().map(|kind| kind.routes.len()).sum::<usize>() > MAX_ROUTES {
+        let message =
+            format!("the pieces' moves of several legs have at most {MAX_ROUTES} ways in all");
+        return Err(Conflict::new("customPiece1", message));
     }
     Ok(kinds)
 }

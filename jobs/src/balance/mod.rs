@@ -320,6 +320,9 @@ pub fn balance(
     if let Err(error) = fs::create_dir_all(home) {
         refuse!("cannot create {place}: {error}");
     }
+    if !variant.definition().other_start_fens.is_empty() {
+        job.observer.note("With otherStartFens the arrays are left alone: only moves, promotion and endings are changed.");
+    }
     let balancer = Balancer { terms, home, time, device, job };
     balancer.stage(file, || Ok(terms.clone()))?;
     balancer.stage(OUTCOME_FILE, || balancer.repair())

@@ -11,7 +11,7 @@ use agoge_verdict::Verdict;
 use anyhow::{Context, Result};
 
 use super::candidates::Lister;
-use super::change::{self, Change};
+use super::change::{self, Change, Topic};
 use super::trial::{Trial, keep_best};
 use super::{Goal, Terms};
 use crate::{Job, warm};
@@ -120,8 +120,12 @@ fn allowed(terms: &Terms, base: &Run, verdict: &Verdict) -> Vec<Change> {
             Goal::Draws | Goal::FirstMove => lister.even_handed(),
         }
     });
+    // These topics are changed in `startFen`, which is only one array of a list.
+    let is_listed = !base.variant().definition().other_start_fens.is_empty();
+    let in_the_fen = [Topic::Material, Topic::Array, Topic::Starter, Topic::Castling];
     changes.retain(|change| {
         !terms.locked_topics.contains(&change.topic)
+            && !(is_listed && in_the_fen.contains(&change.topic))
             && !change.letters.chars().any(|letter| terms.locked_letters.contains(letter))
     });
     let gap = verdict.gap_in_pawns.map_or(log_odds(score) / LOG_ODDS_OF_A_PAWN, |gap| gap.value);

@@ -6,7 +6,7 @@ mod tidy;
 mod write;
 
 pub use read::parse;
-pub(crate) use read::parse_start;
+pub(crate) use read::{parse_start, parse_with_warnings};
 pub use write::write;
 pub(crate) use write::{placement, ranks};
 

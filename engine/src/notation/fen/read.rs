@@ -14,7 +14,16 @@ const MAX_MOVE_NUMBER: u32 = 1_000_000;
 /// Reads a position that could arise under the rules, from a FEN or a line of EPD. Fields after the
 /// board are optional, and a right to castle or to take en passant that the board rules out is dropped.
 pub fn parse<B: Bitboard>(rules: &Rules<B>, text: &str) -> Result<Position<B>, NotationError> {
-    let position = read(rules, Some(rules.start()), text, &mut Vec::new())?;
+    parse_with_warnings(rules, text, &mut Vec::new())
+}
+
+/// [`parse`], with a warning for each right that is dropped.
+pub(crate) fn parse_with_warnings<B: Bitboard>(
+    rules: &Rules<B>,
+    text: &str,
+    warnings: &mut Vec<String>,
+) -> Result<Position<B>, NotationError> {
+    let position = read(rules, Some(rules.start()), text, warnings)?;
     check::against_start(rules, &position)?;
     Ok(position)
 }
