@@ -182,7 +182,9 @@ class Browser(BrowserTest):
 
     def test_a_fog_game_ends_with_three_boards(self):
         self.start("fog", "black", level="")
-        self.assertEqual((len(self.find(".fogged")), len(self.find(".ghost"))), (32, 16))
+        self.assertEqual(
+            (len(self.find(".board .fogged")), len(self.find(".board .ghost"))), (32, 16)
+        )
         while self.answer(self.move_at_random) != "over":
             self.assertTrue(self.read(".words li"))
         captions = ["The referee's board", "White's board", "Black's board"]
@@ -222,7 +224,7 @@ class Browser(BrowserTest):
         )
         self.hurry()
         while self.answer(lambda: self.rng.choice(self.find(".orders :enabled")).click()) != "over":
-            self.assertEqual(self.find(".false"), [])
+            self.assertEqual(self.find(".game .false"), [])
         self.assertEqual(self.read(".caption")[:2], ["The truth", "What White's general believed"])
         self.assertTrue(self.find(".mail li"))
         self.assertIn(" False.", "".join(self.read(".mail li")))
@@ -234,7 +236,9 @@ class Browser(BrowserTest):
 
     def test_a_whole_game_as_officer(self):
         asked, duties = self.start("staff", "black-centre"), set()
-        self.assertEqual(sorted(self.read(".commanded", "dataset.name")), ["d7", "d8", "e7", "e8"])
+        self.assertEqual(
+            sorted(self.read(".board .commanded", "dataset.name")), ["d7", "d8", "e7", "e8"]
+        )
         self.hurry()
         while asked != "over":
             duties.add(asked)

@@ -124,9 +124,9 @@ fn allowed(terms: &Terms, base: &Run, verdict: &Verdict) -> Vec<Change> {
     let is_listed = !base.variant().definition().other_start_fens.is_empty();
     let in_the_fen = [Topic::Material, Topic::Array, Topic::Starter, Topic::Castling];
     changes.retain(|change| {
-        !terms.locked_topics.contains(&change.topic)
-            && !(is_listed && in_the_fen.contains(&change.topic))
-            && !change.letters.chars().any(|letter| terms.locked_letters.contains(letter))
+        let is_locked = terms.locked_topics.contains(&change.topic)
+            || is_listed && in_the_fen.contains(&change.topic);
+        !is_locked && !change.letters.chars().any(|letter| terms.locked_letters.contains(letter))
     });
     let gap = verdict.gap_in_pawns.map_or(log_odds(score) / LOG_ODDS_OF_A_PAWN, |gap| gap.value);
     changes.sort_by(|a, b| (gap + a.worth).abs().total_cmp(&(gap + b.worth).abs()));
