@@ -59,6 +59,10 @@ impl<B: Bitboard> Position<B> {
         let piece = self.remove_piece(rules, from);
         self.put_piece(rules, mv.new_kind().map_or(piece, |kind| Piece::new(self.side, kind)), to);
 
+        if rules.has_second_pawns {
+            self.follow_second_pawn(rules, piece, mv);
+        }
+
         let info = rules.info(piece);
         let promotes = mv.kind() == MoveKind::Promotion
             || mv.kind() == MoveKind::Turn && !rules.def.piece_demotion;
@@ -93,7 +97,25 @@ impl<B: Bitboard> Position<B> {
         let piece = self.remove_piece(rules, square);
         self.clock = 0;
         if rules.def.captures_to_hand {
-            self.change_hand(!piece.color(), rules.kind(piece.kind()).in_hand[piece.color()], 1);
+            let mut kind = rules.kind(piece.kind()).in_hand[piece.color()];
+            if self.was_a_second_pawn(square) {
+                self.toggle_second_pawn(square);
+                kind = rules.second_pawns[piece.color()].unwrap_or(kind);
+            }
+            self.change_hand(!piece.color(), kind, 1);
+        }
+    }
+
+    /// Marks a second pawn that has just promoted, and keeps the mark with a piece that has one.
+    #[cold]
+    fn follow_second_pawn(&mut self, rules: &Rules<B>, mover: Piece, mv: Move) {
+        let promotes =
+            mv.kind() == MoveKind::Promotion && rules.second_pawns[self.side] == Some(mover.kind());
+        if self.was_a_second_pawn(mv.from()) {
+            self.toggle_second_pawn(mv.from());
+            self.toggle_second_pawn(mv.to());
+        } else if promotes && !self.forgets_pawns {
+            self.toggle_second_pawn(mv.to());
         }
     }
 

@@ -18,6 +18,10 @@ pub struct Position<B: Bitboard> {
 
     /// Between a turn's two decisions, the squares on which its wall may go. Otherwise empty.
     open_walls: B,
+    /// The promoted pieces that were of their side's second kind of pawn.
+    second_pawns: B,
+    /// Whether none is ever marked so, as in the games that the first release stored.
+    pub(crate) forgets_pawns: bool,
     /// The pieces that have not moved, where the rules have `gating`.
     pub(crate) gates: B,
     /// The kings and rooks that may still castle.
@@ -58,6 +62,8 @@ impl<B: Bitboard> Position<B> {
             piece_hash: 0,
 
             open_walls: B::EMPTY,
+            second_pawns: B::EMPTY,
+            forgets_pawns: false,
             gates: B::EMPTY,
             castling: B::EMPTY,
             castling_king: BySide::default(),
@@ -304,6 +310,17 @@ impl<B: Bitboard> Position<B> {
     pub(crate) fn toggle_wall(&mut self, square: Square) {
         self.boards[PieceClass::Blocker as usize] ^= B::of(square);
         self.piece_hash ^= mix(2 << 24 | square.index() as u64);
+    }
+
+    #[inline(always)]
+    pub(crate) fn was_a_second_pawn(&self, square: Square) -> bool {
+        self.second_pawns.has(square)
+    }
+
+    /// Marks the piece on a square as having been a second pawn, or takes the mark away.
+    pub(crate) fn toggle_second_pawn(&mut self, square: Square) {
+        self.second_pawns ^= B::of(square);
+        self.piece_hash ^= mix(3 << 24 | square.index() as u64);
     }
 
     pub(crate) fn set_open_walls(&mut self, squares: B) {

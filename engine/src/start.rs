@@ -24,6 +24,9 @@ impl<B: Bitboard> Rules<B> {
     pub fn at_odds(&self, mut start: Position<B>, given: B) -> Option<Position<B>> {
         for square in (given & start.occupied()).squares() {
             start.remove_piece(self, square);
+            if start.was_a_second_pawn(square) {
+                start.toggle_second_pawn(square);
+            }
         }
         (start.castling, start.en_passant) = (start.castling & !given, B::EMPTY);
         start.gates &= !given;
@@ -88,6 +91,13 @@ impl<B: Bitboard> Position<B> {
     pub fn with_turn_skipped(mut self) -> Self {
         (self.side, self.en_passant) = (!self.side, B::EMPTY);
         self
+    }
+
+    /// This position, from which every promoted pawn of a side goes to hand as one kind, as it did in the first
+    /// release. `None` if the rules make no difference of that.
+    pub fn forgetting_pawns(mut self, rules: &Rules<B>) -> Option<Self> {
+        self.forgets_pawns = true;
+        rules.has_second_pawns.then_some(self)
     }
 
     /// This position with its halfmove clock at zero.

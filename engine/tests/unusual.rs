@@ -212,3 +212,14 @@ fn a_wall_may_not_screen_a_cannon_against_its_own_king() {
         assert_eq!(["d4", "e4"].map(walls_on), [true, false]);
     }
 }
+
+#[test]
+fn a_promoted_pawn_goes_to_hand_as_the_kind_that_it_was() {
+    let (keys, start) = ("customPiece1 = h:fmFfcW\npawnTypes = ph", "r6k/1P1H4/8/8/8/8/8/7K[] w");
+    let board =
+        |moves| after("crazyhouse", keys, start, moves).0.split(' ').next().unwrap().to_owned();
+    assert_eq!(board("b8=N Rxb8"), "1r5k/3H4/8/8/8/8/8/7K[p]");
+    assert_eq!(board("Hc8=N Rxc8"), "2r4k/1P6/8/8/8/8/8/7K[h]");
+    assert_eq!(board("b8=N Kh7 Na6 Kh8 Hc8=N"), "r1N~4k/8/N~(p)7/8/8/8/8/7K[]");
+    assert_eq!(board("b8=N Kh7 Na6 Rxa6"), "8/3H3k/r7/8/8/8/8/7K[p]");
+}

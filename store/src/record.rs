@@ -2,7 +2,7 @@
 
 use agoge_engine::notation::fen;
 use agoge_engine::session::{self, Action, Session, Step};
-use agoge_engine::{Bitboard, Color, Game, Move, Outcome, Reason, Rules};
+use agoge_engine::{Bitboard, Color, Game, Move, Outcome, Position, Reason, Rules};
 use serde::{Deserialize, Serialize};
 
 use agoge_net::Evaluation;
@@ -137,7 +137,16 @@ impl GameRecord {
     pub fn opening<'r, B: Bitboard>(&self, rules: &'r Rules<B>) -> Result<Game<'r, B>, String> {
         let start =
             self.start.as_deref().map_or(Ok(*rules.start()), |text| fen::parse(rules, text));
-        Ok(Game::from_position(rules, start.map_err(|error| error.to_string())?))
+        let start = start.map_err(|error| error.to_string())?;
+        let is_playable = |start: Position<B>| {
+            let play = |position: Position<B>, mv| {
+                position.legal_moves(rules).contains(&mv).then(|| position.after(rules, mv))
+            };
+            self.moves().try_fold(start, play).is_some()
+        };
+        // The first release put every promoted pawn in hand as one kind, and its games may drop that.
+        let older = start.forgetting_pawns(rules).filter(|_| !is_playable(start));
+        Ok(Game::from_position(rules, older.unwrap_or(start)))
     }
 
     /// Takes every seat through the game, checking each action.

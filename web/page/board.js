@@ -96,6 +96,7 @@ export class Board {
     const order = symbols.map((_, n) => (ranks - 1 - Math.floor(n / files)) * files + n % files);
     if (this.#isFlipped) order.reverse();
     this.#grid.querySelector(".choices")?.remove();
+    this.#grid.classList.toggle("placing", this.#isPlacingWall);
     order.forEach((square, place) => this.#paintSquare(square, symbols[square], place));
     this.#pockets.forEach((pocket, nth) => {
       const isWhites = (nth === 1) !== this.#isFlipped;

@@ -3,8 +3,8 @@
 
 use crate::definition::{Definition, WallingRule};
 use crate::notation::fen;
-use crate::rules::{Conflict, conflicts};
-use crate::{Bitboard, Position, Rules};
+use crate::rules::{Conflict, conflicts, other_pawns};
+use crate::{Bitboard, Color, Position, Rules};
 
 /// Compiled rules, and warnings of what loads but may surprise the author.
 type Compiled<B> = (Box<Rules<B>>, Vec<Conflict>);
@@ -41,7 +41,12 @@ pub fn compile<B: Bitboard>(def: Definition) -> Result<Compiled<B>, Vec<Conflict
         );
     }
     let warnings = warnings.into_iter().map(|warning| Conflict::new("startFen", warning));
-    let warnings = warnings.chain(conflicts::ignored_in_fog(&rules.def)).collect();
+    let has_third_pawns =
+        Color::BOTH.into_iter().any(|side| other_pawns(&rules.def, &rules.kinds, side).len() > 1);
+    let forgotten = "a promoted piece remembers which of two kinds of pawn it was; any third kind goes to hand as the first";
+    let third_pawns = has_third_pawns.then(|| Conflict::new("capturesToHand", forgotten));
+    let warnings =
+        warnings.chain(conflicts::ignored_in_fog(&rules.def)).chain(third_pawns).collect();
     Ok((rules, warnings))
 }
 

@@ -126,6 +126,19 @@ pub fn list(def: &Definition) -> Result<Vec<KindInfo>, Conflict> {
     Ok(kinds)
 }
 
+/// The kinds that promote as a side's pawns, besides the one that its promoted pieces count as by default.
+pub fn other_pawns(def: &Definition, kinds: &[KindInfo], side: Color) -> Vec<Kind> {
+    let choices = promotions(def, kinds, side);
+    let marked =
+        choices.iter().map(|choice| &kinds[choice.kind.index()]).find(|kind| kind.was_a_pawn());
+    let Some(usual) = marked.map(|kind| kind.in_hand[side]) else { return Vec::new() };
+    let slots = [&def.promotion_pawn_types[side][..], &[Slot::PAWN]].concat();
+    let is_other = |&kind: &Kind| {
+        kind != usual && kinds[kind.index()].is_plain() && kinds[kind.index()].slot != Slot::KING
+    };
+    set(kinds, &slots).iter().filter(is_other).collect()
+}
+
 /// The kinds that have one of these piece keys.
 pub fn set(kinds: &[KindInfo], slots: &[Slot]) -> KindSet {
     let listed = |&index: &usize| slots.contains(&Slot::ANY) || slots.contains(&kinds[index].slot);

@@ -16,6 +16,7 @@ mod symmetry;
 pub use conflicts::Conflict;
 pub use kinds::KindInfo;
 pub(crate) use kinds::PromotionChoice;
+pub(crate) use kinds::other_pawns;
 pub(crate) use piece_info::{PieceClass, PieceInfo};
 pub(crate) use reach::Path;
 pub use symmetry::Orientation;
@@ -50,6 +51,9 @@ pub struct Rules<B: Bitboard> {
     pub(crate) flag_region: BySide<B>,
     pub(crate) flag_kinds: BySide<KindSet>,
     pub(crate) en_passant_region: BySide<B>,
+    /// Where captures go to hand, each side's second kind of pawn. A piece that was one goes back to being one.
+    pub(crate) second_pawns: BySide<Option<Kind>>,
+    pub(crate) has_second_pawns: bool,
     pub(crate) walling_region: BySide<B>,
     /// Whether the players choose where walls go.
     pub(crate) places_walls: bool,
@@ -114,6 +118,8 @@ impl<B: Bitboard> Rules<B> {
         let is_dark =
             |&square: &Square| (board.file(square) + board.rank(square)).is_multiple_of(2);
         let passes = def.has_passes();
+        let second_pawns =
+            BySide::new(|side| kinds::other_pawns(&def, &kinds, side).first().copied());
         let has_side_captures = kinds.iter().any(KindInfo::has_side_captures);
         Self {
             board,
@@ -124,6 +130,8 @@ impl<B: Bitboard> Rules<B> {
             promotions: BySide::new(|side| kinds::promotions(&def, &kinds, side)),
             flag_kinds: BySide::new(|side| kinds::set(&kinds, &def.flag_piece[side])),
             en_passant_region: BySide::new(|side| def.en_passant_region[side].on(board)),
+            second_pawns,
+            has_second_pawns: second_pawns != BySide::default(),
             walling_region: BySide::new(|side| def.walling_region[side].on(board)),
             places_walls: def.places_walls(),
             splits_turns: def.game_type().splits_turns,
@@ -250,6 +258,11 @@ impl<B: Bitboard> Rules<B> {
     /// Whether a kind is the `king` or a pseudo-royal type.
     pub fn is_royal(&self, kind: Kind) -> bool {
         self.royalty.all.has(kind)
+    }
+
+    /// Whether some side's promoted pieces go to hand as one of two kinds of pawn.
+    pub fn has_second_pawns(&self) -> bool {
+        self.has_second_pawns
     }
 
     /// Whether a side can lose by losing a piece of this kind.

@@ -158,6 +158,7 @@ impl Lineup {
             || for_a_side(&|side| in_place(side, PAWN).is_some_and(|kind| kind.slot != Slot::PAWN));
         // A captured piece that was promoted goes to XBoard's hand as its Pawn.
         let has_odd_hands = def.blast_on_capture
+            || rules.has_second_pawns()
             || for_a_side(&|side| in_place(side, PAWN).is_none())
                 && rules.kinds_in_play().iter().any(|kind| rules.kind(kind).was_a_pawn());
         let keeps_its_own_pawn = self.parent.zone(PAWN) > 1;

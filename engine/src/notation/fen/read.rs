@@ -188,9 +188,27 @@ impl<B: Bitboard> Reader<'_, B> {
                     rules.kinds.iter().position(|kind| Some(&kind.symbol) == marked.as_ref());
                 index.map_or(piece.kind(), Kind::new)
             };
+            let was_a_second_pawn = chars.next_if_eq(&'(').is_some();
+            if was_a_second_pawn {
+                let named = chars
+                    .next()
+                    .and_then(|letter| rules.plain_kind(letter))
+                    .filter(|_| chars.next() == Some(')'));
+                if named.is_none()
+                    || named != rules.second_pawns[piece.color()]
+                    || !rules.kind(kind).was_a_pawn()
+                {
+                    return refuse(
+                        "brackets follow `~`, and hold the letter of the side's second kind of pawn, as in `Q~(h)`",
+                    );
+                }
+            }
             if file < files {
                 let square = rules.board.square(file as u8, rank);
                 self.position.put_piece(rules, Piece::new(piece.color(), kind), square);
+                if was_a_second_pawn {
+                    self.position.toggle_second_pawn(square);
+                }
             }
             file += 1;
         }

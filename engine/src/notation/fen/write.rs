@@ -57,6 +57,12 @@ pub(crate) fn placement<B: Bitboard>(
     let board = rules.board;
     let symbol = |square| match hidden.has(square) {
         true => Some("*".to_owned()),
+        false if position.was_a_second_pawn(square) => {
+            let piece = position.at(square)?;
+            let pawn = rules.second_pawns[piece.color()]
+                .map(|kind| format!("({})", rules.kind(kind).letter));
+            Some(rules.symbol(piece) + &pawn.unwrap_or_default())
+        }
         false => position.symbol(rules, square),
     };
     let mut text = ranks(board, symbol);
