@@ -85,7 +85,8 @@ impl Strength {
         }
         SearchOptions {
             temperature: self.temperature,
-            varied_plies: usize::MAX,
+            // A larger number would not fit the 32-bit module of a shared page.
+            varied_plies: u32::MAX as usize,
             puct: PuctParams::FOR_TRAINING,
             ..usual
         }

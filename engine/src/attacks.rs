@@ -176,7 +176,10 @@ impl<B: Bitboard> Position<B> {
                 || reach.slide_capture.has(target)
                     && (rules.lines.between(from, target) & occupied).is_empty()
         };
-        let by_path = |from| self.path_attacks(rules, self.piece(from), from, occupied).has(target);
+        let by_path = |from| {
+            rules.reach.path_victims(self.piece(from), from).has(target)
+                && self.path_attacks(rules, self.piece(from), from, occupied).has(target)
+        };
         self.candidate_attackers(rules, target, by).squares().any(by_line)
             || self.of_class(by, PieceClass::Irregular).squares().any(by_path)
     }

@@ -7,6 +7,9 @@ use crate::notation::fen;
 use crate::random::Rng;
 use crate::{Bitboard, Color, Orientation, Piece, Position, Rules};
 
+/// The most pieces that one side gives at [random odds](Rules::random_odds).
+const MOST_ODDS: usize = 3;
+
 impl<B: Bitboard> Rules<B> {
     /// The start position with the other side to move. `None` if that is only the same game
     /// mirrored, or is illegal or already over.
@@ -39,12 +42,34 @@ impl<B: Bitboard> Rules<B> {
         let start = self.draw_start(rng);
         let odds = |_| {
             let given = Color::BOTH.map(|side| {
-                let count = rng.random_range(0..=3);
+                let count = rng.random_range(0..=MOST_ODDS);
                 start.own(side).squares().sample(rng, count)
             });
             self.at_odds(start, B::from_squares(given.concat()))
         };
         (0..10).find_map(odds).unwrap_or(start)
+    }
+
+    /// The start with a random share of each side's pieces taken away, except those that it must not lose.
+    pub fn thinned_start(&self, rng: &mut Rng) -> Position<B> {
+        let start = self.draw_start(rng);
+        let thinned = |_| {
+            let [white, black] = Color::BOTH.map(|side| {
+                let share: f64 = rng.random();
+                let spare =
+                    start.own(side).filter(|square| !self.is_vital(start.piece(square).kind()));
+                spare.filter(|_| rng.random_bool(share))
+            });
+            self.at_odds(start, white | black)
+        };
+        (0..10).find_map(thinned).unwrap_or(start)
+    }
+
+    /// Whether a game that began here lacked more pieces than odds take, and so says little about the whole game.
+    pub fn is_thinned(&self, start: &Position<B>) -> bool {
+        Color::BOTH
+            .into_iter()
+            .any(|side| start.own(side).count() + (MOST_ODDS as u32) < self.start.own(side).count())
     }
 
     /// Whether turning the board this way gives each officer's files to one officer of the enemy's.

@@ -84,7 +84,13 @@ pub fn hold(
 
     let has_planes = has_planes();
     let (run, lock) = Run::open_or_create(path, variant)?;
-    let (old, has_begun) = (run.settings()?, !run.checkpoints::<()>().numbers()?.is_empty());
+    let (mut old, has_begun) = (run.settings()?, !run.checkpoints::<()>().numbers()?.is_empty());
+    let rules = run.variant().definition();
+    let is_large = rules.game_type().perfect_information && findings.sample.is_mostly_unfinished();
+    if is_large && !run.has_begun()? && old == Settings::for_new_run(rules)? {
+        old = old.for_a_large_game()?;
+        run.write_settings(&old)?;
+    }
     let settings = changes.apply(old.clone())?;
     if settings.resnet() != old.resnet() && has_begun || settings.resnet().is_some() && !has_planes
     {

@@ -47,8 +47,15 @@ impl<'a, B: Bitboard> Worker<'a, B> {
         stop: &Stop,
     ) -> Option<GameRecord> {
         let (rules, settings) = (self.rules, self.settings);
-        let is_at_odds = settings.odds_starts > 0.0 && rng.random_bool(settings.odds_starts.into());
-        let array = if is_at_odds { rules.random_odds(rng) } else { rules.draw_start(rng) };
+        let mut is_drawn = |share: f32| share > 0.0 && rng.random_bool(share.into());
+        let youth = (settings.simulations as f32 / simulations as f32).min(1.0);
+        let array = if is_drawn(youth * settings.thinned_starts) {
+            rules.thinned_start(rng)
+        } else if is_drawn(settings.odds_starts) {
+            rules.random_odds(rng)
+        } else {
+            rules.draw_start(rng)
+        };
         let start =
             match self.swapped_start.filter(|_| rng.random_bool(settings.swapped_starts.into())) {
                 Some(_) if array != *rules.start() => rules.swapped(array).unwrap_or(array),

@@ -2,7 +2,7 @@
 
 use agoge_engine::language::{RulesFile, built_in, built_in_names};
 use agoge_engine::random::seeded;
-use agoge_engine::{Outcome, with_rules};
+use agoge_engine::{Outcome, Position, with_rules};
 use agoge_net::Net;
 use agoge_search::Stop;
 use agoge_selfplay::Worker;
@@ -43,4 +43,26 @@ fn every_built_in_variant_without_drops_can_be_played_in_a_fog() {
             assert!(record.unwrap().replay(rules).is_ok());
         });
     }
+}
+
+#[test]
+fn thinned_starts_keep_the_kings_and_grow_rarer_with_the_search() {
+    let settings =
+        Settings { thinned_starts: 1.0, simulations: 2, max_plies: 10, ..Settings::default() };
+    with_rules!(built_in("duck").unwrap(), |rules| {
+        let (net, mut worker, mut rng) =
+            (Net::untrained(rules, 1), Worker::new(rules, &settings), seeded(1, 0));
+        let mut thinned = |simulations| {
+            let records = (0..100)
+                .map(|_| worker.play(&net, simulations, &mut rng, &Stop::default()).unwrap());
+            let starts: Vec<_> =
+                records.map(|record| *record.replay(rules).unwrap().start()).collect();
+            let kings = |start: &Position<_>| {
+                start.pieces().filter(|(_, piece)| rules.is_vital(piece.kind())).count()
+            };
+            assert!(starts.iter().all(|start| kings(start) == 2));
+            starts.iter().filter(|start| rules.is_thinned(start)).count()
+        };
+        assert!(thinned(2) > 85 && (12..38).contains(&thinned(8)));
+    });
 }

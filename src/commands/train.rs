@@ -29,7 +29,7 @@ pub struct Args {
     /// Begin from this run's net, carried over to these rules
     #[arg(long, value_name = "RUN")]
     from: Option<String>,
-    /// A TOML file of settings, or a preset: default, quick, gpu, resnet, fog, command, replicates
+    /// A TOML file of settings, or a preset: default, quick, gpu, resnet, fog, command, large, replicates
     #[arg(long, value_name = "FILE")]
     config: Option<String>,
     /// The design of net, which a run keeps [default: sparse]

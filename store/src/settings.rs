@@ -12,15 +12,17 @@ const MAX_WIDTH: u32 = 1024;
 /// The floor to which lambda falls as a run ages, unless it was set lower from the start.
 const MIN_LAMBDA: f32 = 0.8;
 
+const LARGE_PRESET: &str = include_str!("../../configs/large.toml");
 const REPLICATES_PRESET: &str = include_str!("../../configs/replicates.toml");
 const RESNET_PRESET: &str = include_str!("../../configs/resnet.toml");
 
 /// The presets of `configs/`, which `--config` knows by name.
-pub const PRESETS: [(&str, &str); 7] = [
+pub const PRESETS: [(&str, &str); 8] = [
     ("default", include_str!("../../configs/default.toml")),
     ("command", include_str!("../../configs/command.toml")),
     ("fog", include_str!("../../configs/fog.toml")),
     ("gpu", include_str!("../../configs/gpu.toml")),
+    ("large", LARGE_PRESET),
     ("quick", include_str!("../../configs/quick.toml")),
     ("replicates", REPLICATES_PRESET),
     ("resnet", RESNET_PRESET),
@@ -136,6 +138,8 @@ settings! {
     swapped_starts: f32 = 0.3 in 0.0..=1.0,
     /// The share of games that begin with up to three pieces taken from each side.
     odds_starts: f32 = 0.0 in 0.0..=1.0,
+    /// The share of games that begin with any number of pieces gone. It falls as the simulations grow.
+    thinned_starts: f32 = 0.0 in 0.0..=1.0,
     /// The share of open training games that may be resigned. The others teach how to finish.
     resigning_share: f32 = 0.8 in 0.0..=1.0,
     /// A game is resigned when both sides' searches put its value past this.
@@ -192,6 +196,11 @@ impl Settings {
     /// These settings, changed to suit a small residual net.
     pub fn for_a_resnet(&self) -> Result<Self, SettingsError> {
         self.with_toml("resnet", RESNET_PRESET)
+    }
+
+    /// These settings, changed to suit a game that random play seldom finishes.
+    pub fn for_a_large_game(&self) -> Result<Self, SettingsError> {
+        self.with_toml("large", LARGE_PRESET)
     }
 
     /// These settings, with the wider play that makes replicates agree.

@@ -34,7 +34,7 @@ impl Progress {
 pub trait Observer {
     /// Called on every turn of the training loop, so it must be quick.
     fn progress(&mut self, progress: &Progress);
-    /// Called for each game that this process has played.
+    /// Called for each game that this process has played, unless it began from a thinned array.
     fn outcome(&mut self, _outcome: Outcome) {}
     fn warn(&mut self, warning: &str);
 }

@@ -124,9 +124,11 @@ impl<B: Bitboard> Trainer<'_, B> {
     }
 
     fn take_in(&mut self, record: GameRecord, observer: &mut dyn Observer) -> Result<(), RunError> {
-        observer.outcome(record.outcome());
         let began = Instant::now();
         let mut game = record.opening(self.rules).map_err(RunError::Refused)?;
+        if !self.rules.is_thinned(game.start()) {
+            observer.outcome(record.outcome());
+        }
         record.moves().for_each(|mv| game.play(mv));
         let positions = self.archive.experience.positions + record.positions();
         self.learner.add(&record, &game, positions).map_err(RunError::Refused)?;

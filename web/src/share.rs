@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
+use agoge_arena::NetPlay;
 use agoge_arena::levels::Strength;
-use agoge_arena::{MAX_PLIES, NetPlay};
 use agoge_engine::picture::SPRITE;
 use agoge_engine::with_rules;
 use agoge_net::StoredNet;
@@ -74,9 +74,7 @@ fn pack(bytes: &[u8]) -> Result<String> {
 fn levels(strongest: Strength) -> Vec<Value> {
     let weaker = LEVELS.iter().filter(|level| level.simulations < strongest.simulations.max(2));
     let level = |(number, &Level { words, simulations, temperature, random_share }): (u32, _)| {
-        let mut search = Strength { simulations, temperature, ..strongest }.options();
-        // A larger number would not survive JavaScript.
-        search.varied_plies = search.varied_plies.min(MAX_PLIES);
+        let search = Strength { simulations, temperature, ..strongest }.options();
         json!({ "level": number, "words": words, "play": NetPlay { random_share, ..NetPlay::new(search) } })
     };
     (1..).zip(weaker).map(level).collect()

@@ -69,7 +69,8 @@ impl<B: Bitboard> Position<B> {
         for from in (self.candidate_attackers(rules, king, !us) | rival).squares() {
             critical |= rules.lines.between(from, king);
         }
-        for from in self.of_class(!us, PieceClass::Irregular).squares() {
+        let aims_at_king = |from| rules.reach.path_victims(self.piece(from), from).has(king);
+        for from in self.of_class(!us, PieceClass::Irregular).filter(aims_at_king).squares() {
             for path in
                 rules.reach.paths(self.piece(from), from).iter().filter(|path| path.target == king)
             {

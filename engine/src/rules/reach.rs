@@ -72,6 +72,8 @@ pub struct ReachTables<B> {
     /// needed.
     reach: Box<[Reach<B>; Piece::LIMIT * Board::MAX_SQUARES]>,
     paths: Vec<Vec<Path<B>>>,
+    /// The squares on which some path or side capture could capture.
+    path_victims: Vec<B>,
     /// Each list is sorted by the victim's square.
     side_captures: Vec<Vec<SideCapture<B>>>,
     quiet_moves: Vec<QuietMoves<B>>,
@@ -95,6 +97,7 @@ impl<B: Bitboard> ReachTables<B> {
         let mut tables = Self {
             reach: super::boxed_table(),
             paths: vec![Vec::new(); cells],
+            path_victims: Vec::new(),
             side_captures: vec![Vec::new(); cells],
             quiet_moves: vec![QuietMoves::default(); cells],
             leap_sources: no_sources(),
@@ -121,6 +124,12 @@ impl<B: Bitboard> ReachTables<B> {
             }
         }
         tables.side_captures.iter_mut().for_each(|ways| ways.sort_by_key(|way| way.victim));
+        let victims = |(paths, aside): (&Vec<Path<B>>, &Vec<SideCapture<B>>)| {
+            let ends =
+                paths.iter().chain(aside.iter().map(|way| &way.path)).filter(|path| path.captures);
+            B::from_squares(ends.map(|path| path.target).chain(aside.iter().map(|way| way.victim)))
+        };
+        tables.path_victims = tables.paths.iter().zip(&tables.side_captures).map(victims).collect();
         tables
     }
 
@@ -231,6 +240,11 @@ impl<B: Bitboard> ReachTables<B> {
         &self.paths[cell::<B>(piece, square)]
     }
 
+    #[inline(always)]
+    pub fn path_victims(&self, piece: Piece, square: Square) -> B {
+        self.path_victims[cell::<B>(piece, square)]
+    }
+
     pub fn side_captures(&self, piece: Piece, square: Square) -> &[SideCapture<B>] {
         &self.side_captures[cell::<B>(piece, square)]
     }
@@ -253,19 +267,12 @@ impl<B: Bitboard> ReachTables<B> {
     /// The squares that a piece could move to, and capture on, if nothing were in the way.
     pub fn unblocked(&self, piece: Piece, square: Square) -> (B, B) {
         let reach = self.of(piece, square);
-        let targets = |wanted: fn(&&Path<B>) -> bool| {
-            B::from_squares(self.paths(piece, square).iter().filter(wanted).map(|path| path.target))
-        };
-        let aside = self.side_captures(piece, square).iter();
-        let victims = aside.flat_map(|way| {
-            [way.victim].into_iter().chain(way.path.captures.then_some(way.path.target))
-        });
+        let quiet_paths = self.paths(piece, square).iter().filter(|path| path.moves);
         (
-            reach.leap_quiet | reach.slide_quiet | targets(|path| path.moves),
-            reach.leap_capture
-                | reach.slide_capture
-                | targets(|path| path.captures)
-                | B::from_squares(victims),
+            reach.leap_quiet
+                | reach.slide_quiet
+                | B::from_squares(quiet_paths.map(|path| path.target)),
+            reach.leap_capture | reach.slide_capture | self.path_victims(piece, square),
         )
     }
 }

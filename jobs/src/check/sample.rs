@@ -48,6 +48,10 @@ impl Sample {
         sample
     }
 
+    pub fn is_mostly_unfinished(&self) -> bool {
+        2 * (self.wins[Color::White] + self.wins[Color::Black] + self.draws) < self.games
+    }
+
     fn observe<B: Bitboard>(&mut self, game: &Game<B>, moves: &[Move]) {
         let (rules, position) = (game.rules(), game.position());
         for &mv in moves

@@ -195,7 +195,8 @@ pub fn sample<B: Bitboard>(
             .take(each.min(net.training.games as usize / 2))
             .take_while(|_| !context.stop.is_due())
         {
-            games.extend(record.replay(rules).map(|game| {
+            let whole = record.replay(rules).ok().filter(|game| !rules.is_thinned(game.start()));
+            games.extend(whole.map(|game| {
                 columns.group(&game, record.outcome(), PLIES_BETWEEN_SAMPLES, replicate)
             }));
         }
