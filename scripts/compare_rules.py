@@ -97,11 +97,12 @@ def file_subjects(path: Path) -> list[Subject]:
     return [Subject(name, f"{path.resolve()}:{name}", PREFIX + name, config) for name in names]
 
 
-def has_fog(built_in: str) -> bool:
+def hides_information(built_in: str) -> bool:
     """By a key of its own, or of an ancestor's."""
     text = (ROOT / f"configs/{built_in}.ini").read_text(encoding="utf-8")
     parents = [parent for _, parent in HEADER.findall(text) if parent]
-    return "\nsight = " in text or any(map(has_fog, parents))
+    hides = "\nsight = " in text or "\nhiddenRanks = " in text
+    return hides or any(map(hides_information, parents))
 
 
 def built_in_subjects(settings: Settings) -> Iterator[Subject]:
@@ -109,7 +110,7 @@ def built_in_subjects(settings: Settings) -> Iterator[Subject]:
         name = line.split()[0]
         if name in pyffish.variants():
             yield Subject(name, name, name, "")
-        elif not has_fog(name):  # pyffish has none.
+        elif not hides_information(name):  # pyffish hides nothing.
             yield Subject(name, name, PREFIX + name, read_ini(ROOT / f"configs/{name}.ini")[1])
 
 

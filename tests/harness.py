@@ -150,6 +150,10 @@ class BrowserTest(unittest.TestCase):
     def choose(self, name, value):
         Select(self.find(f"[name={name}]")[0]).select_by_value(value)
 
+    def hurry(self):
+        """Makes the page's clock race, so that no tap is taken for half of a double tap."""
+        self.browser.execute_script("let now = Date.now(); Date.now = () => (now += 1000)")
+
     def next_turn(self):
         return wait_for(lambda: self.read(".status:not([data-state=waiting])", "dataset.state"))[0]
 

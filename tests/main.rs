@@ -11,6 +11,7 @@ mod jobs;
 mod matches;
 mod officers;
 mod playing;
+mod ranks;
 mod rate;
 mod replicates;
 mod rules_commands;

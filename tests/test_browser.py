@@ -44,10 +44,6 @@ class Browser(BrowserTest):
         self.press("Start the game")
         return self.next_turn()
 
-    def hurry(self):
-        """Makes the page's clock race, so that no tap is taken for half of a double tap."""
-        self.browser.execute_script("let now = Date.now(); Date.now = () => (now += 1000)")
-
     def type_move(self, text):
         return self.answer(
             lambda: self.browser.switch_to.active_element.send_keys(text, Keys.ENTER)

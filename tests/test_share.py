@@ -113,6 +113,7 @@ class Shared(BrowserTest):
             self.press("Start the game")
             self.next_turn()
             self.assertEqual(len(self.find(".board")), 1)
+            self.hurry()
             while self.answer(act) != "over":
                 pass
             self.assertGreater(len(self.find(".board")), 1)

@@ -8,6 +8,13 @@ const CALIBRATION: &str = include_str!("../engine/tests/data/calibration.ini");
 fn rate(sandbox: &Sandbox, variant: &str, games: u32, run: &str) -> Value {
     sandbox.write("known.ini", CALIBRATION);
     sandbox.ok(&format!("train {variant} --games {games} --out {run} --threads 1 --seed 1"));
+    // Which older nets were saved depends on the clock, and a panel of two makes every interval wide.
+    sandbox
+        .list(&format!("{run}/nets"))
+        .iter()
+        .rev()
+        .skip(1)
+        .for_each(|net| std::fs::remove_file(net).unwrap());
     sandbox.ok(&format!("report {run} --games 200 --nodes 50 --seed 1"));
     serde_json::from_str(&sandbox.read(&format!("{run}/verdict.json"))).unwrap()
 }

@@ -12,7 +12,7 @@ use agoge_search::Stop;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use crate::entrant::Entrant;
-use crate::game_loop::{Halt, MAX_PLIES, play_out};
+use crate::game_loop::{Halt, play_out};
 use crate::player::Withdrawal;
 use crate::statistics::PairedGame;
 
@@ -108,6 +108,7 @@ impl Arena {
         let mut players = BySide::new(|side| fixture.players[side].contestant(rng(side)));
         let (mut values, mut spent) =
             (vec![None; fixture.opening.moves().len()], BySide::<Spent>::default());
+        let max_plies = fixture.opening.rules().game_type().max_plies;
         let (mut session, mut withdrawal) = (session::start(fixture.opening), None);
 
         let unready = Color::BOTH
@@ -117,7 +118,7 @@ impl Arena {
             Some((side, cause)) => {
                 Outcome::new(side, Payoff::Loss, withdrawal.insert(cause).reason())
             }
-            None => play_out(&mut *session, MAX_PLIES, |session| {
+            None => play_out(&mut *session, max_plies, |session| {
                 if stop.is_due() {
                     return Err(Halt::Leave(()));
                 }

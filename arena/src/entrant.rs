@@ -63,7 +63,7 @@ impl<'r, B: Bitboard> Entrant<'r, B> {
         let (player, script) = match &self.source {
             Source::Baseline(baseline) => (games::baseline(self.rules, *baseline), None),
             Source::Script(script) => {
-                (games::baseline(self.rules, Baseline::Greedy), Some(ScriptRun::new(script)))
+                (games::scripted(self.rules, script), Some(ScriptRun::new(script)))
             }
             Source::Net(net, play) => (games::learned(self.rules, net, *play), None),
             Source::Engine(engine) => (Box::new(engine.player()) as Box<dyn Player<B>>, None),

@@ -3,10 +3,6 @@
 use agoge_engine::session::{Session, Step};
 use agoge_engine::{Bitboard, Game, Outcome, Payoff, Reason};
 
-/// The length cap of every game but a training game. One still going after this many plies is
-/// unfinished.
-pub const MAX_PLIES: usize = 1000;
-
 /// Why the asked seat takes no step.
 pub enum Halt<E> {
     /// Its side loses, for this reason.

@@ -14,12 +14,14 @@ pub mod levels;
 pub mod openings;
 mod player;
 mod script;
+mod set_up;
 mod spec;
 pub mod statistics;
 
 pub use arena::{Arena, Fixture, Played, Spent, first_players_side};
 pub use entrant::{CannotPlay, Contestant, Entrant};
-pub use game_loop::{Halt, MAX_PLIES, ending, play_out};
+pub use game_loop::{Halt, ending, play_out};
 pub use player::{Decision, Player, Withdrawal};
 pub use script::Script;
+pub use set_up::{Arrangement, suggest_set_up};
 pub use spec::{Baseline, NetId, NetPlay, PlayerSpec};

@@ -16,6 +16,10 @@ pub enum Script {
     Shuffle,
     /// Plays one of these lists of its own moves, whatever the enemy does, for as long as it is legal.
     Lines(Vec<Vec<Move>>),
+    /// With hidden ranks: marches a piece that explodes straight at the enemy.
+    BombRush,
+    /// With hidden ranks: keeps away from the enemy, and never asks.
+    Wait,
 }
 
 /// A script in the course of one game.
@@ -41,6 +45,7 @@ impl<'a> ScriptRun<'a> {
     ) -> Option<Move> {
         match self.script {
             Script::Mirror(way) => mirrored(rules, view, *way),
+            Script::BombRush | Script::Wait => None,
             Script::Shuffle => shuffled(rules, view, self.last, rng),
             Script::Lines(lines) => {
                 let line =

@@ -24,9 +24,10 @@ pub enum PlayerSpec {
 #[serde(rename_all = "snake_case")]
 pub enum Baseline {
     Random,
-    /// Takes the most material that it sees.
+    /// Takes the most material that it sees. With hidden ranks it advances, and asks where it is known to win.
     Greedy,
-    /// Counts material over the positions that fit what it has seen in the fog.
+    /// Counts material over the positions that fit what it has seen in the fog. With hidden ranks it
+    /// weighs each meeting by the counts left.
     Belief,
 }
 

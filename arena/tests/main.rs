@@ -3,4 +3,5 @@
 mod common;
 mod fog_leaks;
 mod players;
+mod rank_leaks;
 mod scripts;

@@ -1,13 +1,11 @@
-//! Sets of squares, in one machine word, two or four.
+//! Sets of squares, in one machine word or more.
 
 use std::fmt::{Debug, LowerHex};
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
-pub use ethnum::U256;
-
 use crate::Square;
 
-/// A set of squares: `u64`, `u128` or [`U256`], whichever is the narrowest that holds the board.
+/// A set of squares: `u64`, `u128` or [`U320`](crate::U320), whichever is the narrowest that holds the board.
 pub trait Bitboard:
     Copy
     + Default
@@ -27,7 +25,7 @@ pub trait Bitboard:
 {
     const EMPTY: Self;
     const ALL: Self;
-    /// How many squares the word can hold; a power of two.
+    /// How many squares the word can hold.
     const CAPACITY: usize;
 
     /// An array that is [`Bitboard::CAPACITY`] long.
@@ -171,57 +169,3 @@ macro_rules! bitboard {
 
 bitboard!(u64, 64);
 bitboard!(u128, 128);
-
-impl Bitboard for U256 {
-    const EMPTY: Self = Self::ZERO;
-    const ALL: Self = Self::MAX;
-    const CAPACITY: usize = 256;
-
-    type PerSquare<T: Copy + Eq + Debug + Send + Sync> = [T; 256];
-
-    fn per_square<T: Copy + Eq + Debug + Send + Sync>(value: T) -> [T; 256] {
-        [value; 256]
-    }
-
-    #[inline]
-    fn of(square: Square) -> Self {
-        let half = u128::of(square);
-        if square.index() < 128 { Self::from_words(0, half) } else { Self::from_words(half, 0) }
-    }
-
-    #[inline]
-    fn bit(self, square: Square) -> u32 {
-        if square.index() < 128 { self.low() } else { self.high() }.bit(square)
-    }
-
-    #[inline]
-    fn has(self, square: Square) -> bool {
-        self.bit(square) != 0
-    }
-
-    #[inline]
-    fn count(self) -> u32 {
-        self.count_ones()
-    }
-
-    #[inline]
-    fn first(self) -> Square {
-        Square::new(self.trailing_zeros() as usize)
-    }
-
-    #[inline]
-    fn without_first(self) -> Self {
-        self & self.wrapping_sub(Self::ONE)
-    }
-
-    #[inline]
-    fn fold(self) -> u64 {
-        self.low().fold() ^ self.high().fold().wrapping_mul(0xbf58_476d_1ce4_e5b9)
-    }
-
-    #[inline]
-    fn span(below: Self, above: Self) -> Self {
-        let nearest_below = Square::new(255 - (below | Self::ONE).leading_zeros() as usize);
-        above ^ above.wrapping_sub(Self::of(nearest_below))
-    }
-}

@@ -31,9 +31,9 @@ pub struct Board {
 
 impl Board {
     /// The largest board that rules may ask for. Its squares fit in the widest bitboard.
-    pub const LARGEST: Self = Self { files: 16, ranks: 16 };
+    pub const LARGEST: Self = Self { files: 20, ranks: 16 };
     /// The length of a table that has room for any board's squares.
-    pub const MAX_SQUARES: usize = 256;
+    pub const MAX_SQUARES: usize = 320;
 
     #[inline(always)]
     pub fn area(self) -> usize {

@@ -225,6 +225,9 @@ impl<B: Bitboard> Position<B> {
             })
         };
         let side = [!self.side, self.side].into_iter().find(|&side| dies_out(side))?;
+        if def.hidden_ranks && dies_out(!side) {
+            return Some(Outcome::new(side, def.mutual_extinction_value, Reason::Extinction));
+        }
         Some(Outcome::new(side, def.extinction_value?, Reason::Extinction))
     }
 

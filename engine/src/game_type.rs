@@ -15,6 +15,8 @@ pub enum GameKind {
     Fog,
     /// The fog with a chain of command, with unidentified contacts, or with both.
     Officers,
+    /// Two players, who see where every enemy piece is and not what it is.
+    Ranks,
 }
 
 /// The properties of a kind of game, for code that serves every kind. It is modelled on OpenSpiel's
@@ -22,6 +24,8 @@ pub enum GameKind {
 #[derive(Clone, Copy, Debug)]
 pub struct GameType {
     pub kind: GameKind,
+    /// The words that follow "is played".
+    pub setting: &'static str,
     /// Whether every seat sees the whole game. Proofs, outside engines and take-backs need that.
     pub perfect_information: bool,
     /// Whether a king is taken like any piece, instead of being checkmated.
@@ -30,6 +34,12 @@ pub struct GameType {
     pub has_whole_view: bool,
     /// Whether a turn is a piece's move and then a wall, which a search takes as two decisions.
     pub splits_turns: bool,
+    /// Whether the players arrange their pieces in secret, so that no position or opening is known to both.
+    pub has_secret_set_up: bool,
+    /// Whether a net learns only from its own newest games, and so cannot be given those of replicates.
+    pub learns_on_policy: bool,
+    /// The length cap of every game but a training game. One still going after this many plies is unfinished.
+    pub max_plies: usize,
     /// The simulations that do the work of one in an open game, or `None` if no seat searches.
     search_factor: Option<u32>,
     /// The preset in `configs/` that a new run's settings start from.
@@ -38,23 +48,27 @@ pub struct GameType {
 
 const OPEN: GameType = GameType {
     kind: GameKind::Open,
+    setting: "in the open",
     perfect_information: true,
     captures_kings: false,
     has_whole_view: true,
     splits_turns: false,
+    has_secret_set_up: false,
+    learns_on_policy: false,
+    max_plies: 1000,
     search_factor: Some(1),
     preset: "default",
 };
 
 const FOG: GameType = GameType {
     kind: GameKind::Fog,
+    setting: "in the fog",
     perfect_information: false,
     captures_kings: true,
-    has_whole_view: true,
-    splits_turns: false,
     // The simulations are spread over the many positions that fit what has been seen.
     search_factor: Some(5),
     preset: "fog",
+    ..OPEN
 };
 
 const OFFICERS: GameType = GameType {
@@ -63,6 +77,19 @@ const OFFICERS: GameType = GameType {
     search_factor: None,
     preset: "command",
     ..FOG
+};
+
+const RANKS: GameType = GameType {
+    kind: GameKind::Ranks,
+    setting: "with hidden ranks",
+    perfect_information: false,
+    has_whole_view: false,
+    has_secret_set_up: true,
+    learns_on_policy: true,
+    // Dozens of pieces cross the board a step at a time.
+    max_plies: 4000,
+    preset: "ranks",
+    ..OPEN
 };
 
 impl GameType {
@@ -80,6 +107,7 @@ impl GameType {
 impl Definition {
     pub fn game_type(&self) -> GameType {
         match self.sight {
+            _ if self.hidden_ranks => RANKS,
             None => GameType { splits_turns: self.places_walls() && !self.wall_or_move, ..OPEN },
             Some(_) if self.contacts || !self.officers.is_empty() => OFFICERS,
             Some(_) => FOG,

@@ -34,6 +34,7 @@ impl<B: Bitboard> Position<B> {
             MoveKind::Castling => self.castle(rules, mv),
             MoveKind::Drop => self.drop_piece(rules, mv),
             MoveKind::Pass => self.pass(rules, mv, passes),
+            MoveKind::Meeting => self.meet(rules, mv),
             _ => captured = self.move_piece(rules, mv),
         }
         if rules.has_side_effects {
@@ -200,7 +201,7 @@ impl<B: Bitboard> Position<B> {
     #[cold]
     fn pass(&mut self, rules: &Rules<B>, mv: Move, passes_before: u8) {
         self.passes = passes_before.saturating_add(1);
-        if rules.info(self.piece(mv.from())).resets_clock {
+        if self.at(mv.from()).is_some_and(|piece| rules.info(piece).resets_clock) {
             self.clock = 0;
         }
     }

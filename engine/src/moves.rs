@@ -24,13 +24,15 @@ pub enum MoveKind {
     Wall = 7,
     /// A piece is captured on a square that the mover does not end on, as in draughts or by a rifle.
     SideCapture = 8,
+    /// With hidden ranks, a piece asks, fires at or explodes beside an enemy, after a move or where it stands.
+    Meeting = 9,
 }
 
 const SQUARE_BITS: u32 = 9;
 const SQUARE_MASK: u64 = (1 << SQUARE_BITS) - 1;
 const TO_SHIFT: u32 = SQUARE_BITS;
 const NEW_KIND_SHIFT: u32 = TO_SHIFT + SQUARE_BITS;
-const MOVE_KIND_SHIFT: u32 = NEW_KIND_SHIFT + u8::BITS;
+const MOVE_KIND_SHIFT: u32 = NEW_KIND_SHIFT + SQUARE_BITS;
 const WALL_SHIFT: u32 = u32::BITS;
 /// The top bits of the new piece's byte, which say that the piece is gated in, and where.
 const GATE_AT_ORIGIN: u64 = 0x40 << NEW_KIND_SHIFT;
@@ -38,8 +40,8 @@ const GATE_AT_TARGET: u64 = 0x80 << NEW_KIND_SHIFT;
 
 /// A move of any [`MoveKind`]. It does not record the piece that moves or the one that is taken.
 ///
-/// From the lowest bits up, it packs the origin, the target, the new piece's [`Kind`] or a side capture's
-/// square, and the [`MoveKind`]. Above those 32 bits is one more than the square of the wall that follows
+/// From the lowest bits up, it packs the origin, the target, the new piece's [`Kind`] or the square of a
+/// side capture or a meeting, and the [`MoveKind`]. Above those 32 bits is one more than the square of the wall that follows
 /// it, or zero. Moves sort by those fields, the last one first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "u64", try_from = "u64")]
@@ -95,8 +97,23 @@ impl Move {
     /// The square that a [`MoveKind::SideCapture`] clears.
     #[inline(always)]
     pub fn side_victim(self) -> Option<Square> {
-        (self.kind() == MoveKind::SideCapture)
-            .then(|| Square::new((self.0 >> NEW_KIND_SHIFT & 0xff) as usize))
+        (self.kind() == MoveKind::SideCapture).then(|| self.third_square())
+    }
+
+    /// A move that ends on `to`, which may be `from`, and there meets the enemy on `target`.
+    pub fn meeting(from: Square, to: Square, target: Square) -> Self {
+        Self(Self::new(MoveKind::Meeting, from, to).0 | (target.index() as u64) << NEW_KIND_SHIFT)
+    }
+
+    /// The square of the enemy in a [`MoveKind::Meeting`].
+    #[inline(always)]
+    pub fn met(self) -> Option<Square> {
+        (self.kind() == MoveKind::Meeting).then(|| self.third_square())
+    }
+
+    #[inline(always)]
+    fn third_square(self) -> Square {
+        Square::new((self.0 >> NEW_KIND_SHIFT & SQUARE_MASK) as usize)
     }
 
     /// The second decision of a turn that moves a piece and then places a wall.
@@ -166,7 +183,8 @@ impl Move {
             5 => MoveKind::Drop,
             6 => MoveKind::Pass,
             7 => MoveKind::Wall,
-            _ => MoveKind::SideCapture,
+            8 => MoveKind::SideCapture,
+            _ => MoveKind::Meeting,
         }
     }
 
@@ -188,7 +206,7 @@ const STORED_WALL: u8 = 0x80;
 
 /// A move as files store it, which never changes. From the lowest byte up: the low bytes of the
 /// origin and the target, the new piece's kind, the [`MoveKind`], and the squares' high bytes. The
-/// last two bytes are one more than the square of a gate, a side capture or a wall, or zero.
+/// last two bytes are one more than the square of a gate, a side capture, a meeting or a wall, or zero.
 impl From<Move> for u64 {
     fn from(mv: Move) -> Self {
         let [[from, from_high], [to, to_high]] =
@@ -196,7 +214,7 @@ impl From<Move> for u64 {
         let (gated, gate) = mv.gate().unzip();
         let new_kind = mv.new_kind().or(gated).map_or(0, |kind| kind.index() as u8);
         let kind = mv.kind() as u8 | mv.wall().map_or(0, |_| STORED_WALL);
-        let second = gate.or(mv.side_victim()).or(mv.wall());
+        let second = gate.or(mv.side_victim()).or(mv.met()).or(mv.wall());
         let [second, second_high] =
             second.map_or(0, |square| square.index() as u16 + 1).to_le_bytes();
         Self::from_le_bytes([from, to, new_kind, kind, from_high, to_high, second, second_high])
@@ -222,6 +240,7 @@ impl TryFrom<u64> for Move {
             Some(square) if mv.side_victim().is_some() => {
                 Self::side_capture(mv.from(), square, mv.to())
             }
+            Some(square) if mv.met().is_some() => Self::meeting(mv.from(), mv.to(), square),
             Some(square) => mv.gating(Kind::new(new_kind as usize), square),
         };
         // Whatever was dropped on the way in makes the two differ.

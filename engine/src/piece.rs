@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::num::NonZeroU8;
-use std::ops::{Index, IndexMut, Not};
+use std::ops::{BitAnd, Index, IndexMut, Not};
 
 use serde::{Deserialize, Serialize};
 
@@ -110,6 +110,19 @@ impl KindSet {
         self.0 |= 1 << kind.0;
     }
 
+    pub fn of(kind: Kind) -> Self {
+        Self(1 << kind.0)
+    }
+
+    /// The kind, if the set has just one.
+    pub fn only(self) -> Option<Kind> {
+        self.0.is_power_of_two().then(|| Kind::new(self.0.trailing_zeros() as usize))
+    }
+
+    pub fn filter(self, mut keep: impl FnMut(Kind) -> bool) -> Self {
+        self.iter().filter(|&kind| keep(kind)).collect()
+    }
+
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -120,6 +133,14 @@ impl KindSet {
 
     pub fn iter(self) -> impl Iterator<Item = Kind> {
         crate::Bitboard::squares(self.0).map(|bit| Kind::new(bit.index()))
+    }
+}
+
+impl BitAnd for KindSet {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 }
 

@@ -264,12 +264,13 @@ impl<B: Bitboard> Position<B> {
         self.piece_hash ^ mix(mix(state ^ mix(self.castling.fold())) ^ en_passant)
     }
 
-    /// The piece that a move takes.
+    /// The piece that a move takes, or meets.
     #[inline(always)]
     pub fn victim(&self, mv: Move) -> Option<Piece> {
         match mv.kind() {
             MoveKind::EnPassant => self.at(self.en_passant_victim),
             MoveKind::SideCapture => self.at(mv.side_victim()?),
+            MoveKind::Meeting => self.at(mv.met()?),
             _ => self.at(mv.to()).filter(|piece| piece.color() != self.side),
         }
     }

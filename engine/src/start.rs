@@ -5,7 +5,7 @@ use rand::seq::IteratorRandom;
 
 use crate::notation::fen;
 use crate::random::Rng;
-use crate::{Bitboard, Color, Orientation, Piece, Position, Rules};
+use crate::{Bitboard, Color, KindSet, Orientation, Piece, Position, Rules};
 
 /// The most pieces that one side gives at [random odds](Rules::random_odds).
 const MOST_ODDS: usize = 3;
@@ -19,7 +19,9 @@ impl<B: Bitboard> Rules<B> {
 
     /// [`Rules::swapped_start`] for any of the arrays.
     pub fn swapped(&self, start: Position<B>) -> Option<Position<B>> {
-        (!self.start_is_symmetric()).then(|| self.playable(start.with_turn_skipped()))?
+        // After a set-up, the side that the rules name begins.
+        (!self.start_is_symmetric() && !self.def.hidden_ranks)
+            .then(|| self.playable(start.with_turn_skipped()))?
     }
 
     /// `start` without the pieces on the `given` squares. `None` if that is illegal or already
@@ -40,6 +42,9 @@ impl<B: Bitboard> Rules<B> {
     /// The start with up to three pieces taken from each side.
     pub fn random_odds(&self, rng: &mut Rng) -> Position<B> {
         let start = self.draw_start(rng);
+        if self.def.hidden_ranks {
+            return self.with_fewer_to_place(start, rng);
+        }
         let odds = |_| {
             let given = Color::BOTH.map(|side| {
                 let count = rng.random_range(0..=MOST_ODDS);
@@ -48,6 +53,27 @@ impl<B: Bitboard> Rules<B> {
             self.at_odds(start, B::from_squares(given.concat()))
         };
         (0..10).find_map(odds).unwrap_or(start)
+    }
+
+    /// The start, with a side's pieces of these kinds taken from its hand. `None` if that is already over.
+    pub fn start_without(&self, side: Color, kinds: KindSet) -> Option<Position<B>> {
+        let mut start = self.start;
+        for (kind, count) in self.start.hand(side).filter(|&(kind, _)| kinds.has(kind)) {
+            (0..count).for_each(|_| start.change_hand(side, kind, -1));
+        }
+        self.playable(start)
+    }
+
+    fn with_fewer_to_place(&self, mut start: Position<B>, rng: &mut Rng) -> Position<B> {
+        for side in Color::BOTH {
+            let spare = start.hand(side).filter(|&(kind, _)| !self.is_vital(kind));
+            let count = rng.random_range(0..=MOST_ODDS);
+            let given = spare
+                .flat_map(|(kind, count)| std::iter::repeat_n(kind, count.into()))
+                .sample(rng, count);
+            given.into_iter().for_each(|kind| start.change_hand(side, kind, -1));
+        }
+        self.playable(start).unwrap_or(self.start)
     }
 
     /// The start with a random share of each side's pieces taken away, except those that it must not lose.

@@ -1,14 +1,14 @@
 //! A named game, whatever the size of its board.
 
 use crate::definition::Definition;
-use crate::{Rules, U256};
+use crate::{Rules, U320};
 
 /// [`Rules`] for the narrowest bitboard type that holds the board. [`with_rules!`] runs generic
 /// code on them.
 pub enum AnyRules {
     Narrow(Box<Rules<u64>>),
     Wide(Box<Rules<u128>>),
-    Widest(Box<Rules<U256>>),
+    Widest(Box<Rules<U320>>),
 }
 
 /// A loaded variant: its name, its compiled rules and the warnings from loading it.
@@ -34,7 +34,7 @@ macro_rules! with_rules {
                 $body
             }
             $crate::AnyRules::Widest(boxed) => {
-                let $rules: &$crate::Rules<$crate::U256> = boxed;
+                let $rules: &$crate::Rules<$crate::U320> = boxed;
                 $body
             }
         }

@@ -191,13 +191,19 @@ fn a_fault_spoils_its_section_and_heirs_only() {
 }
 
 #[test]
-fn boards_run_from_1x2_to_16x16() {
+fn boards_run_from_1x2_to_20x16() {
     let tiny = "[g]\nmaxFile = 1\nmaxRank = 2\nwazir = w\nstartFen = w/W w";
     assert_eq!(moves_from(tiny, "", "a1"), ["a1a2"]);
     let huge = "[g]\nmaxFile = l\nmaxRank = 10\nrook = r\n\
                 startFen = 11R/12/12/12/12/12/12/12/12/r11 w";
     assert_eq!(moves_from(huge, "", "l10").len(), 20);
-    assert_mentions(&error("[g:chess]\nmaxFile = 17"), &["from 1 to 16"]);
+    let largest = format!(
+        "[g]\nmaxFile = t\nmaxRank = 16\nqueen = q\nstartFen = 19Q/{}q19 w",
+        "20/".repeat(14)
+    );
+    assert_eq!(moves_from(&largest, "", "t16").len(), 19 + 15 + 15);
+    assert_mentions(&error("[g:chess]\nmaxFile = 21"), &["from 1 to 20"]);
+    assert_mentions(&error("[g:chess]\nmaxFile = 17"), &["both a file and a wing"]);
     assert_mentions(&error("[g]\nmaxFile = 1\nmaxRank = 1\nstartFen = 1 w"), &["two squares"]);
 }
 

@@ -11,6 +11,7 @@ mod language;
 mod moves;
 mod notation;
 mod officers;
+mod ranks;
 mod reference;
 mod sessions;
 mod unusual;

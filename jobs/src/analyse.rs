@@ -117,6 +117,10 @@ impl<'a, B: Bitboard> Analyst<'a, B> {
         let rules = game.rules();
         if !rules.game_type().searches() {
             refuse!("with officers or contacts nobody searches, so there is no analysis");
+        } else if rules.game_type().has_secret_set_up {
+            refuse!(
+                "with hidden ranks a position does not say what each side knows, so there is no analysis"
+            );
         } else if let Some(piece) = rules.stranger(game.start()) {
             let (symbol, side) = (rules.symbol(piece), piece.color());
             refuse!("the net cannot judge `{symbol}`, a piece that {side} never has");

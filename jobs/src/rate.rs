@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use crate::libtorch::Device;
 use crate::train::{HeldRun, train};
-use crate::{Interrupted, Job, Observer, replicates, report};
+use crate::{Interrupted, Job, Observer, refuse, replicates, report};
 
 /// The share of the time that goes to training. The rest goes to measuring.
 pub const TRAINING_SHARE: f64 = 0.7;
@@ -26,6 +26,12 @@ const REPLICATES_SHARE: f64 = 0.6;
 /// Trains a run, with any replicates that it has, and measures it. A budget of time covers all of
 /// that, and a budget of games is that of the training.
 pub fn rate(held: &HeldRun, budget: Budget, device: Device, job: &Job) -> Result<Verdict> {
+    if held.run.opponent()?.is_some() {
+        refuse!(
+            "{} is an exploiter, whose play says nothing of the game: `agoge match` gives its score",
+            held.run.path().display()
+        );
+    }
     let began = Instant::now();
     let first = |share: f64| {
         let until =
@@ -64,7 +70,14 @@ fn train_with_replicates(
     }
 
     run.pool_replicates()?;
-    let _stage = job.stage("Pooling the replicates' games", None);
+    let _stage = job.stage(
+        if run.variant().definition().game_type().learns_on_policy {
+            "Training the first replicate on"
+        } else {
+            "Pooling the replicates' games"
+        },
+        None,
+    );
     let quiet = Job { observer: &WithinStage(job.observer), ..job.clone() };
     // A budget of games has been spent on the replicates, so the run only learns from theirs.
     train(held, together.deadline().map_or(Budget::Games(0), Budget::Until), device, &quiet)?;

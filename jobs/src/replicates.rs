@@ -87,18 +87,20 @@ pub fn plan(
     }
     let game_type = run.variant().definition().game_type();
     let learn_apart = with_rules!(run.variant(), |rules| rules.symmetry().is_none());
-    // A residual net learns too slowly to be trained several times over unless that is asked for.
-    let usual = if held.settings.resnet().is_some() {
-        1
-    } else {
-        afforded(budget, threads, game_type, learn_apart)
+    // A game that starts from thinned arrays, or has a set-up, is large, and each replicate needs all that it can get.
+    let is_large = held.settings.thinned_starts > 0.0 || game_type.has_secret_set_up;
+    let usual = match afforded(budget, threads, game_type, learn_apart) {
+        // A residual net learns too slowly to be trained several times over unless that is asked for.
+        _ if held.settings.resnet().is_some() => 1,
+        count if is_large => count.min(FEWEST_USEFUL as usize),
+        count => count,
     };
     let count = match wanted {
         Wanted::Afforded => usual,
         Wanted::AtMost(most) => usual.min(most),
         Wanted::Exactly(count) => count,
     };
-    if count > 1 && game_type.perfect_information && is_long(run.variant()) {
+    if count > 1 && game_type.perfect_information && !is_large && is_long(run.variant()) {
         held.settings = changes.apply(run.settings()?.for_replicates()?)?;
     }
     run.write_settings(&held.settings)?;

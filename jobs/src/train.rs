@@ -71,8 +71,9 @@ pub fn hold(
     let has_planes = || with_rules!(variant, |rules| PlaneEncoder::new(rules).is_some());
     if changes.apply(Settings::default())?.resnet().is_some() && !has_planes() {
         refuse!(
-            "the residual net plays only open games, and `{}` is played in the fog",
-            variant.name
+            "the residual net plays only open games, and `{}` is played {}",
+            variant.name,
+            variant.definition().game_type().setting
         );
     }
     let findings = with_rules!(variant, |rules| check::examine_within(rules, checking_time));

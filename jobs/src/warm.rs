@@ -1,4 +1,4 @@
-//! Warm starts: a new run begins from another's net, carried over to its own rules.
+//! Runs that take another's net: to begin from, carried over to their own rules, or to exploit.
 
 use agoge_engine::{Variant, with_rules};
 use agoge_net::StoredNet;
@@ -81,6 +81,30 @@ pub fn start(held: &HeldRun, parent: &Run) -> Result<()> {
             &NetFile { experience, net: carried(&net, &inheritance)? },
             &origin,
         )?;
+    }
+    Ok(())
+}
+
+/// The net that an exploiter of these rules is to play against.
+pub fn opponent(target: &Run, variant: &Variant) -> Result<NetFile> {
+    if !variant.definition().game_type().learns_on_policy {
+        refuse!("--against is for games with hidden ranks, and `{}` has none", variant.name);
+    } else if target.variant().hash() != variant.hash() {
+        refuse!("{} plays other rules than `{}`", target.path().display(), variant.name);
+    }
+    newest(target)
+}
+
+/// Makes a new run an exploiter. One that began against this net goes on as it is.
+pub fn set_against(held: &HeldRun, opponent: &NetFile) -> Result<()> {
+    let run = &held.run;
+    if !run.has_begun()? {
+        run.write_opponent(opponent)?;
+    } else if run.opponent()?.is_none_or(|old| old.experience != opponent.experience) {
+        refuse!(
+            "{} did not begin against that net: give the exploiter a run of its own, with --out",
+            run.path().display()
+        );
     }
     Ok(())
 }

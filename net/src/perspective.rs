@@ -2,9 +2,12 @@
 
 use agoge_engine::{Bitboard, Board, BySide, Color, Orientation, Piece, Position, Rules, Square};
 
+/// A power of two, so that indexing by a square needs no test.
+const TABLE: usize = Board::MAX_SQUARES.next_power_of_two();
+
 /// One way of facing the board: where each square and each piece is in the net's numbering.
 pub(crate) struct Perspective {
-    squares: [u8; Board::MAX_SQUARES],
+    squares: [u16; TABLE],
     /// Each piece's number among all the pieces of all armies' perspectives.
     slots: [u32; Piece::LIMIT],
     /// Which army's rows the side uses. It is 0 where both sides share their rows.
@@ -15,7 +18,7 @@ pub(crate) struct Perspective {
 impl Perspective {
     #[inline(always)]
     pub fn square(&self, square: Square) -> u32 {
-        self.squares[square.index() % Board::MAX_SQUARES].into()
+        self.squares[square.index() % TABLE].into()
     }
 
     #[inline(always)]
@@ -47,14 +50,14 @@ impl<B: Bitboard> Perspectives<B> {
         let view = |us: Color, is_mirrored: bool| {
             let army = us.index() % armies;
             let mut view = Perspective {
-                squares: [0; Board::MAX_SQUARES],
+                squares: [0; TABLE],
                 slots: [0; Piece::LIMIT],
                 army: army as u32,
                 is_mirrored,
             };
             for square in board.squares() {
                 let seen = facing(us, if is_mirrored { board.mirror(square) } else { square });
-                view.squares[square.index()] = seen.index() as u8;
+                view.squares[square.index()] = seen.index() as u16;
             }
             for (slot, piece) in rules.pieces_of(us).chain(rules.pieces_of(!us)).enumerate() {
                 view.slots[piece.index()] = (army * pieces_in_view + slot) as u32;

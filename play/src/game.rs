@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use agoge_arena::{Contestant, Decision, Entrant, MAX_PLIES, Withdrawal, ending};
+use agoge_arena::{Arrangement, Contestant, Decision, Entrant, Withdrawal, ending, suggest_set_up};
 use agoge_engine::notation::{parse_move, pgn};
 use agoge_engine::picture::Input;
 use agoge_engine::random::{Rng, seeded};
@@ -34,6 +34,8 @@ pub struct HostedGame<'a, B: Bitboard> {
     settings: GameSettings,
     /// The net that plays each seat, or that advises the person in it.
     machines: Vec<Machine<'a, B>>,
+    /// What is left of the set-up that the person in each seat has given.
+    arrangements: Vec<Arrangement>,
     /// The last advice and the steps that led up to it, so that asking again gives the same answer.
     advice: Option<(Vec<Step>, Value)>,
 }
@@ -54,6 +56,7 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
         Self {
             session: session::start(Game::from_seed(rules, settings.seed)),
             resignation: None,
+            arrangements: settings.people.iter().map(|_| Arrangement::default()).collect(),
             settings,
             machines,
             advice: None,
@@ -61,17 +64,29 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.resignation.or_else(|| ending(self.session.game(), MAX_PLIES))
+        let game = self.session.game();
+        self.resignation.or_else(|| ending(game, game.rules().game_type().max_plies))
     }
 
     fn is_all_public(&self) -> bool {
         self.session.game().rules().game_type().perfect_information
     }
 
+    /// Whether a seat has yet to give its set-up. Both sides may, whichever of them is asked.
+    fn is_arranging(&self, seat: Seat) -> bool {
+        let game = self.session.game();
+        game.rules().game_type().has_secret_set_up
+            && !game.position().hand_is_empty(seat.side())
+            && self.arrangements[seat.0].is_done()
+            && self.outcome().is_none()
+    }
+
     fn check_turn(&self, seat: Seat) -> Result<(), &'static str> {
         match self.outcome() {
             Some(_) => Err(IS_OVER),
-            None if self.session.asked() != seat => Err("It is not your turn."),
+            None if self.session.asked() != seat || !self.arrangements[seat.0].is_done() => {
+                Err("It is not your turn.")
+            }
             None => Ok(()),
         }
     }
@@ -87,14 +102,16 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
 
     /// All that a seat may know, and no more.
     pub fn view(&self, seat: Seat) -> SeatView {
-        let (outcome, is_asked) = (self.outcome(), self.check_turn(seat).is_ok());
-        let choice = is_asked.then(|| self.session.move_choice()).flatten();
+        let (outcome, is_arranging) = (self.outcome(), self.is_arranging(seat));
+        let is_asked = is_arranging || self.check_turn(seat).is_ok();
+        let choice = (is_asked && !is_arranging).then(|| self.session.move_choice()).flatten();
         SeatView {
             asked: is_asked.then(|| self.session.asked_for()),
             moves: choice
                 .iter()
                 .flat_map(|choice| choice.moves.iter().map(|&mv| choice.offer(mv)))
                 .collect(),
+            set_up_squares: self.session.set_up_squares(seat).filter(|_| is_arranging),
             black_began: self.session.game().start().side_to_move() == Color::Black,
             story: self.session.story(seat, outcome.is_some()),
             ending: outcome.map(Ending::from),
@@ -111,6 +128,15 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
             Action::Pgn => return Ok(self.pgn()?),
             Action::Undo => return Ok(self.take_back(seat.side()).map(|()| json!({}))?),
             Action::Resign => return Ok(self.resign(seat.side()).map(|()| json!({}))?),
+            Action::SetUp { .. } | Action::SuggestSetUp if !self.is_arranging(seat) => {
+                return Err("You have nothing to set up.".to_owned());
+            }
+            Action::SetUp { placements } => {
+                self.arrangements[seat.0] = Arrangement::parse(&*self.session, seat, &placements)
+                    .map_err(|cause| cause + ".")?;
+                return Ok(json!({}));
+            }
+            Action::SuggestSetUp => return Ok(self.suggest(seat)),
             Action::Type { text } => Input::Move(self.spell(seat, &text)?),
             Action::Move { uci } => Input::Move(uci),
             Action::Order { officer } => Input::Order(officer),
@@ -129,9 +155,20 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
         let choice = self.session.move_choice().ok_or(ILLEGAL)?;
         match parse_move(choice.rules, &choice.board, text.trim()) {
             Ok(mv) => Ok(choice.offer(mv).uci),
-            Err(cause) if self.is_all_public() => Err(format!("{cause}.")),
+            // With hidden ranks the notation draws its causes from the mover's knowledge alone.
+            Err(cause) if self.is_all_public() || choice.rules.definition().hidden_ranks => {
+                Err(format!("{cause}."))
+            }
             Err(_) => Err(ILLEGAL.to_owned()),
         }
+    }
+
+    fn suggest(&mut self, seat: Seat) -> Value {
+        let machine = &mut self.machines[seat.0];
+        let mut adviser = machine.entrant.contestant(machine.rng.clone());
+        let placements = suggest_set_up(&mut adviser, self.session.game(), seat);
+        machine.rng = adviser.into_rng();
+        json!({ "placements": placements })
     }
 
     fn take_back(&mut self, side: Color) -> Result<(), &'static str> {
@@ -221,7 +258,7 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
 
     fn pgn(&self) -> Result<Value, &'static str> {
         if !self.is_all_public() && self.outcome().is_none() {
-            return Err("A game in the fog can be saved once it is over.");
+            return Err("A game with something hidden can be saved once it is over.");
         }
         let [white, black] = Color::BOTH.map(|side| {
             if self.settings.has_a_person(side) { "Human" } else { &self.settings.machine }
@@ -232,12 +269,18 @@ impl<'a, B: Bitboard> HostedGame<'a, B> {
             .into())
     }
 
+    /// Whether the next step needs no person: a net is asked, or a set-up that has been given goes on.
     pub fn awaits_a_machine(&self) -> bool {
-        self.outcome().is_none() && !self.settings.people[self.session.asked().0]
+        let is_waited_for =
+            |Seat(seat)| self.settings.people[seat] && self.arrangements[seat].is_done();
+        self.outcome().is_none() && !is_waited_for(self.session.asked())
     }
 
-    /// Lets the net in the seat that is asked take one decision.
+    /// Takes the next step that needs no person.
     pub fn run_machine(&mut self) {
+        if let Some(step) = self.arrangements[self.session.asked().0].next_step(&*self.session) {
+            return self.session.apply(step);
+        }
         match self.think() {
             Ok(decision) => self.session.apply(decision.step),
             Err(_) => drop(self.resign(self.session.asked().side())),

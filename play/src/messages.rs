@@ -1,5 +1,6 @@
 //! What the page and a game send each other.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use agoge_engine::picture::{LegalMove, Story};
@@ -53,6 +54,12 @@ pub enum Action {
     },
     /// An officer's choice to report nothing.
     Silence,
+    /// A whole secret set-up, as in `F@a1 B@b1`.
+    SetUp {
+        placements: String,
+    },
+    /// A request for a set-up that the net would choose.
+    SuggestSetUp,
     Undo,
     Resign,
     /// A request for a hint and an evaluation.
@@ -66,7 +73,7 @@ pub enum Action {
 
 impl Action {
     pub fn takes_a_search(&self) -> bool {
-        matches!(self, Self::Advice | Self::Evaluate { .. })
+        matches!(self, Self::Advice | Self::Evaluate { .. } | Self::SuggestSetUp)
     }
 }
 
@@ -116,9 +123,12 @@ impl From<Outcome> for Ending {
 /// What a seat is sent. The page knows no rules, so this holds all that it draws.
 #[derive(Serialize)]
 pub struct SeatView {
-    /// What the seat is asked for: a `move`, an `order`, a `report` or nothing.
+    /// What the seat is asked for: a `move`, an `order`, a `report`, a `set-up` or nothing.
     pub asked: Option<&'static str>,
     pub moves: Vec<LegalMove>,
+    /// While a set-up is asked for, the squares on which each of the seat's pieces may stand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub set_up_squares: Option<BTreeMap<String, Vec<usize>>>,
     /// Whether Black made the first move.
     pub black_began: bool,
     #[serde(flatten)]

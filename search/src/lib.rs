@@ -7,6 +7,7 @@ pub mod fog;
 mod mcts;
 mod open;
 mod options;
+pub mod ranks;
 mod stop;
 
 pub use alphabeta::AlphaBetaParams;

@@ -13,6 +13,7 @@ use agoge_net::{Net, StoredNet};
 use agoge_search::{Budget, Stop};
 use agoge_store::record::GameRecord;
 use agoge_store::settings::Settings;
+use agoge_store::{Run, RunError};
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 
 use crate::core_time::{process_time, thread_time};
@@ -47,6 +48,7 @@ pub struct SelfPlayPool<'a, B: Bitboard> {
     stop: Stop,
     /// The net that plays, and its simulations for each move.
     player: RwLock<(Arc<Net<'a, B>>, u32)>,
+    opponent: Option<Net<'a, B>>,
     /// The number of the next game to begin. With the seed, it fixes that game's random choices.
     next_game: AtomicU64,
     /// The number of the first game that is beyond the budget.
@@ -76,11 +78,21 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
             plan,
             stop: plan.stop.at(deadline).branch(),
             player: RwLock::new((Arc::new(net), simulations)),
+            opponent: None,
             next_game: AtomicU64::new(first_game),
             game_limit,
             simulations: AtomicU64::new(0),
             helpers_nanoseconds: AtomicU64::new(0),
             death: Mutex::default(),
+        })
+    }
+
+    /// This pool, with the run's frozen opponent in one seat of each game if it has one.
+    pub fn for_run(self, run: &Run) -> Result<Self, RunError> {
+        let opponent = run.opponent()?.map(|file| file.net.unpack(self.rules, None)).transpose();
+        Ok(Self {
+            opponent: opponent.map_err(|cause| RunError::damaged(run.path(), cause))?,
+            ..self
         })
     }
 
@@ -160,7 +172,7 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
 
     /// Runs `lead` on this thread, while the others play. They stop when it returns.
     pub fn work<T>(&self, lead: impl FnOnce(&mut Games<'_, 'a, B>) -> T) -> Result<T, ThreadDied> {
-        let worker = || Worker::new(self.rules, self.plan.settings);
+        let worker = || Worker::new(self.rules, self.plan.settings).against(self.opponent.as_ref());
         // A batched game mostly waits, so the leader could not play one and attend to anything else.
         let batched = self.plan.accelerator.as_ref().map(Accelerator::games_at_once);
         let (sender, receiver) = channel::bounded(GAMES_IN_TRANSIT);
@@ -203,7 +215,7 @@ pub struct Games<'c, 'a, B: Bitboard> {
     pool: &'c SelfPlayPool<'a, B>,
     receiver: Receiver<GameRecord>,
     /// The leading thread's own worker. It has none when evaluations are batched.
-    own: Option<Worker<'a, B>>,
+    own: Option<Worker<'c, B>>,
     are_over: bool,
 }
 

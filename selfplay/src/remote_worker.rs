@@ -59,7 +59,8 @@ pub fn work<B: Bitboard>(
     let net = run.newest_net_number()?;
     let (player, worker) = (load(run, plan, net)?, run.inbox().enlist()?);
     let pool = SelfPlayPool::new(rules, plan, worker.wrapping_mul(GAME_NUMBERS_PER_WORKER), player)
-        .map_err(|cause| RunError::damaged(&run.nets().path(net), cause))?;
+        .map_err(|cause| RunError::damaged(&run.nets().path(net), cause))?
+        .for_run(run)?;
     let delivered = Delivered { worker, ..Delivered::default() };
     let mut uploader = Uploader {
         run,

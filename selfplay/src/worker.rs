@@ -19,6 +19,7 @@ pub struct Worker<'a, B: Bitboard> {
     searcher: Searcher<'a, B>,
     /// The start with the other side to move, if that is a different game.
     swapped_start: Option<Position<B>>,
+    opponent: Option<&'a Net<'a, B>>,
     simulations: u64,
 }
 
@@ -29,8 +30,14 @@ impl<'a, B: Bitboard> Worker<'a, B> {
             settings,
             searcher: Searcher::new(rules),
             swapped_start: rules.swapped_start(),
+            opponent: None,
             simulations: 0,
         }
+    }
+
+    /// This worker, with a frozen net in one seat of each game if one is given.
+    pub fn against(self, opponent: Option<&'a Net<'a, B>>) -> Self {
+        Self { opponent, ..self }
     }
 
     /// The simulations of all its games so far.
@@ -61,7 +68,14 @@ impl<'a, B: Bitboard> Worker<'a, B> {
                 Some(_) if array != *rules.start() => rules.swapped(array).unwrap_or(array),
                 swapped => swapped.unwrap_or(array),
             };
-        let game = TrainingGame { net, settings, simulations, stop, spent: &mut self.simulations };
+        let game = TrainingGame {
+            net,
+            opponent: self.opponent,
+            settings,
+            simulations,
+            stop,
+            spent: &mut self.simulations,
+        };
         let record = game.play(Game::from_position(rules, start), &mut self.searcher, rng)?;
         Some(GameRecord {
             start: (start != *rules.start()).then(|| fen::write(rules, &start)),

@@ -49,6 +49,7 @@ fn decisions(variant: &Variant, run: Option<&Run>, seed: u64) -> Vec<Decision> {
             GameKind::Open => open_game(&encoder, net.as_ref(), dice),
             GameKind::Fog => game_in_the_fog(&encoder, net.as_ref(), dice),
             GameKind::Officers => game_with_officers(&encoder, net.as_ref(), dice),
+            GameKind::Ranks => unreachable!("no pinned release has hidden ranks"),
         }
     })
 }

@@ -35,10 +35,11 @@ pub fn run(args: &Args) -> Result<()> {
         runs.retain(|run| run.variant().definition().game_type().perfect_information);
     }
     for (nth, run) in runs.iter().enumerate() {
-        let name = &run.variant().name;
-        if !run.variant().definition().game_type().perfect_information {
+        let (name, game_type) = (&run.variant().name, run.variant().definition().game_type());
+        if !game_type.perfect_information {
             refuse!(
-                "`{name}` is played in the fog, which UCI and XBoard lack: `agoge serve` plays it"
+                "`{name}` is played {}, which UCI and XBoard lack: `agoge serve` plays it",
+                game_type.setting
             );
         } else if runs[..nth].iter().any(|other| other.variant().name.eq_ignore_ascii_case(name)) {
             refuse!("two of the runs are called `{name}`, and a GUI could not tell them apart");

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use agoge_arena::MAX_PLIES;
 use agoge_jobs::export::{self, Export, Source};
 use agoge_jobs::levels::Level;
 use agoge_jobs::output::Destination;
@@ -48,7 +47,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["level", "nodes", "movetime", "search"])]
     training: bool,
     /// The length of an opening in an EPD book [default: 12]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..MAX_PLIES as i64))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..1000))]
     plies: Option<u16>,
     /// Leave out the players' evaluations
     #[arg(long)]

@@ -4,12 +4,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use agoge_engine::notation::{diagram, fen, parse_move, san, uci};
+use agoge_engine::session::{self, Seat};
 use agoge_engine::{Bitboard, BySide, Color, Game, Outcome, fog, with_rules};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::say;
 use crate::input;
+use crate::terminal::paint;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -101,8 +103,13 @@ fn show<B: Bitboard>(game: &Game<B>, recorded: Option<Outcome>, json: bool) -> R
     let sight = fog::sights(rules, position)
         .map(|sights| Sides::of(&sights, |sight| format!("{sight:016x}")));
     let snapshots = fog::snapshots(rules, position);
+    let scenes = rules.game_type().has_secret_set_up.then(|| {
+        let session = session::start(game.clone());
+        BySide::new(|side| session.scene(Seat::of(side)))
+    });
     let views =
         snapshots.as_ref().map(|both| Sides::of(both, |snapshot| snapshot.board_fen(rules)));
+    let views = views.or(scenes.as_ref().map(|both| Sides::of(both, |scene| scene.fen.clone())));
     let outcome = game.outcome().or(recorded);
     let result = outcome.map_or("*", Outcome::result);
     let seen = Inspection {
@@ -124,6 +131,13 @@ fn show<B: Bitboard>(game: &Game<B>, recorded: Option<Outcome>, json: bool) -> R
                 "{side} sees\n{}\n{}\n",
                 snapshot.diagram(rules),
                 snapshot.sightings(rules).join("\n")
+            );
+        }
+        for (side, scene) in scenes.iter().flat_map(|both| Color::BOTH.into_iter().zip(&both.0)) {
+            say!(
+                "{side} sees\n{}{}\n",
+                paint::board(rules.board(), &scene.board, side, false),
+                scene.footer
             );
         }
         say!("FEN:    {}", seen.fen);

@@ -118,6 +118,7 @@ fn play<B: Bitboard>(
         let machine = if is_human { &adviser } else { &opponent }.as_ref();
         Occupant {
             is_human,
+            arrangement: Default::default(),
             machine: machine.map(|entrant| entrant.contestant(seeded(job.seed, seat.0 as u64))),
         }
     };

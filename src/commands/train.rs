@@ -29,7 +29,10 @@ pub struct Args {
     /// Begin from this run's net, carried over to these rules
     #[arg(long, value_name = "RUN")]
     from: Option<String>,
-    /// A TOML file of settings, or a preset: default, quick, gpu, resnet, fog, command, large, replicates
+    /// With hidden ranks: learn to exploit this run's newest net, which stays as it is
+    #[arg(long, value_name = "RUN")]
+    against: Option<String>,
+    /// A TOML file of settings, or a preset: default, quick, gpu, resnet, fog, command, ranks, large, replicates
     #[arg(long, value_name = "FILE")]
     config: Option<String>,
     /// The design of net, which a run keeps [default: sparse]
@@ -74,14 +77,18 @@ pub fn hold(args: &Args, job: &Job) -> Result<HeldRun> {
         (variant, path)
     };
 
+    let target = args.against.as_deref().map(runs::find).transpose()?;
+    let opponent = target.map(|target| warm::opponent(&target, &variant)).transpose()?;
     let checking_time = (args.time / 30).min(Duration::from_secs(1));
-    train::hold(
+    let held = train::hold(
         variant,
         args.out.as_ref().unwrap_or(&usual_path),
         &changes(args)?,
         checking_time,
         job,
-    )
+    )?;
+    opponent.iter().try_for_each(|opponent| warm::set_against(&held, opponent))?;
+    Ok(held)
 }
 
 /// How the arguments change a run's settings.

@@ -1,11 +1,11 @@
 //! A game of any kind in the terminal, a line of input at a time.
 
 mod console;
-mod paint;
+pub mod paint;
 
 use std::io::{self, Write};
 
-use agoge_arena::{Contestant, Halt, play_out};
+use agoge_arena::{Arrangement, Contestant, Halt, play_out, suggest_set_up};
 use agoge_engine::picture::Scene;
 use agoge_engine::session::{self, Seat, Session, Step};
 use agoge_engine::{Bitboard, Color, Game, Outcome, Reason};
@@ -21,6 +21,10 @@ Type a move, such as e4, Nf3 or e2e4, or one of:
 /// What `help` adds for a seat that is not asked for a move.
 const OTHER_ACTIONS: &str = "\nNow you are asked for something else than a move: type one of the choices that `moves` lists.";
 
+/// What a person is told before the first piece of a secret set-up.
+const SET_UP: &str =
+    "Place a piece as in F@a1, or all that are left on one line. `auto` takes the net's set-up.";
+
 /// Clears the screen and what has scrolled off it.
 const WIPE: &str = "\x1b[2J\x1b[3J\x1b[H";
 
@@ -29,6 +33,8 @@ pub struct Occupant<'a, B: Bitboard> {
     pub is_human: bool,
     /// The net that plays this seat, or that gives hints to the person in it.
     pub machine: Option<Contestant<'a, B>>,
+    /// What is left of the set-up that the person has given.
+    pub arrangement: Arrangement,
 }
 
 /// The people and the nets at one game, and the terminal that they share.
@@ -96,8 +102,12 @@ impl<B: Bitboard> TerminalGame<'_, B> {
             Step::Act(action) if is_all_public(session) => {
                 writeln!(self.console, "Agoge plays {}", session.name(action))?
             }
-            _ if step.as_move().is_some() => writeln!(self.console, "Agoge has moved.")?,
-            _ => {}
+            _ if session.set_up_squares(session.asked()).is_some() => {}
+            _ => match step.as_move().map(|mv| session.announce(mv)) {
+                Some(Some(seen)) => writeln!(self.console, "Agoge plays {seen}")?,
+                Some(None) => writeln!(self.console, "Agoge has moved.")?,
+                None => {}
+            },
         }
         Ok(Ok(step))
     }
@@ -122,11 +132,18 @@ impl<B: Bitboard> TerminalGame<'_, B> {
     fn human_turn(&mut self, session: &dyn Session<B>) -> io::Result<Turn> {
         let (game, seat, quit) =
             (session.game(), session.asked(), Err(Halt::Leave(Interruption::Quit)));
+        if let Some(step) = self.occupants[seat.0].arrangement.next_step(session) {
+            return Ok(Ok(step));
+        }
+        let is_setting_up = session.set_up_squares(seat).is_some();
         let (label, scene) = (seat.label(game.rules().definition()), session.scene(seat));
         if !is_all_public(session) && self.is_shared() && !self.hand_over(&label, seat.side())? {
             return Ok(quit);
         }
         self.show(game, &scene, seat.side())?;
+        if is_setting_up {
+            writeln!(self.console, "{SET_UP}")?;
+        }
         let check = if scene.board.checked.is_empty() { "" } else { " (in check)" };
         // An officer reports after his move, and after Black's the move number has already gone up.
         let number = game.position().move_number()
@@ -157,10 +174,18 @@ impl<B: Bitboard> TerminalGame<'_, B> {
                     _ => "There are no hints in a game between two people.".to_owned(),
                 },
                 "undo" if !is_all_public(session) => {
-                    "What has been seen in the fog cannot be taken back.".to_owned()
+                    "What has been seen in a hidden game cannot be taken back.".to_owned()
                 }
                 "undo" if game.moves().len() < 2 => "You have no move to take back.".to_owned(),
                 "undo" => return Ok(Err(Halt::Leave(Interruption::Undo))),
+                _ if is_setting_up
+                    && (line.eq_ignore_ascii_case("auto") || line.matches('@').count() > 1) =>
+                {
+                    match self.arrange(session, &line) {
+                        Ok(step) => return Ok(Ok(step)),
+                        Err(cause) => format!("{cause}."),
+                    }
+                }
                 _ => match session.parse(&line) {
                     Ok(action) => return Ok(Ok(Step::Act(action))),
                     Err(error) => format!("{error}. `moves` lists the legal ones."),
@@ -168,6 +193,21 @@ impl<B: Bitboard> TerminalGame<'_, B> {
             };
             writeln!(self.console, "{answer}")?;
         }
+    }
+
+    /// Takes a person's whole set-up, or the net's for `auto`, and gives its first step.
+    fn arrange(&mut self, session: &dyn Session<B>, line: &str) -> Result<Step, String> {
+        let (seat, occupant) = (session.asked(), &mut self.occupants[session.asked().0]);
+        let placements = match &mut occupant.machine {
+            _ if line.contains('@') => line.to_owned(),
+            Some(machine) => suggest_set_up(machine, session.game(), seat),
+            None => return Err("There is no net in a game between two people".to_owned()),
+        };
+        occupant.arrangement = Arrangement::parse(session, seat, &placements)?;
+        occupant
+            .arrangement
+            .next_step(session)
+            .ok_or_else(|| "There is nothing to place".to_owned())
     }
 
     fn show(&mut self, game: &Game<B>, scene: &Scene, bottom: Color) -> io::Result<()> {

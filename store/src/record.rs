@@ -14,12 +14,16 @@ pub struct Target {
     value: i16,
     draw: u8,
     /// Each action's probability out of 255, leaving out those that round to 0. For a seat that
-    /// does not search, the bytes are [advantages](Target::advantages).
+    /// does not search, the bytes are [advantages](Target::advantages). With hidden ranks there is just the
+    /// action that was taken, with its [chance](Target::chance).
     pub policy: Vec<(Action, u8)>,
 }
 
 /// The largest advantage that can be stored: the gap between a win and a loss.
 const MAX_ADVANTAGE: f32 = 2.0;
+
+/// A chance is stored as this many times its negative logarithm to base 2.
+const CHANCE_SCALE: f32 = 16.0;
 
 fn weight(share: f32) -> u8 {
     (share * 255.0 + 0.5) as u8
@@ -54,6 +58,19 @@ impl Target {
             evaluation,
             values.iter().map(|&(action, value)| (action, byte(value - mean))).collect(),
         )
+    }
+
+    /// The target of a seat that drew an action from its policy, with this chance. Without one, only the value is learned.
+    pub fn of_a_draw(value: f32, drawn: Option<(Action, f32)>) -> Self {
+        let byte = |(action, chance): (Action, f32)| {
+            (action, (-CHANCE_SCALE * chance.log2()).round() as u8)
+        };
+        Self::with(Evaluation { value, draw: 0.0 }, drawn.map(byte).into_iter().collect())
+    }
+
+    /// The chance with which the action was drawn.
+    pub fn chance(&self) -> Option<f32> {
+        self.policy.first().map(|&(_, byte)| (-f32::from(byte) / CHANCE_SCALE).exp2())
     }
 
     /// Each action's value less the mean of them all. The signed square root is what is stored,

@@ -67,9 +67,13 @@ impl Run {
     }
 
     /// Puts all the replicates' games that are new into this run's inbox, for its trainer to take in.
+    /// A run that learns only from its own games gets none, and goes on as the first replicate would.
     pub fn pool_replicates(&self) -> Result<(), RunError> {
         if !self.replicate_path(1).exists() {
             self.split_off_first_replicate()?;
+        }
+        if self.variant().definition().game_type().learns_on_policy {
+            return Ok(());
         }
         for (sender, replicate) in (FIRST_SENDER..).zip(self.replicates()?) {
             let (before, now, mut numbers) =

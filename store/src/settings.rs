@@ -17,13 +17,14 @@ const REPLICATES_PRESET: &str = include_str!("../../configs/replicates.toml");
 const RESNET_PRESET: &str = include_str!("../../configs/resnet.toml");
 
 /// The presets of `configs/`, which `--config` knows by name.
-pub const PRESETS: [(&str, &str); 8] = [
+pub const PRESETS: [(&str, &str); 9] = [
     ("default", include_str!("../../configs/default.toml")),
     ("command", include_str!("../../configs/command.toml")),
     ("fog", include_str!("../../configs/fog.toml")),
     ("gpu", include_str!("../../configs/gpu.toml")),
     ("large", LARGE_PRESET),
     ("quick", include_str!("../../configs/quick.toml")),
+    ("ranks", include_str!("../../configs/ranks.toml")),
     ("replicates", REPLICATES_PRESET),
     ("resnet", RESNET_PRESET),
 ];
@@ -132,6 +133,14 @@ settings! {
     fog_replies: u32 = 0 in 0..=8,
     /// In the fog: the most plies of the quiescence search before a position is evaluated.
     fog_captures: u32 = 3 in 0..=8,
+    /// With hidden ranks: the plies after which a young run's value takes the lead in pieces for the result.
+    ranks_horizon: f32 = 60.0 in 1.0..=1000000.0,
+    /// With hidden ranks: the horizon grows as this power of the run's age.
+    ranks_horizon_growth: f32 = 0.5 in 0.0..=2.0,
+    /// With hidden ranks: the pull towards mixed play while the run is young.
+    ranks_mixing: f32 = 0.04 in 0.0..=10.0,
+    /// With hidden ranks: that pull falls as this power of the run's age.
+    ranks_mixing_fall: f32 = 0.3 in 0.0..=1.0,
     /// A training game opens with up to this many random plies.
     random_plies: u32 = 8 in 0..=100,
     /// The share of games in which the other side moves first, where that is a different game.
@@ -278,6 +287,8 @@ impl Settings {
             lambda: (1.0 - (1.0 - self.lambda) * age.powf(self.lambda_fall.into()) as f32)
                 .max(self.lambda.min(MIN_LAMBDA)),
             averaging_steps: grown(self.averaging_steps, self.batch_growth, 100_000),
+            horizon: self.ranks_horizon * age.powf(self.ranks_horizon_growth.into()) as f32,
+            mixing: self.ranks_mixing / age.powf(self.ranks_mixing_fall.into()) as f32,
             window: (window as u64).min(self.window_limit.into()),
         }
     }
@@ -293,6 +304,8 @@ pub struct Stage {
     pub learning_rate: f64,
     pub lambda: f32,
     pub averaging_steps: u32,
+    pub horizon: f32,
+    pub mixing: f32,
     /// How many of the newest positions to train on.
     pub window: u64,
 }

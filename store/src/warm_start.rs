@@ -1,4 +1,4 @@
-//! The net from which a run began, in its folder `start`, if that was another run's.
+//! The nets that a run takes from others, in its folder `start`: the one that it began from, and an exploiter's opponent.
 
 use std::io;
 
@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{NetFile, Run, RunError};
 
+/// The number of an exploiter's frozen opponent, among the nets of that folder.
+const OPPONENT: u64 = 1;
 const ORIGIN_FILE: &str = "start/origin.json";
 
 /// The run that a warm start came from.
@@ -27,6 +29,19 @@ impl Run {
 
     pub fn warm_start(&self) -> Result<Option<NetFile>, RunError> {
         self.origin()?.map(|_| self.starts().read(0)).transpose()
+    }
+
+    /// Keeps a frozen net, which from now on has one side in each of the run's training games.
+    pub fn write_opponent(&self, net: &NetFile) -> Result<(), RunError> {
+        self.starts().write(OPPONENT, net)
+    }
+
+    pub fn opponent(&self) -> Result<Option<NetFile>, RunError> {
+        self.starts()
+            .numbers()?
+            .contains(&OPPONENT)
+            .then(|| self.starts().read(OPPONENT))
+            .transpose()
     }
 
     pub fn origin(&self) -> Result<Option<Origin>, RunError> {

@@ -29,6 +29,10 @@ pub trait Architecture<B: Bitboard> {
         game: &Game<B>,
         stage: &Stage,
     ) -> Result<(), String>;
+    /// Whether the replay window has kept nothing of its games.
+    fn is_starved(&self) -> bool {
+        false
+    }
     /// Samples a batch from the replay window, which must not be empty, and gives each tensor's
     /// gradient and the losses.
     fn gradients(

@@ -34,8 +34,7 @@ impl Batch {
         self.body.clear();
         self.moves.clear();
         self.move_owners.clear();
-        self.targets.wanted.clear();
-        self.targets.offsets.truncate(1);
+        self.targets.clear();
         self.outcomes.clear();
     }
 

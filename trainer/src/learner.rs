@@ -121,7 +121,7 @@ impl<'a, B: Bitboard> Learner<'a, B> {
     }
 
     pub fn owes_a_step(&self) -> bool {
-        self.steps_owed >= 1.0
+        self.steps_owed >= 1.0 && !self.architecture.is_starved()
     }
 
     /// Makes one optimiser step, after widening the net if the stage calls for it.

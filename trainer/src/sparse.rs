@@ -68,6 +68,10 @@ impl<B: Bitboard> Architecture<B> for Sparse<'_, B> {
         self.buffer.add(&self.encoder, record, game, stage)
     }
 
+    fn is_starved(&self) -> bool {
+        self.buffer.is_empty()
+    }
+
     fn gradients(
         &mut self,
         model: &[Tensor],

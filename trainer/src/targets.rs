@@ -1,6 +1,7 @@
 //! A batch's policy targets, and the policy loss with its gradient.
 
 use agoge_engine::Move;
+use agoge_net::features::Choices;
 use agoge_net::softmax;
 
 /// In a regression, this share of the weight is spread evenly over the actions, and the rest goes
@@ -11,20 +12,60 @@ const FOCUS: f32 = 2.0;
 /// Brings a regression's gradients to about the size of a cross-entropy's.
 const REGRESSION_WEIGHT: f32 = 0.3;
 
+/// The cap on an importance weight, which keeps an old game's rare action from swamping a batch.
+const MOST_IMPORTANCE: f32 = 2.0;
+/// The weight of the divergence from the policy that played, which keeps each step from it short.
+const DAMPING: f32 = 0.3;
+
 /// The policy targets of a batch, end to end.
 pub struct Targets {
     /// The target of each action of each position.
     pub wanted: Vec<f32>,
     /// Where each position's actions start, and then where the last one's end.
     pub offsets: Vec<i32>,
-    /// Whether the targets are logits up to a constant, learned by regression. Otherwise they are
-    /// probabilities, learned by cross-entropy.
-    pub are_logits: bool,
+    pub loss: Loss,
+}
+
+/// How the policy learns from its targets.
+pub enum Loss {
+    /// They are probabilities.
+    CrossEntropy,
+    /// They are logits, up to a constant.
+    Regression,
+    /// They are the logits to which the net adds its own, and each position has a lesson.
+    PolicyGradient(Vec<Lesson>),
+}
+
+/// What one action that was taken says of the policy.
+#[derive(Clone, Copy)]
+pub struct Lesson {
+    pub taken: usize,
+    pub advantage: f32,
+    /// The chance with which it was drawn. With none it is a fact, and is learned by cross-entropy.
+    pub chance: Option<f32>,
+    /// The weight of the policy's divergence from its prior.
+    pub mixing: f32,
 }
 
 impl Targets {
-    pub fn new(are_logits: bool) -> Self {
-        Self { wanted: Vec::new(), offsets: vec![0], are_logits }
+    pub fn new(loss: Loss) -> Self {
+        Self { wanted: Vec::new(), offsets: vec![0], loss }
+    }
+
+    pub fn clear(&mut self) {
+        self.wanted.clear();
+        self.offsets.truncate(1);
+        if let Loss::PolicyGradient(lessons) = &mut self.loss {
+            lessons.clear();
+        }
+    }
+
+    /// Adds a position for [`Loss::PolicyGradient`].
+    pub fn add_lesson(&mut self, priors: &[f32], lesson: Lesson) {
+        self.add(priors.iter().copied());
+        if let Loss::PolicyGradient(lessons) = &mut self.loss {
+            lessons.push(lesson);
+        }
     }
 
     pub fn add(&mut self, wanted: impl IntoIterator<Item = f32>) {
@@ -49,13 +90,13 @@ impl Targets {
     /// loss.
     pub fn turn_into_gradients(&self, logits: &mut [f32]) -> f32 {
         let (positions, mut loss) = ((self.offsets.len() - 1) as f32, 0.0);
-        for ends in self.offsets.windows(2) {
+        for (nth, ends) in self.offsets.windows(2).enumerate() {
             let actions = ends[0] as usize..ends[1] as usize;
             let (logits, wanted) = (&mut logits[actions.clone()], &self.wanted[actions]);
-            loss += if self.are_logits {
-                squared_error(logits, wanted)
-            } else {
-                cross_entropy(logits, wanted)
+            loss += match &self.loss {
+                Loss::CrossEntropy => cross_entropy(logits, wanted),
+                Loss::Regression => squared_error(logits, wanted),
+                Loss::PolicyGradient(lessons) => policy_gradient(logits, wanted, lessons[nth]),
             };
             logits.iter_mut().for_each(|gradient| *gradient /= positions);
         }
@@ -74,6 +115,27 @@ fn cross_entropy(logits: &mut [f32], wanted: &[f32]) -> f32 {
         *share -= wanted;
     }
     loss
+}
+
+/// The surprise of the action that was taken. The logits are replaced with the gradients of the damped
+/// policy gradient's loss, in which an action that the net now likes more than it did counts for more.
+fn policy_gradient(logits: &mut [f32], priors: &[f32], lesson: Lesson) -> f32 {
+    let scale = agoge_net::tune("SCALE", Choices::SCALE);
+    logits.iter_mut().for_each(|logit| *logit *= scale);
+    let mut shares: Vec<f32> =
+        logits.iter().zip(priors).map(|(logit, prior)| logit + prior).collect();
+    softmax(&mut shares);
+    let now = shares[lesson.taken];
+    let weight = lesson.chance.map_or(lesson.advantage, |then| {
+        let importance = (now / then).min(MOST_IMPORTANCE);
+        importance * lesson.advantage + agoge_net::tune("KL", DAMPING) * (1.0 - importance)
+    });
+    let mean: f32 = logits.iter().zip(&shares).map(|(logit, share)| logit * share).sum();
+    for (logit, share) in logits.iter_mut().zip(shares) {
+        *logit = share * (weight + lesson.mixing * (*logit - mean));
+    }
+    logits[lesson.taken] -= weight;
+    -now.max(f32::MIN_POSITIVE).ln()
 }
 
 /// One position's weighted squared error, ignoring any constant offset. The logits are replaced
@@ -102,7 +164,7 @@ mod tests {
 
     #[test]
     fn a_regression_rests_at_the_mean_of_what_it_is_shown_whatever_the_constant() {
-        let mut targets = Targets::new(true);
+        let mut targets = Targets::new(Loss::Regression);
         targets.add([0.0, 9.0, -1.0]);
         targets.add([0.0, -7.0, -1.0]);
         let mut logits = [5.0, 6.0, 4.0, 5.0, 6.0, 4.0];

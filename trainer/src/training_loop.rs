@@ -35,7 +35,9 @@ pub fn train<B: Bitboard>(
     let archive = Archive::resume(run, rules, plan.settings, &mut learner, plan.stop, observer)?;
     let before = archive.experience;
     // Games are numbered through the whole run, so that resuming with a seed repeats none.
-    let pool = SelfPlayPool::new(rules, plan, before.games, learner.player()?).expect(FITS);
+    let pool = SelfPlayPool::new(rules, plan, before.games, learner.player()?)
+        .expect(FITS)
+        .for_run(run)?;
     let mut trainer = Trainer {
         run,
         rules,

@@ -30,6 +30,7 @@ pub struct Measurements {
     pub material: MaterialSamples,
     pub puzzles: Vec<Puzzle>,
     pub officers: Option<OfficerCounts>,
+    pub ranks: Option<RankCounts>,
 }
 
 impl Measurements {
@@ -261,4 +262,20 @@ pub struct OfficerShares {
     pub largest_command: f64,
     /// Each officer's share of the moves.
     pub moves: Vec<f64>,
+}
+
+/// The set-ups and the blasts of a game with hidden ranks.
+pub struct RankCounts {
+    /// How often each piece was placed on each square in the main experiment, by its FEN letter.
+    pub placements: BTreeMap<String, BTreeMap<String, u64>>,
+    pub blasts: Option<BlastCounts>,
+}
+
+/// What the pieces that explode did.
+pub struct BlastCounts {
+    pub name: String,
+    /// The main experiment, in a table whose wins are the games that a blast ended.
+    pub decided: CrossTable,
+    /// White's results when it has no such piece.
+    pub without: Option<CrossTable>,
 }

@@ -47,7 +47,7 @@ function drawPiece(symbol) {
   const side = symbol === symbol.toUpperCase() ? "white" : "black";
   const piece = draw("svg", { viewBox: "0 0 100 100", class: `piece ${side}`, "aria-label": name });
   piece.append(draw("use", { href: `#${figure}` }));
-  if (figure === "generic") {
+  if (figure === "generic" || figure === "tile") {
     piece.appendChild(draw("text", { x: "50", y: "59" })).textContent = symbol.replace("~", "")
       .toUpperCase();
   }

@@ -8,7 +8,9 @@
  * @property {number[]} [moved]
  * @property {number[]} [checked]
  * @property {number[]} [commanded]
- * @property {[string, number][]} [hands]
+ * @property {number[]} [named] With hidden ranks, one's own pieces whose kinds the enemy knows.
+ * @property {Unknown[]} [unknown]
+ * @property {[string, number][]} [hands] With hidden ranks, after the set-up, the pieces that were lost.
  * @property {{square: number, symbol: string, age: number, is_false?: boolean}[]} [ghosts]
  * @property {{square: number, bearing: number, speed: number}[]} [tracks]
  */
@@ -20,8 +22,10 @@
  * @property {number[]} to
  * @property {number} [wall]
  * @property {number} [landing] Where a side capture ends.
+ * @property {number} [meets] The enemy that it meets after moving.
  * @property {string} becomes
  */
+/** @typedef {{square: number, number: number, could_be: string, has_moved: boolean}} Unknown */
 /** @typedef {{id: string, label: string, is_black: boolean}} Seat */
 /** @typedef {{name: string, symbol: string, diagram: string, notes: string[]}} PieceGuide */
 /**
@@ -31,6 +35,7 @@
  * @property {number} ranks
  * @property {boolean} fog
  * @property {boolean} has_contacts
+ * @property {boolean} has_hidden_ranks
  * @property {boolean} pockets
  * @property {Frame} start
  * @property {Seat[]} seats
@@ -70,7 +75,8 @@
  */
 /**
  * @typedef {object} View
- * @property {"move" | "order" | "report" | null} asked
+ * @property {"move" | "order" | "report" | "set-up" | null} asked
+ * @property {Record<string, number[]>} [set_up_squares]
  * @property {Move[]} moves
  * @property {boolean} black_began
  * @property {string[]} captions

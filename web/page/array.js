@@ -6,7 +6,7 @@ import { button, fill, make } from "./dom.js";
 
 /** @typedef {import("./api.js").Card} Card */
 
-const [MOST_FILES, MOST_RANKS] = [16, 16];
+const [MOST_FILES, MOST_RANKS] = [20, 16];
 
 /** The ranks of a FEN. @param {string[]} squares @param {number} files */
 function ranksOf(squares, files) {

@@ -24,7 +24,7 @@ const BEARINGS = [
 ];
 
 /** The square that completes a move aimed at `target`. @param {Move} move @param {number} target */
-const secondTouch = (move, target) => move.wall ?? move.landing ?? target;
+const secondTouch = (move, target) => move.wall ?? move.landing ?? move.meets ?? target;
 
 export class Board {
   /** @type {Frame} */ #frame;
@@ -42,7 +42,9 @@ export class Board {
   /** @type {(move: Move, target: number) => void} */ onMove = () => {};
   /** Called when a piece is dragged off the squares. @type {(origin: Origin) => void} */ onLeave =
     () => {};
-  /** @type {(symbol: string) => void} */ onTouch = () => {};
+  /** @type {(symbol: string, origin: Origin) => void} */ onTouch = () => {};
+  /** The kind that the person takes an unknown piece for. @type {(piece: import("./api.js").Unknown) => string | undefined} */
+  guessOf = () => undefined;
 
   /** @param {Card} card @param {boolean} isFlipped Whether Black is at the bottom. */
   constructor(card, isFlipped) {
@@ -72,6 +74,10 @@ export class Board {
     this.#paint();
   }
 
+  repaint() {
+    this.#paint();
+  }
+
   get selected() {
     return this.#selected;
   }
@@ -85,18 +91,23 @@ export class Board {
     return this.#begun?.moves.every((move) => move.wall !== undefined) ?? false;
   }
 
+  get #mayMeet() {
+    return this.#begun?.moves.some((move) => move.meets !== undefined) ?? false;
+  }
+
   #paint() {
     const { files, ranks } = this.#card;
     const symbols = this.#frame.squares.split(",");
     const { moves: [{ from = null, becomes = "" } = {}] = [], target = 0 } = this.#begun ?? {};
-    // While its wall is being placed, the piece is shown where it is going.
-    if (typeof from === "number" && this.#isPlacingWall) {
+    // While its wall or the enemy that it meets is being chosen, the piece is shown where it is going.
+    if (typeof from === "number" && (this.#isPlacingWall || this.#mayMeet)) {
       [symbols[from], symbols[target]] = ["", becomes];
     }
     const order = symbols.map((_, n) => (ranks - 1 - Math.floor(n / files)) * files + n % files);
     if (this.#isFlipped) order.reverse();
     this.#grid.querySelector(".choices")?.remove();
     this.#grid.classList.toggle("placing", this.#isPlacingWall);
+    this.#grid.classList.toggle("meeting", this.#mayMeet);
     order.forEach((square, place) => this.#paintSquare(square, symbols[square], place));
     this.#pockets.forEach((pocket, nth) => {
       const isWhites = (nth === 1) !== this.#isFlipped;
@@ -136,11 +147,12 @@ export class Board {
       moved: frame.moved?.includes(square),
       checked: frame.checked?.includes(square),
       commanded: frame.commanded?.includes(square),
+      named: frame.named?.includes(square),
       selected: (this.#begun?.target ?? this.#selected) === square,
       movable: this.#moves.some((move) => move.from === square),
       target: this.#movesTo(square).length > 0,
       hinted: this.#hint?.from === square || this.#hint?.to.includes(square) ||
-        this.#hint?.wall === square,
+        (this.#hint?.wall ?? this.#hint?.meets) === square,
     };
     for (const [state, holds] of Object.entries(states)) {
       cell.classList.toggle(state, Boolean(holds));
@@ -161,6 +173,15 @@ export class Board {
         ghost.age === 1 ? "move" : "moves"
       } ago`;
       cell.append(mark);
+    }
+    const unknown = frame.unknown?.find((one) => one.square === square);
+    if (unknown) {
+      const guess = this.guessOf(unknown);
+      cell.title = `${unknown.has_moved ? "has" : "has not"} moved; could be ${
+        [...unknown.could_be].map((kind) => nameOf(card, kind)).join(", ")
+      }`;
+      if (guess) cell.append(make("b", "guess", `${guess.toUpperCase()}?`));
+      else if (unknown.has_moved) cell.append(make("b", "guess", "·"));
     }
     const track = frame.tracks?.find((track) => track.square === square);
     if (track) {
@@ -203,7 +224,7 @@ export class Board {
     const touched = this.#originAt(event.target instanceof Element ? event.target : null);
     if (!touched || event.button !== 0 || this.#pick(touched.origin)) return;
     this.#begun = null;
-    if (touched.symbol) this.onTouch(touched.symbol);
+    if (touched.symbol) this.onTouch(touched.symbol, touched.origin);
     if (!this.#moves.length) return;
     const wasSelected = this.#selected === touched.origin;
     const canMove = this.#moves.some((move) => move.from === touched.origin);
@@ -237,7 +258,7 @@ export class Board {
   }
 
   /**
-   * Plays the selected piece to a square, asking first for its wall, or if there is more than one way.
+   * Plays the selected piece to a square, asking first for its wall or its meeting, or if there is more than one way.
    * @param {Origin | null} target
    */
   #pick(target) {

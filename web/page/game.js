@@ -8,6 +8,7 @@ import { button, download, fill, link, make, onArrows, stepper } from "./dom.js"
 import { gauge, pawns } from "./evaluation.js";
 import { guide, showPiece } from "./guide.js";
 import { remember, showInvitations } from "./invitations.js";
+import { Guesses, SetUp } from "./ranks.js";
 
 /** @typedef {import("./api.js").Advice} Advice */
 /** @typedef {import("./api.js").Move} Move */
@@ -20,7 +21,12 @@ const HOLD_MILLISECONDS = 2000;
 const [WAITING_MILLISECONDS, IDLE_MILLISECONDS] = [400, 2000];
 /** A second click sooner than this is half of a double click, and does nothing. */
 const CONFIRM_MILLISECONDS = 500;
-const PROMPTS = { move: "Your move", order: "Which officer moves?", report: "Send one report" };
+const PROMPTS = {
+  move: "Your move",
+  order: "Which officer moves?",
+  report: "Send one report",
+  "set-up": "Arrange your pieces: move one, or swap two",
+};
 
 class Game {
   /** The index in the view's history of the moment that is shown. */
@@ -52,13 +58,18 @@ class Game {
   /** @type {Run} */ #run;
   /** @type {Update} */ #update;
   #board;
+  /** @type {SetUp} */ #setUp;
+  /** @type {Guesses} */ #guesses;
 
   /** @param {Element} page @param {string} token @param {Run} run @param {Update} update */
   constructor(page, token, run, update) {
     [this.#token, this.#run, this.#update] = [token, run, update];
     this.#board = new Board(run, update.seat.is_black);
-    this.#board.onMove = (move) => this.#play(move);
-    this.#board.onTouch = (symbol) => showPiece(this.#touched, run, symbol);
+    [this.#setUp, this.#guesses] = [new SetUp(run), new Guesses(token)];
+    this.#board.onMove = (move, target) =>
+      this.#update.view.asked === "set-up" ? this.#rearrange(move, target) : this.#play(move);
+    this.#board.onTouch = (symbol, origin) => this.#touch(symbol, origin);
+    this.#board.guessOf = (unknown) => this.#guesses.of(unknown);
     const title = make("h1", {}, run.name, make("small", "quiet", ` as ${update.seat.label}`));
     const parts = [
       this.#evaluation,
@@ -104,7 +115,7 @@ class Game {
   take(update) {
     this.#update = update;
     const { view } = update;
-    const waiting = view.desk || this.#run.fog
+    const waiting = view.desk || this.#run.fog && !this.#run.has_hidden_ranks
       ? "Waiting for the others…"
       : "Waiting for the reply…";
     const ending = view.ending &&
@@ -121,6 +132,29 @@ class Game {
     });
     this.#showControls();
     this.step(Infinity);
+    if (view.asked === "set-up" && this.#setUp.isEmpty) this.#suggestSetUp();
+  }
+
+  /** @param {string} symbol @param {number | string} origin */
+  #touch(symbol, origin) {
+    const [shown] = this.#update.view.history[this.#shown].boards;
+    const unknown = shown.unknown?.find(({ square }) => square === origin);
+    if (unknown) this.#guesses.ask(this.#touched, this.#run, unknown, () => this.#board.repaint());
+    else showPiece(this.#touched, this.#run, symbol);
+  }
+
+  async #suggestSetUp() {
+    /** @type {{placements: string} | undefined} */
+    const answer = await this.#ask({ action: "suggest-set-up" });
+    if (answer) this.#setUp.read(answer.placements, this.#update.seat.is_black);
+    this.#guesses.clear();
+    this.step(0);
+  }
+
+  /** @param {Move} move @param {number} target */
+  #rearrange(move, target) {
+    this.#setUp.swap(Number(move.from), target);
+    this.step(0);
   }
 
   /** @param {number} plies */
@@ -129,7 +163,15 @@ class Game {
     const last = view.history.length - 1;
     this.#shown = Math.max(0, Math.min(last, this.#shown + plies));
     const { boards: [main, ...others], words = [] } = view.history[this.#shown];
-    this.#board.show(main, this.#shown === last ? view.moves : []);
+    // A set-up that has been sent stays in view while the other side finishes its own.
+    const isSettingUp = last === 0 && !main.unknown && !view.ending && view.asked !== "move" &&
+      !this.#setUp.isEmpty;
+    if (isSettingUp) {
+      this.#board.show(
+        this.#setUp.over(main),
+        view.set_up_squares && this.#setUp.moves(view.set_up_squares),
+      );
+    } else this.#board.show(main, this.#shown === last ? view.moves : []);
     fill(this.#caption, view.captions[0]);
     fill(
       this.#others,
@@ -193,9 +235,17 @@ class Game {
     });
     evaluation.ariaPressed = `${this.#showsEvaluation}`;
     const { key, fog, is_offline } = this.#run;
-    const mayAsk = isPlaying && view.may_ask_advice;
+    const isArranging = view.asked === "set-up";
+    const mayAsk = isPlaying && view.may_ask_advice && !isArranging;
+    const begin = button(
+      "Begin with these",
+      () => this.#act({ action: "set-up", placements: this.#setUp.text }),
+    );
+    begin.className = "main";
     fill(
       this.#controls,
+      isArranging &&
+        make("p", "buttons", begin, button("Another of the net's", () => this.#suggestSetUp())),
       make(
         "p",
         "buttons steps",
@@ -215,7 +265,7 @@ class Game {
         !isPlaying && link("New game", `#/runs/${key}`, "main"),
       ),
     );
-    this.#typed.hidden = !isPlaying || Boolean(view.desk && !view.moves.length);
+    this.#typed.hidden = !isPlaying || isArranging || Boolean(view.desk && !view.moves.length);
   }
 
   async #savePgn() {
@@ -287,7 +337,8 @@ class Game {
     const [plies, version] = [this.#shown, this.version];
     const isPresent = plies === view.history.length - 1;
     if (
-      this.#evaluation.hidden || this.#isEvaluating || this.#run.fog && !(isPresent && view.asked)
+      this.#evaluation.hidden || this.#isEvaluating ||
+      this.#run.fog && !(isPresent && view.asked === "move")
     ) return;
     this.#isEvaluating = true;
     const body = this.#run.fog ? { action: "advice" } : { action: "evaluate", plies };

@@ -41,14 +41,16 @@ function pieceCard(card, guide, symbol) {
   return make("article", "card", title, diagram, make("p", "quiet", guide.notes.join("; ")));
 }
 
+/** A legend's square, and what it means. @param {string} classes @param {string} words @param {Element[]} inside */
+function entry(classes, words, ...inside) {
+  return make("span", {}, make("span", `square ${classes}`, ...inside), words);
+}
+
 /** The marks that a board in the fog can have. @param {Card} card */
 function fogLegend(card) {
   const symbol = card.pieces[0].symbol.slice(-1);
   const faint = () => make("div", "ghost", piece(card, symbol), make("b", "badge", "3"));
   const hasOfficers = card.seats.length > 2;
-  /** @type {(classes: string, words: string, inside?: Element) => Element} */
-  const entry = (classes, words, inside) =>
-    make("span", {}, make("span", `square ${classes}`, inside), words);
   const lie = faint();
   lie.classList.add("false");
   return make(
@@ -68,6 +70,19 @@ function fogLegend(card) {
   );
 }
 
+/** The marks that a board with hidden ranks can have. @param {Card} card */
+function ranksLegend(card) {
+  const own = card.pieces[0].symbol[0];
+  return make(
+    "p",
+    "legend marks quiet",
+    entry("", "an enemy that has not moved. Touch it to mark a guess", piece(card, "?x")),
+    entry("", "one that has", piece(card, "?x"), make("b", "guess", "·")),
+    entry("named", "a piece of yours whose kind the enemy knows", piece(card, own)),
+    make("span", {}, "Beside the board are the pieces that each side has lost."),
+  );
+}
+
 /** @param {Card} card */
 export function guide(card) {
   const used = Object.keys(MARKS).filter((mark) =>
@@ -77,7 +92,7 @@ export function guide(card) {
   return make(
     "section",
     "guide",
-    card.fog && fogLegend(card),
+    card.has_hidden_ranks ? ranksLegend(card) : card.fog && fogLegend(card),
     make("h2", {}, "How the pieces move"),
     make("p", "legend quiet", ...legend, make("span", {}, "Forward is up.")),
     make(

@@ -18,7 +18,9 @@ export function facts(run) {
   return make(
     "p",
     "quiet",
-    `${run.files}×${run.ranks}${run.fog ? ", in the fog" : ""}; ${training}`,
+    `${run.files}×${run.ranks}${
+      run.has_hidden_ranks ? ", with hidden ranks" : run.fog ? ", in the fog" : ""
+    }; ${training}`,
   );
 }
 

@@ -1,5 +1,5 @@
 // @ts-check
-// Pieces, from their FEN symbols. `?X` and `?x` are unidentified contacts.
+// Pieces, from their FEN symbols. `?X` and `?x` are of unknown kind.
 
 import { draw } from "./dom.js";
 
@@ -12,7 +12,10 @@ export function isWhite(symbol) {
 
 /** @param {Card} card @param {string} symbol */
 function about(card, symbol) {
-  return card.figures[symbol.toLowerCase()] ?? { figure: "contact", name: "contact" };
+  const unknown = card.has_hidden_ranks
+    ? { figure: "tile", name: "unknown piece" }
+    : { figure: "contact", name: "contact" };
+  return card.figures[symbol.toLowerCase()] ?? unknown;
 }
 
 /** @param {Card} card @param {string} symbol */
@@ -25,7 +28,8 @@ export function piece(card, symbol) {
   const { figure, name } = about(card, symbol);
   const side = isWhite(symbol) ? "white" : "black";
   const letters = symbol.toUpperCase().replace("~", "");
-  const size = letters.length > 1 ? 30 : 40;
+  const [size, middle] = figure === "tile" ? [62, 51] : [letters.length > 1 ? 30 : 40, 46];
+  const isLettered = figure === "generic" || figure === "tile" && !symbol.startsWith("?");
   return draw(
     "svg",
     {
@@ -35,6 +39,6 @@ export function piece(card, symbol) {
       "aria-label": `${side} ${name}`,
     },
     draw("use", { href: `#${figure}` }),
-    figure === "generic" && draw("text", { x: 50, y: 46 + size / 3, "font-size": size }, letters),
+    isLettered && draw("text", { x: 50, y: middle + size / 3, "font-size": size }, letters),
   );
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use agoge_arena::NetId;
 use agoge_arena::statistics::Estimate;
-use agoge_arena::{MAX_PLIES, NetId};
 use agoge_engine::notation::{fen, parse_move, pgn, uci};
 use agoge_engine::picture::{MoveChoice, Story};
 use agoge_engine::{Bitboard, Game, Rules, Variant, language, with_rules};
@@ -65,8 +65,9 @@ impl GameText {
 
     fn read<'r, B: Bitboard>(&self, variant: &Variant, rules: &'r Rules<B>) -> Result<Game<'r, B>> {
         let mut game = self.origin(variant, rules)?;
-        if game.moves().len() + self.moves.len() > MAX_PLIES {
-            refuse!("a game is at most {MAX_PLIES} plies");
+        let most = game.rules().game_type().max_plies;
+        if game.moves().len() + self.moves.len() > most {
+            refuse!("a game is at most {most} plies");
         }
         for text in &self.moves {
             game.play(parse_move(rules, game.position(), text.trim())?);

@@ -9,7 +9,7 @@ macro_rules! files {
 /// The scripts of a game, which the server's pages and a shared page both use.
 pub const PLAYING: &[(&str, &str)] = files!(
     "api.js" "board.js" "desk.js" "dom.js" "evaluation.js" "game.js" "guide.js" "invitations.js"
-    "lobby.js" "pieces.js"
+    "lobby.js" "pieces.js" "ranks.js"
 );
 /// The scripts that only a shared page uses.
 pub const SHARING: &[(&str, &str)] = files!("offline.js" "shared.js");

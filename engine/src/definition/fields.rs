@@ -83,6 +83,28 @@ pub enum Sight {
     Dark,
 }
 
+/// Some of the two pieces in a meeting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parties {
+    pub asker: bool,
+    pub asked: bool,
+}
+
+impl Parties {
+    pub const NEITHER: Self = Self { asker: false, asked: false };
+    pub const ASKER: Self = Self { asker: true, asked: false };
+    pub const ASKED: Self = Self { asker: false, asked: true };
+    pub const BOTH: Self = Self { asker: true, asked: true };
+}
+
+/// When a piece that needs an escort must touch one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EscortRule {
+    Before,
+    After,
+    Both,
+}
+
 /// An officer, and the files on which his pieces start.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Officer {
@@ -254,6 +276,26 @@ definition! {
     claims: bool = false,
     advancement: bool = false,
     ambition_hundredths: u16 = 0,
+
+    hidden_ranks: bool = false,
+    beats: BTreeMap<Slot, Vec<Slot>> = BTreeMap::new(),
+    beats_when_asking: BTreeMap<Slot, Vec<Slot>> = BTreeMap::new(),
+    tie_removes: Parties = Parties::BOTH,
+    meeting_names: Parties = Parties::ASKED,
+    shows_removed: bool = true,
+    move_and_meet: bool = false,
+    winner_advances: bool = false,
+    escorts: BTreeMap<Slot, Vec<Slot>> = BTreeMap::new(),
+    escort_touches: EscortRule = EscortRule::Before,
+    enemy_escorts: bool = false,
+    firing_types: Vec<Slot> = Vec::new(),
+    fire_immune_types: Vec<Slot> = Vec::new(),
+    exploding_types: Vec<Slot> = Vec::new(),
+    weapons_are_spent: bool = true,
+    explodes_when_asked: bool = false,
+    chain_blasts: bool = true,
+    blast_reach: [u8; 4] = [1; 4],
+    mutual_extinction_value: Payoff = Payoff::Draw,
 }
 
 impl Definition {
@@ -267,7 +309,7 @@ impl Definition {
 
     /// Whether the pieces in hand can come into play.
     pub fn uses_hands(&self) -> bool {
-        self.piece_drops || self.seirawan_gating
+        self.piece_drops || self.seirawan_gating || self.hidden_ranks
     }
 
     /// Whether a position has hands, if only to keep what was captured.

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use super::labels::{Names, Pictures, Prose};
 use super::values::{
-    Chasing, Counting, Enclosing, Fens, File, Flipping, GameResult, Hundredths, Material,
-    NamedPieces, Number, Officers, OnePiece, OptionalResult, PieceLimits, PiecePairs, Pieces,
-    PiecesInOrder, Rank, SightRule, Squares, Switch, Syntax, Text, Walling, Wings, file, rank,
-    slot,
+    Chasing, Counting, Enclosing, Escorting, Fens, File, Flipping, GameResult, Hundredths,
+    Material, NamedPieces, Number, Officers, OnePiece, OptionalResult, PieceLimits, PieceLists,
+    PiecePairs, Pieces, PiecesInOrder, Rank, Reach, SightRule, Squares, Switch, Syntax, Text,
+    Walling, Who, Wings, file, rank, slot,
 };
 use super::{Definition, DropRule, Region, Slot};
 use crate::{Board, BySide, Color};
@@ -291,8 +291,34 @@ pub static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
         key!("claims", Switch, claims),
         key!("advancement", Switch, advancement),
         key!("ambition", Hundredths, ambition_hundredths),
+        key!("hiddenRanks", Switch, hidden_ranks),
+        rank_keys(),
     ])
 });
+
+/// The keys that have a meaning only with `hiddenRanks`.
+pub fn rank_keys() -> Vec<Key> {
+    join([
+        key!("beats", PieceLists, beats),
+        key!("beatsWhenAsking", PieceLists, beats_when_asking),
+        key!("tieRemoves", Who, tie_removes),
+        key!("meetingNames", Who, meeting_names),
+        key!("showsRemoved", Switch, shows_removed),
+        key!("moveAndMeet", Switch, move_and_meet),
+        key!("winnerAdvances", Switch, winner_advances),
+        key!("escorts", PieceLists, escorts),
+        key!("escortTouches", Escorting, escort_touches),
+        key!("enemyEscorts", Switch, enemy_escorts),
+        key!("firingTypes", NamedPieces, firing_types),
+        key!("fireImmuneTypes", NamedPieces, fire_immune_types),
+        key!("explodingTypes", NamedPieces, exploding_types),
+        key!("weaponsAreSpent", Switch, weapons_are_spent),
+        key!("explodesWhenAsked", Switch, explodes_when_asked),
+        key!("chainBlasts", Switch, chain_blasts),
+        key!("blastReach", Reach, blast_reach),
+        key!("mutualExtinctionValue", GameResult, mutual_extinction_value),
+    ])
+}
 
 /// The keys that name a variant and its pieces.
 pub static LABELS: LazyLock<Vec<Key>> = LazyLock::new(|| {

@@ -24,10 +24,10 @@ mod values;
 pub use apply::apply;
 pub use fault::{Fault, RulesError, nearest};
 pub use fields::{
-    CountingRule, Definition, DropRule, FlipRule, MaterialCounting, Officer, PieceDefinition,
-    Sight, WallingRule,
+    CountingRule, Definition, DropRule, EscortRule, FlipRule, MaterialCounting, Officer, Parties,
+    PieceDefinition, Sight, WallingRule,
 };
-pub use keys::{KEYS, LABELS, UnsupportedKey, is_label, known_keys};
+pub use keys::{KEYS, Key, LABELS, UnsupportedKey, is_label, known_keys, rank_keys};
 pub use labels::{Labels, PICTURES};
 pub use region::Region;
 pub use slot::Slot;

@@ -2,17 +2,17 @@
 
 use std::str::FromStr;
 
-use crate::{Bitboard, Board, Color, Square, U256};
+use crate::{Bitboard, Board, Color, Square, U320};
 
 /// A set of squares named in a rules file, kept on the largest board. It does not adapt to the size
 /// of a variant's board: `*8` is the eighth rank, not the last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Region(U256);
+pub struct Region(U320);
 
 const GRID: Board = Board::LARGEST;
 
 impl Region {
-    pub const NOWHERE: Self = Self(U256::ZERO);
+    pub const NOWHERE: Self = Self(U320::EMPTY);
 
     pub fn everywhere() -> Self {
         Self::ranks(|_| true)
@@ -20,7 +20,7 @@ impl Region {
 
     /// The whole ranks that `keep` accepts, counted from 0.
     pub fn ranks(keep: impl Fn(u8) -> bool) -> Self {
-        Self(U256::from_squares(GRID.squares().filter(|&square| keep(GRID.rank(square)))))
+        Self(U320::from_squares(GRID.squares().filter(|&square| keep(GRID.rank(square)))))
     }
 
     /// The whole ranks of `board` that `keep` accepts, counted from 0 at the given side's end.
@@ -29,7 +29,7 @@ impl Region {
     }
 
     fn file(file: u8) -> Self {
-        Self(U256::from_squares(GRID.squares().filter(|&square| GRID.file(square) == file)))
+        Self(U320::from_squares(GRID.squares().filter(|&square| GRID.file(square) == file)))
     }
 
     pub fn has(self, board: Board, square: Square) -> bool {
@@ -63,15 +63,15 @@ impl FromStr for Region {
         if text == "-" {
             return Ok(Self::NOWHERE);
         }
-        let mut region = U256::ZERO;
+        let mut region = U320::EMPTY;
         for word in text.split_whitespace() {
             let part = match word.to_ascii_lowercase().as_bytes() {
                 [b'*', ..] => GRID.parse_rank(&word[1..]).map(|n| Self::ranks(|rank| rank == n).0),
-                [file @ b'a'..=b'p', b'*'] => Some(Self::file(file - b'a').0),
-                _ => GRID.parse_square(&word.to_ascii_lowercase()).map(U256::of),
+                [file @ b'a'..=b't', b'*'] => Some(Self::file(file - b'a').0),
+                _ => GRID.parse_square(&word.to_ascii_lowercase()).map(U320::of),
             };
             region |= part.ok_or_else(|| {
-                format!("`{word}` is not a square (a1 to p16), a rank (`*8`) or a file (`e*`)")
+                format!("`{word}` is not a square (a1 to t16), a rank (`*8`) or a file (`e*`)")
             })?;
         }
         Ok(Self(region))

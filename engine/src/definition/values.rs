@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    CountingRule, Definition, DropRule, FlipRule, MaterialCounting, Officer, Region, Sight, Slot,
-    WallingRule,
+    CountingRule, Definition, DropRule, EscortRule, FlipRule, MaterialCounting, Officer, Parties,
+    Region, Sight, Slot, WallingRule,
 };
 use crate::{Board, BySide, Color, Payoff};
 
@@ -95,6 +95,18 @@ choice!(SightRule: Option<Sight> {
     "all" => None,
 });
 
+choice!(Who: Parties {
+    "both" => Parties::BOTH,
+    "asker" => Parties::ASKER,
+    "asked" => Parties::ASKED,
+    "neither" => Parties::NEITHER,
+});
+choice!(Escorting: EscortRule {
+    "before" => EscortRule::Before,
+    "after" => EscortRule::After,
+    "both" => EscortRule::Both,
+});
+
 macro_rules! plain {
     ($name:ident: $type:ty, $read:expr, $write:expr) => {
         pub struct $name;
@@ -115,6 +127,7 @@ macro_rules! plain {
 
 plain!(Text: String, |text: &str| Ok(text.to_owned()), String::clone);
 plain!(Fens: Vec<String>, fens, |fens: &[String]| if fens.is_empty() { "-".to_owned() } else { fens.join(" | ") });
+plain!(Reach: [u8; 4], reach, |reach: &[u8; 4]| reach.map(|squares| squares.to_string()).join(" "));
 plain!(Number: u16, number, u16::to_string);
 plain!(Rank: u8, rank, |rank: &u8| (rank + 1).to_string());
 plain!(File: u8, file, |&file| Board::file_letter(file).to_string());
@@ -160,6 +173,21 @@ fn wings(text: &str) -> Result<BySide<[bool; 2]>, String> {
         return Err(format!("`{text}` is not some of the letters KQkq, or `-`"));
     }
     Ok(BySide([['K', 'Q'], ['k', 'q']].map(|letters| letters.map(|letter| text.contains(letter)))))
+}
+
+/// Reads how far a blast reaches forward, to the right, back and to the left. One number stands for all four.
+fn reach(text: &str) -> Result<[u8; 4], String> {
+    let most = Board::LARGEST.files;
+    let words = text.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+    let numbers: Option<Vec<u8>> =
+        words.map(|word| word.parse().ok().filter(|&n| n <= most)).collect();
+    match numbers.as_deref() {
+        Some(&[all]) => Ok([all; 4]),
+        Some(&[forward, right, back, left]) => Ok([forward, right, back, left]),
+        _ => Err(format!(
+            "`{text}` is not four numbers from 0 to {most}: forward, right, back and left"
+        )),
+    }
 }
 
 const MAX_NUMBER: u16 = 10_000;
@@ -216,7 +244,7 @@ pub fn file(text: &str) -> Result<u8, String> {
         _ => text.parse::<u8>().ok().and_then(|number| number.checked_sub(1)),
     };
     file.filter(|&file| file < most)
-        .ok_or_else(|| format!("`{text}` is not a file from 1 to {most}, or from a to p"))
+        .ok_or_else(|| format!("`{text}` is not a file from 1 to {most}, or from a to t"))
 }
 
 pub const UNKNOWN_LETTER: &str = "no piece has the letter";
@@ -367,5 +395,33 @@ impl Syntax for PiecePairs {
 
     fn write(value: &Self::Value, pieces: &Definition) -> String {
         write_pairs(value, pieces, |&target| letter(target, pieces).map(String::from))
+    }
+}
+
+/// Other pieces for each of some pieces, as in `b:cd c:d`. A `-` removes a piece's list.
+pub struct PieceLists;
+
+impl Syntax for PieceLists {
+    type Value = BTreeMap<Slot, Vec<Slot>>;
+
+    fn read(text: &str, value: &mut Self::Value, pieces: &Definition) -> Result<(), String> {
+        if text == "-" {
+            value.clear();
+            return Ok(());
+        }
+        read_pairs(&text.replace(',', " "), value, pieces, |letters| {
+            let mut slots = Vec::new();
+            NamedPieces::read(letters, &mut slots, pieces)?;
+            match letters {
+                "" => Err("a colon is followed at once by piece letters, or by `-`".to_owned()),
+                _ => Ok(Some(slots).filter(|slots| !slots.is_empty())),
+            }
+        })
+    }
+
+    fn write(value: &Self::Value, pieces: &Definition) -> String {
+        write_pairs(value, pieces, |slots| {
+            Some(Pieces::write(slots, pieces)).filter(|letters| letters != "-")
+        })
     }
 }

@@ -83,6 +83,10 @@ fn extinction<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
         subject += " and with no capture that levels it at once,";
     }
     endings.add(&subject, payoff);
+    if def.hidden_ranks {
+        endings
+            .add("If both sides lose it at once, the side that moved", def.mutual_extinction_value);
+    }
 }
 
 fn flags<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
@@ -179,7 +183,12 @@ fn deadlocks<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
     if def.stalemate_piece_count && def.stalemate_value != Payoff::Draw {
         endings.add("In stalemate, the side with fewer pieces", def.stalemate_value);
     } else {
-        endings.add("A side that is stalemated", def.stalemate_value);
+        let subject = if def.hidden_ranks {
+            "A side with no legal turn"
+        } else {
+            "A side that is stalemated"
+        };
+        endings.add(subject, def.stalemate_value);
     }
     if def.n_fold_rule > 0 {
         let who = if def.n_fold_value_absolute { "White" } else { "the side to move" };
@@ -190,9 +199,13 @@ fn deadlocks<B: Bitboard>(rules: &Rules<B>, endings: &mut Endings) {
     drawn.add_if(
         def.n_move_rule > 0,
         format!(
-            "The game is drawn after {} by each side with no capture, drop, promotion or pawn \
-             advance.",
-            counted(def.n_move_rule, "move")
+            "The game is drawn after {} by each side with no {}.",
+            counted(def.n_move_rule, "move"),
+            if def.hidden_ranks {
+                "piece removed"
+            } else {
+                "capture, drop, promotion or pawn advance"
+            }
         ),
     );
     let passes = |side| def.may_pass(side);

@@ -11,6 +11,7 @@ mod description;
 mod endings;
 mod move_diagram;
 mod pieces;
+mod ranks;
 mod special_rules;
 mod unusual_rules;
 pub mod words;

@@ -62,6 +62,9 @@ fn describe<B: Bitboard>(rules: &Rules<B>, kind: Kind) -> Option<PieceDescriptio
     notes.add_if(victims().any(|route| route.captures), "may capture two pieces in one move");
     regions(rules, kind, &owners, &legs, &mut notes);
     promotion(rules, kind, &owners, &mut notes);
+    if def.hidden_ranks {
+        super::ranks::notes(rules, kind, &owners, &mut notes);
+    }
     Some(PieceDescription {
         name: words::name(rules, kind),
         symbol: symbols.collect::<Vec<_>>().join("/"),

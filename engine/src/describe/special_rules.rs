@@ -9,6 +9,10 @@ use crate::{Bitboard, Board, Color, Rules};
 pub fn describe<B: Bitboard>(rules: &Rules<B>) -> Vec<String> {
     let mut sentences = Sentences::default();
     sentences.add(format!("{} moves first.", rules.start().side_to_move()));
+    if rules.def.hidden_ranks {
+        super::ranks::describe(rules, &mut sentences);
+        return sentences.0;
+    }
     check(rules, &mut sentences);
     command(rules, &mut sentences);
     castling(rules, &mut sentences);

@@ -17,7 +17,7 @@ pub fn piece<B: Bitboard>(rules: &Rules<B>, piece: Piece) -> String {
     format!("{} ({})", name(rules, piece.kind()), rules.symbol(piece))
 }
 
-pub(super) fn name<B: Bitboard>(rules: &Rules<B>, kind: Kind) -> String {
+pub fn name<B: Bitboard>(rules: &Rules<B>, kind: Kind) -> String {
     rules.name_of(kind).unwrap_or("custom piece".to_owned())
 }
 

@@ -4,7 +4,7 @@
 use crate::definition::{Definition, WallingRule};
 use crate::notation::fen;
 use crate::rules::{Conflict, conflicts, other_pawns};
-use crate::{Bitboard, Color, Position, Rules};
+use crate::{Bitboard, Color, Position, Rules, ranks};
 
 /// Compiled rules, and warnings of what loads but may surprise the author.
 type Compiled<B> = (Box<Rules<B>>, Vec<Conflict>);
@@ -17,6 +17,7 @@ pub fn compile<B: Bitboard>(def: Definition) -> Result<Compiled<B>, Vec<Conflict
         Err(conflict) => return Err(conflicts.into_iter().chain([conflict]).collect()),
     };
     conflicts.extend(conflicts::of_side_captures(&rules));
+    conflicts.extend(ranks::conflicts::among_keys(&rules));
     let mut warnings = Vec::new();
     match fen::parse_start(&rules, &mut warnings) {
         Ok(start) if conflicts.is_empty() => rules.start = start,
@@ -28,6 +29,9 @@ pub fn compile<B: Bitboard>(def: Definition) -> Result<Compiled<B>, Vec<Conflict
     }
     if rules.def.has_fog() && rules.start.walls().any() {
         return Err(vec![Conflict::new("sight", "a fog does not combine with walls (`*`)")]);
+    }
+    if let Some(conflict) = ranks::conflicts::of_start(&rules) {
+        return Err(vec![conflict]);
     }
     rules.def.start_fen = fen::write(&rules, &rules.start);
     rules.build_start_tables();

@@ -38,7 +38,7 @@ impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
     }
 
     #[inline(always)]
-    fn done(&self) -> bool {
+    pub(super) fn done(&self) -> bool {
         S::STOPS_EARLY && self.sink.found_any()
     }
 
@@ -65,6 +65,9 @@ impl<'a, B: Bitboard, S: MoveSink<B>> MoveGenerator<'a, B, S> {
     #[inline(never)]
     fn with_unusual_moves(&mut self) {
         let (def, us) = (&self.rules.def, self.position.side);
+        if def.hidden_ranks {
+            return self.turns_with_hidden_ranks();
+        }
         if def.must_capture {
             self.board_moves(B::EMPTY);
             self.en_passant();

@@ -6,6 +6,7 @@
 mod generator;
 mod legality;
 mod masks;
+mod ranks;
 mod risk;
 mod unusual;
 

@@ -1,12 +1,16 @@
 //! Moves in coordinates, as UCI and XBoard write them: `e2e4`, `b2a1k`, `P@e4`, `c4c5+`.
 //!
-//! A wall or a side capture makes a second leg: `e2e4,e4d5`.
+//! A wall, a side capture or a meeting after a move makes a second leg: `e2e4,e4d5`.
 
 use super::{NotationError, quoted, refuse};
 use crate::{Bitboard, Move, MoveKind, Position, Rules, Square};
 
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
     let name = |square| rules.board.name(square);
+    if let Some(target) = mv.met().map(name) {
+        let (from, to) = (name(mv.from()), name(mv.to()));
+        return if from == to { from + &target } else { format!("{from}{to},{to}{target}") };
+    }
     match mv.gate().map(|(kind, square)| (rules.kind(kind).letter, square)) {
         // A gate on the rook's square is written as the rook taking the king.
         Some((letter, square)) if square != mv.from() => {

@@ -13,6 +13,8 @@ pub const SPRITE: &str = include_str!("pieces.svg");
 
 /// The drawing for any other piece, which shows the piece's letter.
 const GENERIC: &str = "generic";
+/// The drawing for a piece of hidden rank, whose letter is larger since its boards have small squares.
+const TILE: &str = "tile";
 
 /// A drawing, and the moves of a piece that it shows.
 struct Drawing {
@@ -73,6 +75,7 @@ pub fn figures<B: Bitboard>(rules: &Rules<B>) -> BTreeMap<String, Figure> {
         } else {
             GENERIC
         };
+        let figure = if rules.definition().hidden_ranks { TILE } else { figure };
         let name = rules
             .name_of(kind)
             .unwrap_or_else(|| piece_name(rules, Piece::new(Color::Black, kind)));
@@ -91,7 +94,8 @@ mod tests {
 
     #[test]
     fn every_figure_is_drawn_and_every_spartan_piece_has_its_own() {
-        for figure in FIGURES.map(|drawing| drawing.id).into_iter().chain(PICTURES).chain([GENERIC])
+        for figure in
+            FIGURES.map(|drawing| drawing.id).into_iter().chain(PICTURES).chain([GENERIC, TILE])
         {
             assert!(SPRITE.contains(&format!("id=\"{figure}\"")), "{figure}");
         }

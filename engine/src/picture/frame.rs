@@ -29,6 +29,23 @@ pub struct Frame {
     pub commanded: Vec<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tracks: Vec<Wake>,
+    /// With hidden ranks, the enemy's pieces whose kinds are not known.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unknown: Vec<Unknown>,
+    /// With hidden ranks, the side's own pieces whose kinds are known to both.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub named: Vec<usize>,
+}
+
+/// An enemy piece of hidden rank.
+#[derive(Clone, Serialize)]
+pub struct Unknown {
+    pub square: usize,
+    /// The number that it keeps as it moves.
+    pub number: usize,
+    /// The letter of each kind that it could be.
+    pub could_be: String,
+    pub has_moved: bool,
 }
 
 fn with_commas<S: Serializer>(symbols: &[String], serializer: S) -> Result<S::Ok, S::Error> {
@@ -130,6 +147,9 @@ pub struct LegalMove {
     /// Where a side capture ends. It is aimed at its victim.
     #[serde(skip_serializing_if = "Option::is_none")]
     landing: Option<usize>,
+    /// The square of the enemy that it meets after moving. A meeting with no move is aimed at that enemy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    meets: Option<usize>,
     /// The symbol of the piece after the move, or of the one that it gates.
     becomes: String,
 }
@@ -151,6 +171,9 @@ impl LegalMove {
         let (from, to) = match mv.kind() {
             MoveKind::Pass => (None, B::EMPTY),
             MoveKind::Wall => (Some(Origin::Square(mv.to().index())), B::of(mv.to())),
+            MoveKind::Meeting if mv.from() == mv.to() => {
+                (Some(Origin::Square(mv.from().index())), B::from_squares(mv.met()))
+            }
             MoveKind::Drop => {
                 let held = rules.kind(old.kind()).turned_from.unwrap_or(old.kind());
                 (Some(Origin::Hand(rules.symbol(Piece::new(old.color(), held)))), B::of(mv.to()))
@@ -163,7 +186,8 @@ impl LegalMove {
         let (uci, san) = (uci::write(rules, board, mv), san::write(rules, board, mv));
         let (wall, landing) =
             (mv.wall().map(Square::index), mv.side_victim().map(|_| mv.to().index()));
-        Self { uci, san, from, to: indices(to), wall, landing, becomes }
+        let meets = mv.met().filter(|_| mv.from() != mv.to()).map(Square::index);
+        Self { uci, san, from, to: indices(to), wall, landing, meets, becomes }
     }
 }
 

@@ -8,6 +8,6 @@ mod scene;
 
 pub use figures::{Figure, SPRITE, figures};
 pub(crate) use frame::indices;
-pub use frame::{Frame, Ghost, LegalMove, MoveChoice};
+pub use frame::{Frame, Ghost, LegalMove, MoveChoice, Unknown};
 pub use officers::Paperwork;
 pub use scene::{Annotation, Bulletin, Input, Moment, Report, Scene, Story};

@@ -163,6 +163,13 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
         "castlingRank",
         "sides that castle on the same rank must castle to the same files",
     );
+    refuse(
+        def.castling
+            && def.last_file >= b'q' - b'a'
+            && def.castling_king_piece.0.iter().flatten().any(|slot| def.pieces.contains_key(slot)),
+        "maxFile",
+        "on more than 16 files, `q` would name both a file and a wing: set `castling = false`",
+    );
     let (officers, usual) = (&def.officers, Definition::default());
     refuse(def.contacts && !def.has_fog(), "contacts", "contacts need a fog: set `sight`");
     refuse(!officers.is_empty() && !def.has_fog(), "officers", "officers need a fog: set `sight`");

@@ -22,6 +22,7 @@ pub(crate) use reach::Path;
 pub use symmetry::Orientation;
 
 use crate::definition::{Definition, Slot};
+use crate::ranks::RankTable;
 use crate::{
     Bitboard, Board, BySide, Color, Kind, KindSet, Move, MoveKind, Piece, Position, Square,
 };
@@ -75,6 +76,8 @@ pub struct Rules<B: Bitboard> {
     pub(crate) dark_squares: B,
     /// The material value of each piece, by [`Piece::index`]. Empty except in the fog.
     pub(crate) points: Vec<u8>,
+    /// Empty except with hidden ranks.
+    pub(crate) ranks: RankTable,
     pieces: [PieceInfo<B>; Piece::LIMIT],
     /// A Zobrist key for each piece on each square.
     zobrist: Vec<u64>,
@@ -100,6 +103,8 @@ impl<B: Bitboard> Rules<B> {
             self.min_royals = BySide::new(|side| self.royalty.min_royals(&self.start, side));
             self.move_distances = MoveDistances::new(self);
             self.points = self.count_points();
+        } else if self.def.hidden_ranks {
+            self.ranks = RankTable::new(self);
         } else {
             self.dead = DeadMaterial::find(self);
         }
@@ -145,6 +150,7 @@ impl<B: Bitboard> Rules<B> {
                 || has_castling_race
                 || flag_region.0.iter().any(|region| region.any()),
             has_unusual_moves: def.must_capture
+                || def.hidden_ranks
                 || def.must_drop
                 || passes
                 || def.gating
@@ -169,6 +175,7 @@ impl<B: Bitboard> Rules<B> {
             enclosing_drop_start: def.enclosing_drop_start.on(board),
             dark_squares: B::from_squares(board.squares().filter(is_dark)),
             points: Vec::new(),
+            ranks: RankTable::default(),
             dead: DeadMaterial::default(),
             armies: BySide::default(),
             move_distances: MoveDistances::default(),
@@ -239,10 +246,15 @@ impl<B: Bitboard> Rules<B> {
     }
 
     /// The squares that a display highlights after a move: its origin, if it has one, where it lands,
-    /// and its wall or its side capture.
+    /// and its wall, its side capture or the enemy that it meets.
     pub fn touched(&self, mv: Move) -> impl Iterator<Item = Square> {
         let origin = (!matches!(mv.kind(), MoveKind::Drop | MoveKind::Wall)).then(|| mv.from());
-        origin.into_iter().chain([self.landing(mv)]).chain(mv.wall()).chain(mv.side_victim())
+        origin
+            .into_iter()
+            .chain([self.landing(mv)])
+            .chain(mv.wall())
+            .chain(mv.side_victim())
+            .chain(mv.met())
     }
 
     /// The kinds that either side can own.

@@ -47,20 +47,21 @@ impl<B: Bitboard> Rules<B> {
                 && board.squares().all(moves_evenly)
                 && self.kind(piece.kind()).has_even_routes()
         };
-        Color::BOTH.into_iter().all(|side| {
-            let [first, second] = self.connect_regions[side];
-            [
-                self.flag_region[side],
-                self.start.walls(),
-                self.enclosing_drop_start,
-                self.walling_region[side],
-            ]
-            .into_iter()
-            .all(is_even)
-                && (is_even(first) && is_even(second) || mirrored(first) == second)
-                && self.def.castling_wins[side] == [false; 2]
-                && self.army(side).iter().all(|kind| piece_is_even(Piece::new(side, kind)))
-        })
+        self.has_even_blasts()
+            && Color::BOTH.into_iter().all(|side| {
+                let [first, second] = self.connect_regions[side];
+                [
+                    self.flag_region[side],
+                    self.start.walls(),
+                    self.enclosing_drop_start,
+                    self.walling_region[side],
+                ]
+                .into_iter()
+                .all(is_even)
+                    && (is_even(first) && is_even(second) || mirrored(first) == second)
+                    && self.def.castling_wins[side] == [false; 2]
+                    && self.army(side).iter().all(|kind| piece_is_even(Piece::new(side, kind)))
+            })
     }
 
     /// Every way of turning the board under which the two sides have the same pieces and rules.
@@ -120,7 +121,7 @@ impl<B: Bitboard> Rules<B> {
             (&def.double_step_region, def.double_step),
             (&def.triple_step_region, true),
             (&def.en_passant_region, true),
-            (&def.drop_region, def.piece_drops),
+            (&def.drop_region, def.piece_drops || def.hidden_ranks),
             (&def.flag_region, true),
             (&def.walling_region, def.walling_rule.is_some()),
             (&def.connect_region1, true),
@@ -148,5 +149,11 @@ impl<B: Bitboard> Rules<B> {
                 .all(|square| self.start.walls().has(way.apply(board, square)))
             && self.army(Color::White).iter().all(piece_corresponds)
             && (way == Orientation::Flipped || self.start().castling_squares().is_empty())
+            && (way == Orientation::Rotated || self.has_even_blasts())
+    }
+
+    fn has_even_blasts(&self) -> bool {
+        let [_, right, _, left] = self.def.blast_reach;
+        right == left || self.def.exploding_types.is_empty()
     }
 }

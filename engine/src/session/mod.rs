@@ -7,11 +7,14 @@ mod fog;
 mod officers;
 mod officers_presentation;
 mod open;
+mod ranks;
+mod ranks_presentation;
 mod seat;
 mod traits;
 
 pub use fog::FogSession;
 pub use officers::OfficersSession;
+pub use ranks::RanksSession;
 pub use seat::Seat;
 pub use traits::{Presentation, Session, SideView, Step, View};
 
@@ -25,5 +28,6 @@ pub fn start<'r, B: Bitboard>(opening: Game<'r, B>) -> Box<dyn Session<'r, B> + 
         GameKind::Open => Box::new(opening),
         GameKind::Fog => Box::new(FogSession::new(opening)),
         GameKind::Officers => Box::new(OfficersSession::new(opening)),
+        GameKind::Ranks => Box::new(RanksSession::new(opening)),
     }
 }

@@ -1,9 +1,12 @@
 //! What every kind of game offers to the code that plays it and shows it.
 
+use std::collections::BTreeMap;
+
 use super::{Action, Seat};
 use crate::fog::FogView;
 use crate::officers::Request;
 use crate::picture::{Annotation, Input, MoveChoice, Scene, Story};
+use crate::ranks::RanksView;
 use crate::{Bitboard, Color, Game, Move, Outcome, Position};
 
 /// All that the asked seat knows. The truth of a hidden game cannot be reached from it.
@@ -11,6 +14,7 @@ pub enum View<'a, B: Bitboard> {
     Open(&'a Game<'a, B>),
     Fog(&'a FogView<B>),
     Officers(Request<'a, B>),
+    Ranks(RanksView<'a, B>),
 }
 
 const OTHER_KIND: &str = "a player is built for the kind of game that it plays";
@@ -32,6 +36,12 @@ impl<'a, B: Bitboard> View<'a, B> {
     pub fn officers(self) -> Request<'a, B> {
         let Self::Officers(request) = self else { panic!("{OTHER_KIND}") };
         request
+    }
+
+    /// The view of a game with hidden ranks. Panics in any other kind.
+    pub fn ranks(self) -> RanksView<'a, B> {
+        let Self::Ranks(view) = self else { panic!("{OTHER_KIND}") };
+        view
     }
 }
 
@@ -83,7 +93,7 @@ pub trait Session<'r, B: Bitboard>: Presentation<B> + Send {
     /// Takes a step, which must be legal.
     fn apply(&mut self, step: Step);
 
-    /// The view from which a move can be imposed, or `None` in the middle of a side's turn.
+    /// The view from which a move can be imposed, or `None` in the middle of a side's turn and where no position fits a view.
     fn side_view(&self) -> Option<SideView<B>>;
 
     /// Every step so far.
@@ -133,6 +143,21 @@ pub trait Presentation<B: Bitboard> {
             (Some(choice), Input::Move(uci)) => choice.find(uci),
             _ => Err("This game has no officers."),
         }
+    }
+
+    /// The squares on which a seat may place each of its pieces, by their symbols, while it has some to place in secret.
+    fn set_up_squares(&self, _seat: Seat) -> Option<BTreeMap<String, Vec<usize>>> {
+        None
+    }
+
+    /// The actions that make the whole set-up that a person has given, or why it is illegal.
+    fn parse_set_up(&self, _seat: Seat, _text: &str) -> Result<Vec<Action>, String> {
+        Err("this game has no set-up".to_owned())
+    }
+
+    /// A move as the seat that did not make it is told of it, if it is told anything.
+    fn announce(&self, _mv: Move) -> Option<String> {
+        None
     }
 
     /// What a record of the game says besides the moves: an entry for each ply, or none at all.

@@ -298,6 +298,11 @@ pub fn balance(
     ));
     if let Some(cause) = findings.unplayable {
         refuse!("{}: {cause}", variant.name);
+    } else if variant.definition().game_type().has_secret_set_up {
+        refuse!(
+            "`balance` changes the array and the moves of an open position, and `{}` has a secret set-up",
+            variant.name
+        );
     } else if let Some(stray) =
         terms.locked_letters.chars().find(|&letter| variant.definition().slot_of(letter).is_none())
     {

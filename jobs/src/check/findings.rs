@@ -75,7 +75,8 @@ fn futility<B: Bitboard>(rules: &Rules<B>, sample: &Sample) -> Option<String> {
                 .to_owned(),
         );
     }
-    (sample.games >= ENOUGH_GAMES).then(|| {
+    // Pieces that step at random from a set-up seldom meet.
+    (sample.games >= ENOUGH_GAMES && !rules.game_type().has_secret_set_up).then(|| {
         format!(
             "perhaps nobody can ever win: no winning move came up in {} random games",
             sample.games

@@ -43,7 +43,10 @@ pub struct Export {
 pub fn export(run: &Run, request: &Export, job: &Job) -> Result<String> {
     let variant = run.variant();
     if request.with_views && variant.definition().game_type().perfect_information {
-        refuse!("--views is for games in the fog, and `{}` has none", variant.name);
+        refuse!(
+            "--views is for games in the fog or with hidden ranks, and `{}` has neither",
+            variant.name
+        );
     }
     request.destination.check_is_free()?;
     job.in_pool(|| with_rules!(variant, |rules| write(run, rules, request, job)))

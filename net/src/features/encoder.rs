@@ -9,6 +9,7 @@ use super::labels::Axes;
 use super::moves::MoveIndex;
 use super::officers::OfficersIndex;
 use super::pieces::PieceIndex;
+use super::ranks::RanksEncoder;
 use super::state::StateIndex;
 use super::threats::PieceOrder;
 use super::walls::WallIndex;
@@ -29,6 +30,7 @@ pub struct Encoder<'r, B: Bitboard> {
     pub(super) fog: FogIndex,
     pub(super) officers: OfficersIndex,
     pub(super) walls: Option<WallIndex>,
+    ranks: Option<RanksEncoder<'r, B>>,
     layout: Layout,
 }
 
@@ -37,8 +39,9 @@ impl<'r, B: Bitboard> Encoder<'r, B> {
         let (perspectives, order, mut layout) =
             (Perspectives::new(rules), PieceOrder::new(rules), Layout::default());
         let axes = Axes::new(rules, &perspectives, |side| &order.armies[side]);
-        Self {
+        let mut encoder = Self {
             rules,
+            ranks: None,
             pieces: PieceIndex::new(rules, &axes, &mut layout.inputs),
             state: StateIndex::new(rules, &axes, &mut layout.inputs),
             fog: FogIndex::new(rules, &axes, &mut layout.inputs),
@@ -48,7 +51,19 @@ impl<'r, B: Bitboard> Encoder<'r, B> {
             order,
             perspectives,
             layout,
+        };
+        if rules.definition().hidden_ranks {
+            // None of the rows above is ever active in such a game, and each would slow its training.
+            encoder.layout = Layout::default();
+            encoder.ranks =
+                Some(RanksEncoder::new(rules, Perspectives::new(rules), &mut encoder.layout));
         }
+        encoder
+    }
+
+    /// The features of a game with hidden ranks. Panics in any other kind.
+    pub fn ranks(&self) -> &RanksEncoder<'r, B> {
+        self.ranks.as_ref().expect("only a game with hidden ranks asks for them")
     }
 
     pub fn rules(&self) -> &'r Rules<B> {

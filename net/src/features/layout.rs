@@ -63,6 +63,25 @@ impl RowTable {
     }
 }
 
+/// A block of rows that is indexed along its axes. An index past an axis's end counts as its last.
+pub(super) struct Block<const N: usize> {
+    first: u32,
+    sizes: [usize; N],
+}
+
+impl<const N: usize> Block<N> {
+    /// Adds the block to a table, as [`RowTable::add_block`] does.
+    pub fn new(table: &mut RowTable, name: &str, axes: [&Axis; N], sharings: &[&[usize]]) -> Self {
+        Self { first: table.add_block(name, &axes, sharings), sizes: axes.map(Vec::len) }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, indices: [usize; N]) -> u32 {
+        let cell = |cell, (index, &size): (usize, &usize)| cell * size + index.min(size - 1);
+        self.first + indices.into_iter().zip(&self.sizes).fold(0, cell) as u32
+    }
+}
+
 /// The two tables of a sparse net: one for what is on the board, and one for the actions.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Layout {

@@ -9,6 +9,7 @@ mod meanings;
 mod moves;
 mod officers;
 mod pieces;
+mod ranks;
 mod state;
 mod threats;
 mod walls;
@@ -17,6 +18,7 @@ pub use encoder::{Encoder, FEATURE_SET};
 pub use fog::Recollection;
 pub use layout::{Layout, RowTable};
 pub use officers::Question;
+pub use ranks::{Choices, RanksEncoder};
 pub use threats::Threats;
 
 pub use crate::kernels::MoveRows;

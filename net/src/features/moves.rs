@@ -150,7 +150,9 @@ impl<B: Bitboard> Encoder<'_, B> {
                 (old, new) = (landings(kind), landings(mv.new_kind().unwrap_or(kind)));
                 victim = position.victim(mv);
                 origin = match mv.kind() {
-                    MoveKind::Plain | MoveKind::EnPassant | MoveKind::Wall => view.square(from),
+                    MoveKind::Plain | MoveKind::EnPassant | MoveKind::Wall | MoveKind::Meeting => {
+                        view.square(from)
+                    }
                     MoveKind::SideCapture => view.square(mv.side_victim().unwrap_or(from)),
                     MoveKind::Promotion => index.area,
                     MoveKind::Turn => index.area + 1,

@@ -4,10 +4,12 @@
 
 mod evaluator;
 mod quantised;
+mod ranks;
 mod weights;
 
 pub use evaluator::SparseEvaluator;
 pub use quantised::{SparseNet, StoredSparse};
+pub use ranks::RanksEvaluator;
 pub use weights::Weights;
 
 pub use crate::kernels::{BLOCK, CEILING, HEAD, RESTING};

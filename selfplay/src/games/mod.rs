@@ -3,6 +3,7 @@
 mod fog;
 mod officers;
 mod open;
+mod ranks;
 mod recorder;
 
 use agoge_engine::random::Rng;
@@ -23,6 +24,7 @@ impl<B: Bitboard> TrainingGame<'_, B> {
             GameKind::Open => open::play(self, start, searcher, rng),
             GameKind::Fog => fog::play(self, start, rng),
             GameKind::Officers => officers::play(self, start, rng),
+            GameKind::Ranks => ranks::play(self, start, rng),
         }
     }
 }

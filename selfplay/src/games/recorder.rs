@@ -13,6 +13,8 @@ use rand::seq::IndexedRandom;
 /// What one training game is played with.
 pub struct TrainingGame<'a, B: Bitboard> {
     pub net: &'a Net<'a, B>,
+    /// The frozen net that has one side, if the run is an exploiter.
+    pub opponent: Option<&'a Net<'a, B>>,
     pub settings: &'a Settings,
     /// The simulations for each move.
     pub simulations: u32,

@@ -17,7 +17,7 @@ use agoge_jobs::refuse;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Submit what `rate` does
-    Submit(submit::Args),
+    Submit(Box<submit::Args>),
     /// Show a run's jobs, and how far it has got
     Status {
         run: String,

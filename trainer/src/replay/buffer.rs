@@ -7,7 +7,7 @@ use agoge_store::record::GameRecord;
 use agoge_store::settings::Stage;
 
 use crate::batch::Batch;
-use crate::targets::Targets;
+use crate::targets::{Loss, Targets};
 
 /// Keeps the newest games, and draws batches from them.
 pub trait ReplayBuffer<B: Bitboard> {
@@ -22,7 +22,12 @@ pub trait ReplayBuffer<B: Bitboard> {
 
     /// An empty batch, for the kind of target that this buffer holds.
     fn new_batch(&self) -> Batch {
-        Batch::new(Targets::new(false))
+        Batch::new(Targets::new(Loss::CrossEntropy))
+    }
+
+    /// Whether it has kept nothing to learn from, though it has taken in games.
+    fn is_empty(&self) -> bool {
+        false
     }
 
     /// Adds `size` positions to a batch. The buffer must not be empty.

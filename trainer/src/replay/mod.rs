@@ -1,10 +1,12 @@
 //! Replay buffers: the newest games, kept in the form in which each kind of game is learned.
 
 mod buffer;
+mod credit;
 mod fog;
 mod officer_examples;
 mod officers;
 mod open;
+mod ranks;
 mod returns;
 mod window;
 
@@ -18,5 +20,6 @@ pub fn buffer_for<'r, B: Bitboard>(rules: &'r Rules<B>) -> Box<dyn ReplayBuffer<
         GameKind::Open => Box::new(open::OpenBuffer(Window::new(rules))),
         GameKind::Fog => Box::new(fog::FogBuffer(Window::new(rules))),
         GameKind::Officers => Box::new(officers::OfficersBuffer::default()),
+        GameKind::Ranks => Box::new(ranks::RanksBuffer::default()),
     }
 }

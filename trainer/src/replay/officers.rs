@@ -15,7 +15,7 @@ use super::ReplayBuffer;
 use super::officer_examples::{Example, Examples};
 use super::returns::lambda_returns;
 use crate::batch::Batch;
-use crate::targets::Targets;
+use crate::targets::{Loss, Targets};
 
 /// The share of the general's orders that are learned without his mail, so that the mail's worth
 /// can be measured against his own best play without it.
@@ -47,7 +47,7 @@ fn narrow(rows: &[u32]) -> Box<[u16]> {
 
 impl<B: Bitboard> ReplayBuffer<B> for OfficersBuffer {
     fn new_batch(&self) -> Batch {
-        Batch::new(Targets::new(true))
+        Batch::new(Targets::new(Loss::Regression))
     }
 
     fn add(

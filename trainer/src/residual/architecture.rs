@@ -15,7 +15,7 @@ use crate::device::{beside, floats};
 use crate::model::{Losses, value_loss};
 use crate::optimiser::Optimiser;
 use crate::replay::Window;
-use crate::targets::Targets;
+use crate::targets::{Loss, Targets};
 
 /// The AlphaZero-style residual net's [`Architecture`].
 pub struct Residual<'a, B: Bitboard> {
@@ -76,7 +76,7 @@ impl<B: Bitboard> Architecture<B> for Residual<'_, B> {
         rng: &mut Rng,
     ) -> (Vec<Tensor>, Losses) {
         let (mut leaves, mut targets, mut outcomes) =
-            (Leaves::default(), Targets::new(false), Vec::new());
+            (Leaves::default(), Targets::new(Loss::CrossEntropy), Vec::new());
         for sample in (0..stage.batch).map(|_| self.window.sample(rng)) {
             let legal = sample.position.decisions(self.encoder.rules);
             leaves.append(self.encoder.grid, &self.encoder.leaf(&sample.position, &legal));

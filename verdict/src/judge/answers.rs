@@ -13,21 +13,26 @@ use crate::verdict::{Answer, Cause, ChainOfCommand, Evidence, Figure, Flag, Verd
 pub const NEGLIGIBLE: f64 = 0.03;
 /// A smaller worth would be written as 0.0 points.
 const LEAST_WORTH: f64 = 0.0005;
-const CANNOT_TELL: &str = "These games cannot tell";
+pub const CANNOT_TELL: &str = "These games cannot tell";
 const TOO_EARLY: &str = "Too early to tell";
-const TOO_LITTLE_TIME: &str = "Too little time to tell";
+pub const TOO_LITTLE_TIME: &str = "Too little time to tell";
 
-/// The four answers of every verdict, and a fifth for a game with officers.
+/// The four answers of every verdict, and a fifth for a game with officers or a bomb.
 pub fn answers(verdict: &Verdict) -> Vec<Answer> {
     let four = [depth(verdict), strategies(verdict), draws(verdict), first_move(verdict)];
     let fifth = verdict.command.as_ref().map(|found| command(verdict, found));
+    let bomb = verdict
+        .hidden_ranks
+        .iter()
+        .flat_map(|ranks| &ranks.bomb)
+        .map(|bomb| super::ranks::answer(verdict, bomb));
     let temper = |answer: Answer| match answer.headline.as_str() {
         CANNOT_TELL | TOO_EARLY | TOO_LITTLE_TIME => {
             Answer { evidence: inconclusive(answer.evidence), ..answer }
         }
         _ => answer,
     };
-    four.into_iter().chain(fifth).map(temper).collect()
+    four.into_iter().chain(fifth).chain(bomb).map(temper).collect()
 }
 
 fn has(verdict: &Verdict, flag: Flag) -> bool {

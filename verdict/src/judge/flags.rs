@@ -195,7 +195,9 @@ fn undertrained(verdict: &Verdict, is_spoiled: bool) -> Option<String> {
     // Where equals mostly draw, a draw says nothing against the player.
     let should_win = !is_spoiled && !are_many(verdict.results);
     let shuffler = verdict.strategies.iter().find(|strategy| {
-        should_win && strategy.name == Tactic::Shuffle && strategy.score.low > SHUFFLERS_SCORE
+        should_win
+            && matches!(strategy.name, Tactic::Shuffle | Tactic::Waiting)
+            && strategy.score.low > SHUFFLERS_SCORE
     });
     let least_trained = verdict
         .replicates
@@ -220,8 +222,8 @@ fn undertrained(verdict: &Verdict, is_spoiled: bool) -> Option<String> {
         format!("The player has learned from only {} games", count(verdict.games.training))
     } else if least_trained < FEWEST_GAMES_OF_A_REPLICATE {
         format!("A replicate has learned from only {} games", count(least_trained))
-    } else if let Some(Strategy { side, score, .. }) = shuffler {
-        format!("{side} still scores {} by shuffling one piece", percent(score.value))
+    } else if let Some(Strategy { name, side, score, .. }) = shuffler {
+        format!("{side} still scores {} by {}", percent(score.value), name.words())
     } else if verdict.draws.cause == Some(Cause::TooWeakToFinish) {
         "The player is too weak to finish its games".to_owned()
     } else if !controls.is_empty() && controls.iter().all(is_held) {

@@ -10,6 +10,7 @@ mod habits;
 mod material;
 mod officers;
 mod panel;
+mod ranks;
 mod regression;
 mod sides;
 mod spread;
@@ -66,6 +67,10 @@ pub fn judge(measured: &Measurements) -> Verdict {
         draws: draws::judge(measured, spread),
         piece_values,
         command: measured.officers.as_ref().and_then(|counts| officers::judge(counts, spread)),
+        hidden_ranks: measured
+            .ranks
+            .as_ref()
+            .map(|counts| ranks::judge(counts, usual.all().games(), spread)),
         length: habits::length(games),
         endings: habits::endings(games, spread),
         habits: habits::judge(&measured.habits, games),

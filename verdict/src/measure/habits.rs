@@ -14,6 +14,8 @@ use crate::verdict::{Activity, Sample};
 /// The most games replayed for the branching factor and the pieces' activity: enough for an
 /// average.
 const MOST_GAMES: usize = 2000;
+/// That, where a secret set-up makes the games ten times as long.
+const MOST_LONG_GAMES: usize = 150;
 /// The depth of the opening tree.
 const TREE_PLIES: usize = 6;
 /// A branch is shown if it has this share of all the games.
@@ -22,13 +24,17 @@ const LEAST_BRANCH: f64 = 0.03;
 const LINE_PLIES: usize = 10;
 
 pub fn observe<B: Bitboard>(rules: &Rules<B>, usual: &Series) -> HabitCounts {
-    let (all, some) = (
-        usual.trials.iter().collect::<Vec<_>>(),
-        &usual.trials[..usual.trials.len().min(MOST_GAMES)],
-    );
+    let is_set_up = rules.game_type().has_secret_set_up;
+    let most = if is_set_up { MOST_LONG_GAMES } else { MOST_GAMES };
+    let (all, some) =
+        (usual.trials.iter().collect::<Vec<_>>(), &usual.trials[..usual.trials.len().min(most)]);
     let (mut choices, mut plies, mut moves) = (0, 0, Vec::new());
     for trial in some {
-        for (position, _) in trial.replay(rules).replay() {
+        for (position, _) in trial
+            .replay(rules)
+            .replay()
+            .filter(|(position, _)| !(is_set_up && position.is_setting_up()))
+        {
             position.fill_legal_moves(rules, &mut moves);
             (choices, plies) = (choices + moves.len(), plies + 1);
         }
@@ -44,15 +50,16 @@ pub fn observe<B: Bitboard>(rules: &Rules<B>, usual: &Series) -> HabitCounts {
             rules,
             rules.start(),
             // Games from different arrays share no opening.
-            if rules.definition().is_shuffled() { &[] } else { &all },
+            if is_set_up || rules.definition().is_shuffled() { &[] } else { &all },
             0,
             (LEAST_BRANCH * all.len() as f64).ceil() as usize,
         ),
         beginnings: beginnings.iter().map(|&(.., games)| games).collect(),
-        main_line_had_choices: game
-            .replay()
-            .take(LINE_PLIES)
-            .any(|(position, _)| position.legal_moves(rules).len() > 1),
+        main_line_had_choices: !is_set_up
+            && game
+                .replay()
+                .take(LINE_PLIES)
+                .any(|(position, _)| position.legal_moves(rules).len() > 1),
         main_line: (
             line.len(),
             Sample::new("The line that most games begin with", &game, trial.outcome),

@@ -88,8 +88,15 @@ impl<'a, B: Bitboard> Columns<'a, B> {
                 position.victim(mv).is_none() && mv.kind() != MoveKind::Promotion
             })
         };
-        let stretches =
-            (first_ply..plies.len()).step_by(PLIES_BETWEEN_SAMPLES).take(MOST_SAMPLES_A_GAME);
+        // After a set-up, the usual steps would all fall before the first piece is lost.
+        let step = if self.rules.game_type().has_secret_set_up {
+            plies.len() / MOST_SAMPLES_A_GAME
+        } else {
+            0
+        };
+        let stretches = (first_ply..plies.len())
+            .step_by(step.max(PLIES_BETWEEN_SAMPLES))
+            .take(MOST_SAMPLES_A_GAME);
         let quiet = stretches.filter_map(|from| {
             (from..plies.len().min(from + PLIES_BETWEEN_SAMPLES)).find(is_quiet)
         });
@@ -123,9 +130,14 @@ fn unit<B: Bitboard>(rules: &Rules<B>) -> Option<Piece> {
             + usize::from(start.in_hand(Color::White, piece.kind()))
     };
     let reach = |piece| (100.0 * rules.typical_reach(piece)) as i32;
-    rules
-        .pieces_of(Color::White)
-        .max_by_key(|&piece| (number(piece), !rules.is_royal(piece.kind()), -reach(piece)))
+    rules.pieces_of(Color::White).max_by_key(|&piece| {
+        (
+            number(piece),
+            !rules.is_royal(piece.kind()),
+            rules.ranks().asks(piece.kind()),
+            -reach(piece),
+        )
+    })
 }
 
 /// Plays the main experiment with White short of pawns, in a `share` of the time left. Two are taken

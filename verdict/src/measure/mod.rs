@@ -8,6 +8,7 @@ mod material;
 mod officers;
 mod proof;
 mod puzzles;
+mod ranks;
 mod series;
 mod strategies;
 mod trend;
@@ -30,6 +31,7 @@ mod share {
     /// The proof's share when one side wins nearly all the games, which makes a forced win likely.
     pub const LIKELY_PROOF: f64 = 0.4;
     pub const OFFICERS: f64 = 0.4;
+    pub const RANKS: f64 = 0.15;
     pub const TREND: f64 = 0.25;
     pub const HANDICAP: f64 = 0.18;
     pub const PUZZLES: f64 = 0.1;
@@ -60,6 +62,7 @@ pub fn measure<B: Bitboard>(
         favourite.map_or(share::PROOF, |_| share::LIKELY_PROOF),
     )?;
     let officers = officers::examine(&context, share::OFFICERS)?;
+    let ranks = ranks::examine(&context, usual, simulations, share::RANKS)?;
     let trend = trend::examine(&context, simulations, share::TREND)?;
     let handicap = material::handicap(&context, simulations, share::HANDICAP)?;
     let puzzles = puzzles::find(&context, usual, share::PUZZLES)?;
@@ -95,5 +98,6 @@ pub fn measure<B: Bitboard>(
         material,
         puzzles,
         officers,
+        ranks,
     }))
 }

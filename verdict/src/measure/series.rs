@@ -121,17 +121,24 @@ pub struct Series {
 
 impl Series {
     /// A table of what `add` makes of each game.
-    fn tabulate(&self, add: impl Fn(&mut Tally, Outcome)) -> CrossTable {
+    fn tabulate(&self, add: impl Fn(&mut Tally, &Trial)) -> CrossTable {
         let mut tallies = vec![vec![Tally::default(); self.nets]; self.nets];
-        for &Trial { players: BySide([white, black]), outcome, .. } in &self.trials {
-            add(&mut tallies[white][black], outcome);
+        for trial @ &Trial { players: BySide([white, black]), .. } in &self.trials {
+            add(&mut tallies[white][black], trial);
         }
         CrossTable::new(self.nets, |white, black| tallies[white][black])
     }
 
+    /// A table in which the wins are the games that are wanted.
+    pub fn table_of(&self, is_wanted: impl Fn(&Trial) -> bool) -> CrossTable {
+        self.tabulate(|tally, trial| {
+            *(if is_wanted(trial) { &mut tally.wins } else { &mut tally.losses }) += 1
+        })
+    }
+
     /// White's results.
     pub fn table(&self) -> CrossTable {
-        self.tabulate(|tally, outcome| tally.add(outcome, Color::White))
+        self.tabulate(|tally, trial| tally.add(trial.outcome, Color::White))
     }
 
     /// How many of the games differ in their moves.
@@ -144,12 +151,7 @@ impl Series {
             self.trials.iter().map(|trial| (trial.outcome.winner, trial.outcome.reason)).collect();
         let counted = endings.into_iter().map(|(winner, reason)| {
             let ending = Outcome { winner, reason };
-            (
-                ending,
-                self.tabulate(|tally, outcome| {
-                    *(if outcome == ending { &mut tally.wins } else { &mut tally.losses }) += 1
-                }),
-            )
+            (ending, self.table_of(|trial| trial.outcome == ending))
         });
         GameCounts {
             plies: self.trials.iter().map(|trial| trial.moves.len() as u32).collect(),

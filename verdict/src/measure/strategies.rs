@@ -40,6 +40,9 @@ fn player<B: Bitboard>(
         Tactic::MirrorRotation => {
             game_type.has_whole_view.then_some(Script::Mirror(Orientation::Rotated))?
         }
+        Tactic::Shuffle | Tactic::FixedOpening if game_type.has_secret_set_up => return None,
+        Tactic::BombRush => (!rules.ranks().exploding.is_empty()).then_some(Script::BombRush)?,
+        Tactic::Waiting => game_type.has_secret_set_up.then_some(Script::Wait)?,
         Tactic::Shuffle => Script::Shuffle,
         Tactic::FixedOpening if rules.definition().is_shuffled() => return None,
         Tactic::FixedOpening => Script::Lines(vec![favourite_opening(rules, usual, side)]),

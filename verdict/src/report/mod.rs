@@ -6,6 +6,7 @@ mod pictures;
 mod provenance;
 mod puzzles;
 mod replay;
+mod set_ups;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -45,6 +46,7 @@ struct Report<'a> {
     endings: Table,
     pieces: Table,
     piece_remarks: Vec<String>,
+    set_ups: Vec<set_ups::SetUpMap>,
     openings: Vec<OpeningRow>,
     replays: Vec<Replay>,
 }
@@ -79,6 +81,7 @@ pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<
         pieces: tables::pieces(verdict, &view.description),
         piece_remarks: tables::piece_remarks(verdict),
         openings: tables::openings(verdict, rules.start().side_to_move()),
+        set_ups: set_ups::maps(verdict, rules),
         rules: view,
         puzzles: verdict
             .puzzles

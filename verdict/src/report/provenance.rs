@@ -18,6 +18,9 @@ pub fn provenance(verdict: &Verdict, game_type: GameType) -> String {
     };
     let shared = match verdict.replicates.len() {
         ..=1 => String::new(),
+        replicates if game_type.learns_on_policy => {
+            format!(", and {} other replicates from nearly as many each", replicates - 1)
+        }
         replicates => format!(", shared among {replicates} replicates"),
     };
     let start = verdict.started_from.as_ref().map_or(String::new(), |origin| {
@@ -48,7 +51,7 @@ pub fn caveat(verdict: &Verdict) -> String {
     };
     let limit = match verdict.fog {
         true => {
-            "The figures are these players' among themselves: in the fog, an opponent who knew their habits could get others."
+            "The figures are these players' among themselves: where something is hidden, an opponent who knew their habits could get others."
         }
         false => "A much stronger player may find another game.",
     };

@@ -6,6 +6,7 @@ mod draws;
 mod habits;
 mod keys;
 mod officers;
+mod ranks;
 mod sides;
 mod strategies;
 
@@ -20,6 +21,7 @@ pub use depth::{Depth, Rung, Yardstick};
 pub use draws::{Cause, DrawLevel, Draws};
 pub use habits::{Activity, Branch, Ending, Habits, Length, MainLine};
 pub use officers::{ChainOfCommand, Officer};
+pub use ranks::{Bomb, HiddenRanks};
 use serde::{Deserialize, Serialize};
 pub use sides::{ArmyTotals, Change, Replicate, Training, Trend};
 pub use strategies::{Forced, Strategy, Tactic};
@@ -73,6 +75,8 @@ pub struct Verdict {
     /// The figures of the chain of command. Only a game with officers has them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<ChainOfCommand>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hidden_ranks: Option<HiddenRanks>,
     pub length: Length,
     pub endings: Vec<Ending>,
     #[serde(flatten)]

@@ -18,10 +18,12 @@ pub enum Tactic {
     Shuffle,
     FixedOpening,
     KingRush,
+    BombRush,
+    Waiting,
 }
 
 impl Tactic {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::Random,
         Self::MirrorReflection,
         Self::MirrorRotation,
@@ -29,6 +31,8 @@ impl Tactic {
         Self::Shuffle,
         Self::FixedOpening,
         Self::KingRush,
+        Self::BombRush,
+        Self::Waiting,
     ];
 
     /// The words that follow "by" in a sentence.
@@ -41,6 +45,8 @@ impl Tactic {
             Self::Shuffle => "shuffling one piece",
             Self::FixedOpening => "one fixed opening",
             Self::KingRush => "a blind rush at the king",
+            Self::BombRush => "a rush with the bomb",
+            Self::Waiting => "only waiting",
         }
     }
 }

@@ -56,6 +56,9 @@ pub fn against_start<B: Bitboard>(
     {
         return refuse("neither side has a king");
     }
+    if let Some(cause) = crate::ranks::conflicts::of_position(rules, position) {
+        return refuse(cause);
+    }
     let stray = position.pieces().find(|&(square, piece)| barred_squares(rules, piece).has(square));
     if let Some((square, piece)) = stray {
         let (symbol, square) = (rules.symbol(piece), rules.board.name(square));

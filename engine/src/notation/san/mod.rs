@@ -4,5 +4,6 @@ mod pattern;
 mod read;
 mod write;
 
+pub(super) use pattern::plain;
 pub use read::{Dialect, parse, parse_in};
 pub use write::{numbered, write};

@@ -31,6 +31,9 @@ pub fn parse_in<B: Bitboard>(
     position: &Position<B>,
     text: &str,
 ) -> Result<Move, NotationError> {
+    if rules.def.hidden_ranks {
+        return crate::notation::ranks::parse(rules, position, text);
+    }
     let (reader, mut bare) = (Reader { dialect, rules, position }, plain(text));
     let mut moves = position.decisions(rules);
     let mut wall = None;

@@ -3,6 +3,9 @@
 use crate::{Bitboard, Board, Color, Game, Kind, Move, MoveKind, Piece, Position, Rules, Square};
 
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
+    if rules.def.hidden_ranks {
+        return crate::notation::ranks::write(rules, position, mv);
+    }
     let next = position.after(rules, mv);
     let mark = match next.is_in_check(rules, next.side) {
         false => "",

@@ -89,6 +89,7 @@ pub fn sound_with(replicates: usize) -> Measurements {
         puzzles: Vec::new(),
         started_from: None,
         officers: None,
+        ranks: None,
     };
     measured.with_table(usual).with_ladder(tally(1700, 0, 300))
 }

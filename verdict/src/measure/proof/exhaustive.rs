@@ -3,7 +3,6 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use agoge_arena::MAX_PLIES;
 use agoge_engine::{Bitboard, Game, Payoff, Position, Rules, perft};
 
 use super::Limit;
@@ -43,7 +42,10 @@ pub fn solve<'r, B: Bitboard>(rules: &'r Rules<B>, limit: &Limit) -> Option<Game
         }
     };
     let mut game = Game::new(rules);
-    while is_sound && game.outcome().is_none() && game.moves().len() < MAX_PLIES {
+    while is_sound
+        && game.outcome().is_none()
+        && game.moves().len() < game.rules().game_type().max_plies
+    {
         let badness = |&mv: &_| match graph.results
             [graph.numbers[&game.position().after(rules, mv).exact_key()] as usize]
         {
