@@ -7,7 +7,8 @@ use crate::common::Sandbox;
 fn rated() -> Sandbox {
     let sandbox = Sandbox::new();
     for (run, seed) in [("a", 1), ("b", 2)] {
-        sandbox.ok(&format!("rate gardner --games 10 --out {run} --threads 1 --seed {seed}"));
+        sandbox.ok(&format!("train gardner --games 10 --out {run} --threads 1 --seed {seed}"));
+        sandbox.ok(&format!("report {run} --games 40 --nodes 10 --threads 1 --seed {seed}"));
     }
     sandbox
 }

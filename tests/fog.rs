@@ -30,7 +30,7 @@ fn each_baseline_beats_the_one_before() {
 fn a_fog_run_is_rated_exported_and_played() {
     let sandbox = Sandbox::new();
     sandbox.ok("train dark --games 30 --out run --config quick --threads 1 --seed 1");
-    assert!(sandbox.ok("report run --games 4 --nodes 50").contains("in the fog"));
+    assert!(sandbox.ok("report run --games 4 --nodes 50").contains("hidden"));
     let game = sandbox.json("export run --games 1 --nodes 50 --views --out - --format jsonl");
     let (moves, views) = (game["moves"].as_array().unwrap(), game["views"].as_array().unwrap());
     assert_eq!(views.len(), moves.len() + 1);

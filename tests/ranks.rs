@@ -74,7 +74,8 @@ fn a_net_learns_and_gets_a_verdict_on_its_bomb_and_an_exploiter_learns_against_i
     sandbox.ok("train skirmish.ini --games 1 --out weak --threads 1 --seed 1");
     sandbox
         .ok("train skirmish.ini --against weak --games 1500 --out exploiter --threads 1 --seed 1");
-    assert!(score(&sandbox, "exploiter --against weak --nodes 1 --games 400") > 0.6);
+    let won = score(&sandbox, "exploiter --against weak --nodes 1 --games 400");
+    assert!(won > 0.6, "{won}");
     sandbox.refuses(
         "train skirmish.ini --against run --out exploiter",
         "did not begin against that net",

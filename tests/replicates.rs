@@ -69,7 +69,10 @@ fn a_replicate_that_was_never_trained_is_left_out_with_a_warning() {
 #[test]
 fn the_fog_and_officers_have_replicates_too() {
     let sandbox = Sandbox::new();
-    sandbox.write("small.ini", "[mist:gardner]\nsight = fog\n[army:mist]\nofficers = A:a-b B:c-e");
+    sandbox.write(
+        "small.ini",
+        "[mist:gardner]\nsight = fog\nnMoveRule = 2\n[army:mist]\nofficers = A:a-b B:c-e",
+    );
     for name in ["mist", "army"] {
         sandbox
             .ok(&format!("rate small.ini:{name} --games 40 --replicates 2 --out {name} --seed 1"));

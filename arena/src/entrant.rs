@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use agoge_engine::random::Rng;
 use agoge_engine::session::{Session, Step};
-use agoge_engine::{Bitboard, Game, Rules};
+use agoge_engine::{Bitboard, Game, Rules, compiled_once};
 use agoge_net::Net;
 use agoge_search::Stop;
 use rand::RngExt;
@@ -60,18 +60,24 @@ impl<'r, B: Bitboard> Entrant<'r, B> {
 
     /// Builds the player for one game. `rng` makes all its random choices.
     pub fn contestant(&self, rng: Rng) -> Contestant<'_, B> {
-        let (player, script) = match &self.source {
-            Source::Baseline(baseline) => (games::baseline(self.rules, *baseline), None),
-            Source::Script(script) => {
-                (games::scripted(self.rules, script), Some(ScriptRun::new(script)))
-            }
-            Source::Net(net, play) => (games::learned(self.rules, net, *play), None),
-            Source::Engine(engine) => (Box::new(engine.player()) as Box<dyn Player<B>>, None),
-        };
-        let random_share =
-            if let Source::Net(_, play) = &self.source { play.random_share } else { 0.0 };
-        Contestant { player, script, random_share, rng }
+        compiled_once!(contestant::<B> as for<'a> fn(&'a Entrant<'a, B>, Rng) -> Contestant<'a, B>)(
+            self, rng,
+        )
     }
+}
+
+fn contestant<'a, B: Bitboard>(
+    Entrant { rules, source }: &'a Entrant<'a, B>,
+    rng: Rng,
+) -> Contestant<'a, B> {
+    let (player, script) = match source {
+        Source::Baseline(baseline) => (games::baseline(rules, *baseline), None),
+        Source::Script(script) => (games::scripted(rules, script), Some(ScriptRun::new(script))),
+        Source::Net(net, play) => (games::learned(rules, net, *play), None),
+        Source::Engine(engine) => (Box::new(engine.player()) as Box<dyn Player<B>>, None),
+    };
+    let random_share = if let Source::Net(_, play) = source { play.random_share } else { 0.0 };
+    Contestant { player, script, random_share, rng }
 }
 
 /// A player in one game, with its own random generator. It stands between the session and the

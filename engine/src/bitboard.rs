@@ -4,6 +4,7 @@ use std::fmt::{Debug, LowerHex};
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
 use crate::Square;
+use crate::widths::{PerWidth, Widths};
 
 /// A set of squares: `u64`, `u128` or [`U320`](crate::U320), whichever is the narrowest that holds the board.
 pub trait Bitboard:
@@ -38,6 +39,9 @@ pub trait Bitboard:
         + AsMut<[T]>;
 
     fn per_square<T: Copy + Eq + Debug + Send + Sync>(value: T) -> Self::PerSquare<T>;
+
+    /// The one of three values that is for this type. [`compiled_once!`](crate::compiled_once) uses it.
+    fn choose<F: PerWidth>(all: Widths<F>) -> F::Of<Self>;
 
     /// The set that holds just this square.
     fn of(square: Square) -> Self;
@@ -114,7 +118,7 @@ impl<B: Bitboard> Iterator for Squares<B> {
 }
 
 macro_rules! bitboard {
-    ($word:ty, $bits:literal) => {
+    ($word:ty, $bits:literal, $nth:tt) => {
         impl Bitboard for $word {
             const EMPTY: Self = 0;
             const ALL: Self = !0;
@@ -124,6 +128,10 @@ macro_rules! bitboard {
 
             fn per_square<T: Copy + Eq + Debug + Send + Sync>(value: T) -> [T; $bits] {
                 [value; $bits]
+            }
+
+            fn choose<F: PerWidth>(all: Widths<F>) -> F::Of<Self> {
+                all.$nth
             }
 
             #[inline(always)]
@@ -167,5 +175,5 @@ macro_rules! bitboard {
     };
 }
 
-bitboard!(u64, 64);
-bitboard!(u128, 128);
+bitboard!(u64, 64, 0);
+bitboard!(u128, 128, 1);

@@ -48,6 +48,7 @@ pub mod text;
 mod u320;
 mod variant;
 mod walls;
+pub mod widths;
 
 pub use bitboard::Bitboard;
 pub use board::{Board, Square};

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
+use crate::widths::{PerWidth, Widths};
 use crate::{Bitboard, Square};
 
 const WORDS: usize = 5;
@@ -73,6 +74,10 @@ impl Bitboard for U320 {
 
     fn per_square<T: Copy + Eq + fmt::Debug + Send + Sync>(value: T) -> [T; 64 * WORDS] {
         [value; 64 * WORDS]
+    }
+
+    fn choose<F: PerWidth>(all: Widths<F>) -> F::Of<Self> {
+        all.2
     }
 
     #[inline]

@@ -119,7 +119,7 @@ fn a_variant_takes_a_fog_or_says_why_not_and_its_fatal_moves_are_those_that_tryi
         let loaded = try_load(&text);
         let has_drops = built_in(name).unwrap().definition().piece_drops;
         if let Err(error) = &loaded {
-            let cause = if has_drops { "pieceDrops" } else { "a fog does not combine with" };
+            let cause = if has_drops { "pieceDrops" } else { "does not combine with" };
             assert!(error.to_string().contains(cause), "{name}: {error}");
             continue;
         }

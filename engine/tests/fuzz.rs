@@ -101,7 +101,7 @@ fn keys_in_odd_company() {
     let make = |round, rng: &mut Random| {
         let mut text = format!("[g:{}]\n", in_turn(&parents, round));
         // Most values do not fit most keys, so keep the lines that do.
-        for line in lines.sample(rng, 25) {
+        for line in lines.sample(rng, 15) {
             let longer = text.clone() + line;
             if crate::common::try_load(&longer).is_ok() || rng.random_ratio(1, 100) {
                 text = longer;

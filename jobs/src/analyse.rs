@@ -134,7 +134,8 @@ impl<'a, B: Bitboard> Analyst<'a, B> {
     /// In the fog there is one line of one move, from what the side to move has seen.
     fn search(&mut self, game: &Game<'a, B>) -> (SearchResult, Vec<Line>) {
         let (result, mut lines) = if game.rules().game_type().perfect_information {
-            let result = self.search.search(&mut self.evaluator, game, &self.options, None);
+            let result =
+                self.search.search_with_net(&mut self.evaluator, game, &self.options, None);
             (result, self.search.lines(self.options.lines))
         } else {
             let evaluator = SparseEvaluator::new(self.net.sparse());

@@ -1,8 +1,8 @@
 //! The search of a game with nothing hidden, by whichever algorithm its options call for.
 
 use agoge_engine::random::Rng;
-use agoge_engine::{Bitboard, Game, Move, Rules};
-use agoge_net::Evaluator;
+use agoge_engine::{Bitboard, Game, Move, Rules, compiled_once};
+use agoge_net::{Evaluator, NetEvaluator};
 
 use crate::alphabeta::AlphaBeta;
 use crate::{Algorithm, Line, SearchOptions, SearchResult, Searcher, Stop};
@@ -53,6 +53,33 @@ impl<'r, B: Bitboard> OpenSearch<'r, B> {
 
     fn alpha_beta(&mut self) -> &mut AlphaBeta<'r, B> {
         self.alpha_beta.get_or_insert_with(|| AlphaBeta::new(self.rules))
+    }
+
+    /// [`OpenSearch::search`] with a net, which is what several crates call.
+    pub fn search_with_net(
+        &mut self,
+        net: &mut NetEvaluator<B>,
+        game: &Game<B>,
+        options: &SearchOptions,
+        noise: Option<&mut Rng>,
+    ) -> SearchResult {
+        type Search<B> = fn(
+            &mut OpenSearch<B>,
+            &mut NetEvaluator<B>,
+            &Game<B>,
+            &SearchOptions,
+            Option<&mut Rng>,
+        ) -> SearchResult;
+        fn search<B: Bitboard>(
+            search: &mut OpenSearch<B>,
+            net: &mut NetEvaluator<B>,
+            game: &Game<B>,
+            options: &SearchOptions,
+            noise: Option<&mut Rng>,
+        ) -> SearchResult {
+            search.search(net, game, options, noise)
+        }
+        compiled_once!(search::<B> as Search<B>)(self, net, game, options, noise)
     }
 
     /// Searches a position that has a legal move. With `noise`, a near-best move may be chosen.

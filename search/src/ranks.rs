@@ -10,6 +10,10 @@ use crate::{SearchOptions, Stop};
 
 /// A lower temperature counts as this one, which keeps the logits finite.
 const COLDEST: f32 = 1e-3;
+/// The factor on the temperature after the set-up. Training explores far more than play should.
+pub const COOLING: f32 = 0.3;
+/// The logits gained for each unit of value.
+const STEP: f32 = 200.0;
 /// The fewest positions in which each candidate is tried, if there are more than two candidates.
 const LEAST_POSITIONS: usize = 6;
 /// With this many positions the step is half its size, since their mean is mostly luck.
@@ -40,8 +44,11 @@ pub fn search<B: Bitboard>(
     let moves_made = known.map_or(0, |known| {
         known.dossier.entries.0.iter().flatten().map(|entry| usize::from(entry.moves)).sum()
     });
-    let (temperature, (moves, logits)) =
-        (options.temperature_after(moves_made).max(COLDEST) * tune("TEMP", 1.0), net.policy(view));
+    let (temperature, (moves, logits)) = (
+        options.temperature_after(moves_made).max(COLDEST)
+            * if known.is_some() { tune("TEMP", COOLING) } else { 1.0 },
+        net.policy(view),
+    );
     let mut candidates: Vec<(Move, f32)> = moves
         .into_iter()
         .zip(logits)
@@ -72,7 +79,7 @@ pub fn search<B: Bitboard>(
             positions += 1;
         }
     }
-    let step = tune("STEP", options.fog.step) / (positions as f32 + HALF_STEP_POSITIONS);
+    let step = tune("STEP", STEP) / (positions as f32 + HALF_STEP_POSITIONS);
     let score = |nth: usize| candidates[nth].1 + step * totals[nth];
     let best =
         (0..count).max_by(|&a, &b| score(a).total_cmp(&score(b))).expect("there is a legal turn");

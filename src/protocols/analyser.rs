@@ -280,7 +280,8 @@ impl<B: Bitboard> Analyser for NetAnalyser<'_, B> {
             let varies =
                 (limits.varies || self.handicap.is_some()) && self.plies() < options.varied_plies;
             let noise = varies.then_some(&mut self.rng);
-            let result = self.searcher.search(&mut self.evaluator, &self.game, &options, noise);
+            let result =
+                self.searcher.search_with_net(&mut self.evaluator, &self.game, &options, noise);
             let mut lines = self.searcher.lines(usize::MAX);
             lines.sort_by_key(|line| line.moves[0] != result.best);
             if lines.is_empty() {

@@ -287,6 +287,7 @@ impl Settings {
             lambda: (1.0 - (1.0 - self.lambda) * age.powf(self.lambda_fall.into()) as f32)
                 .max(self.lambda.min(MIN_LAMBDA)),
             averaging_steps: grown(self.averaging_steps, self.batch_growth, 100_000),
+            age: age as f32,
             horizon: self.ranks_horizon * age.powf(self.ranks_horizon_growth.into()) as f32,
             mixing: self.ranks_mixing / age.powf(self.ranks_mixing_fall.into()) as f32,
             window: (window as u64).min(self.window_limit.into()),
@@ -304,6 +305,9 @@ pub struct Stage {
     pub learning_rate: f64,
     pub lambda: f32,
     pub averaging_steps: u32,
+    /// The positions played, in spans of `youth`. It is at least 1.
+    pub age: f32,
+    /// `ranks_horizon` and `ranks_mixing` at this age.
     pub horizon: f32,
     pub mixing: f32,
     /// How many of the newest positions to train on.

@@ -120,15 +120,14 @@ fn cross_entropy(logits: &mut [f32], wanted: &[f32]) -> f32 {
 /// The surprise of the action that was taken. The logits are replaced with the gradients of the damped
 /// policy gradient's loss, in which an action that the net now likes more than it did counts for more.
 fn policy_gradient(logits: &mut [f32], priors: &[f32], lesson: Lesson) -> f32 {
-    let scale = agoge_net::tune("SCALE", Choices::SCALE);
-    logits.iter_mut().for_each(|logit| *logit *= scale);
+    logits.iter_mut().for_each(|logit| *logit *= Choices::SCALE);
     let mut shares: Vec<f32> =
         logits.iter().zip(priors).map(|(logit, prior)| logit + prior).collect();
     softmax(&mut shares);
     let now = shares[lesson.taken];
     let weight = lesson.chance.map_or(lesson.advantage, |then| {
         let importance = (now / then).min(MOST_IMPORTANCE);
-        importance * lesson.advantage + agoge_net::tune("KL", DAMPING) * (1.0 - importance)
+        importance * lesson.advantage + DAMPING * (1.0 - importance)
     });
     let mean: f32 = logits.iter().zip(&shares).map(|(logit, share)| logit * share).sum();
     for (logit, share) in logits.iter_mut().zip(shares) {

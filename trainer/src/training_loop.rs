@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use agoge_engine::{Bitboard, Rules};
+use agoge_engine::{Bitboard, Rules, with_rules};
 use agoge_selfplay::remote_worker::{MAX_SHARD_GAMES, SHARD_INTERVAL};
 use agoge_selfplay::{Games, Plan, SelfPlayPool};
 use agoge_store::record::GameRecord;
@@ -23,9 +23,18 @@ const INBOX_INTERVAL: Duration = Duration::from_millis(250);
 const MAX_STEPS_BETWEEN_NETS: u64 = 128;
 
 /// Trains until the budget is spent or a stop is requested, saves, and reports where it got.
-pub fn train<B: Bitboard>(
+pub fn train(
     run: &Run,
     _lock: &RunLock,
+    plan: &Plan,
+    device: Device,
+    observer: &mut dyn Observer,
+) -> Result<Progress, TrainError> {
+    with_rules!(run.variant(), |rules| train_under(run, rules, plan, device, observer))
+}
+
+fn train_under<B: Bitboard>(
+    run: &Run,
     rules: &Rules<B>,
     plan: &Plan,
     device: Device,

@@ -55,7 +55,7 @@ impl Trial {
             accelerator,
         };
         let lock = self.run.lock().unwrap();
-        train(&self.run, &lock, self.rules(), &plan, Device::CPU, &mut Silent)
+        train(&self.run, &lock, &plan, Device::CPU, &mut Silent)
     }
 
     fn rules(&self) -> &Rules<u64> {

@@ -84,8 +84,12 @@ impl<B: Bitboard> Player<B> for Searching<'_, B> {
         let game = view.open();
         let (began, noise) =
             (self.options.effort.start_timing(), game.moves().len() < self.options.varied_plies);
-        let result =
-            self.searcher.search(&mut self.evaluator, game, &self.options, noise.then_some(rng));
+        let result = self.searcher.search_with_net(
+            &mut self.evaluator,
+            game,
+            &self.options,
+            noise.then_some(rng),
+        );
         if began.is_some_and(|began| !self.options.effort.charge(began.elapsed())) {
             return Err(Withdrawal::OutOfTime);
         }

@@ -24,6 +24,12 @@ use crate::{Bitboard, Game, GameKind};
 /// Starts a session of the rules' kind of game. The moves of the `opening` count as imposed: see
 /// [`Step::Impose`].
 pub fn start<'r, B: Bitboard>(opening: Game<'r, B>) -> Box<dyn Session<'r, B> + 'r> {
+    crate::compiled_once!(
+        of_its_kind::<B> as for<'a> fn(Game<'a, B>) -> Box<dyn Session<'a, B> + 'a>
+    )(opening)
+}
+
+fn of_its_kind<'r, B: Bitboard>(opening: Game<'r, B>) -> Box<dyn Session<'r, B> + 'r> {
     match opening.rules().game_type().kind {
         GameKind::Open => Box::new(opening),
         GameKind::Fog => Box::new(FogSession::new(opening)),

@@ -91,6 +91,6 @@ fn the_fast_generator_agrees_with_the_plain_one() {
         }
     }
     for event in ["Plain", "Castling", "Drop", "SideCapture"] {
-        assert!(met.borrow().contains(&format!("{event} on 256")), "no {event} on 256");
+        assert!(met.borrow().contains(&format!("{event} on 320")), "no {event} on 320");
     }
 }

@@ -88,7 +88,7 @@ fn a_ship_gives_itself_away_by_how_it_moves_and_whom_it_beats() {
     let rules = sea("");
     let could_be = |turns| {
         let session =
-            RanksSession::new(played(&rules, "Bb2 Ci8 Df2 Tk2 Mp2 Np3 Nm2 Sd2 di9 sa16", turns));
+            RanksSession::new(played(&rules, "Bb5 Ci8 Df2 Tk2 Mp2 Np3 Nm2 Sd2 di9 sa16", turns));
         let unknown = session.scene(Seat(1)).board.unknown;
         let moved = session.game().moves()[0].to().index();
         unknown
@@ -97,7 +97,7 @@ fn a_ship_gives_itself_away_by_how_it_moves_and_whom_it_beats() {
             .map_or("known".to_owned(), |piece| piece.could_be.clone())
     };
     assert_eq!(
-        [could_be("b2b3"), could_be("p3p4"), could_be("k2k4"), could_be("i8xi9")],
+        [could_be("b5b6"), could_be("p3p4"), could_be("k2k4"), could_be("i8xi9")],
         ["BCDMST", "BCDMNST", "known", "BC"]
     );
 }

@@ -29,11 +29,11 @@ impl<'a, B: Bitboard> RanksEvaluator<'a, B> {
 
     fn logits(&mut self) -> Vec<f32> {
         let mut logits = self.evaluator.logits_of(&self.choices.inputs, &self.choices.rows);
-        let scale = crate::tune("SCALE", Choices::SCALE);
+
         logits
             .iter_mut()
             .zip(&self.choices.priors)
-            .for_each(|(logit, prior)| *logit = prior + scale * *logit);
+            .for_each(|(logit, prior)| *logit = prior + Choices::SCALE * *logit);
         logits
     }
 

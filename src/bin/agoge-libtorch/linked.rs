@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agoge_engine::{Outcome, with_rules};
+use agoge_engine::Outcome;
 use agoge_jobs::libtorch::{Device, LibTorch};
 use agoge_jobs::{Diagnosis, Observer};
 use agoge_net::residual::{Accelerator, Grid, Leaves, Weights};
@@ -55,14 +55,7 @@ impl LibTorch for Linked {
         plan: &Plan,
         observer: &dyn Observer,
     ) -> Result<[Experience; 2]> {
-        let trained = with_rules!(run.variant(), |rules| agoge_trainer::train(
-            run,
-            lock,
-            rules,
-            plan,
-            trainers(device),
-            &mut Relay(observer)
-        ));
+        let trained = agoge_trainer::train(run, lock, plan, trainers(device), &mut Relay(observer));
         let progress = trained.map_err(|error| match error {
             TrainError::Run(cause) => anyhow::Error::from(cause),
             other => other.into(),

@@ -10,10 +10,14 @@ use agoge_store::settings::Stage;
 /// A side is taken to have won by the tanh of this many times its lead in pieces.
 const WORTH_OF_A_LEAD: f32 = 2.0;
 /// How much of a surprise is handed back each ply: to any move, and to the moves of the pieces that had a part in it.
-const SHARED_TRACE: f32 = 0.85;
+const SHARED_TRACE: f32 = 0.87;
 const OWN_TRACE: f32 = 0.99;
-/// How much the latter counts beside the former.
-const OWN_WEIGHT: f32 = 0.3;
+/// How much the latter counts beside the former, in a young run.
+const OWN_WEIGHT: f32 = 0.4;
+/// A young critic's errors are larger than the worth of a quiet move, so this share of its value is replaced by the lead.
+const DISTRUST: f32 = 0.6;
+/// Both of those trade noise for bias, and so fall as this power of the run's age.
+const DOUBT_FALL: f32 = 0.25;
 
 /// One ply's lessons, both from White's side.
 #[derive(Clone, Copy, Default)]
@@ -37,8 +41,7 @@ fn deeds<B: Bitboard>(game: &Game<B>, horizon: f32) -> Vec<Deed> {
     let (rules, mut position) = (game.rules(), *game.start());
     let mut pieces: Vec<usize> =
         rules.board().squares().map(|square| game.moves().len() + square.index()).collect();
-    let (mut lead, lead_worth) =
-        (rules.lead(&position, Color::White), agoge_net::tune("LEAD", WORTH_OF_A_LEAD));
+    let mut lead = rules.lead(&position, Color::White);
     let deed = |(ply, &mv): (usize, &Move)| {
         let (is_set_up, side, mut others) =
             (position.is_setting_up(), position.side_to_move(), Vec::new());
@@ -61,7 +64,7 @@ fn deeds<B: Bitboard>(game: &Game<B>, horizon: f32) -> Vec<Deed> {
         }
         Deed {
             share: f32::from(!is_set_up) / horizon,
-            lead: (lead_worth * lead).tanh(),
+            lead: (WORTH_OF_A_LEAD * lead).tanh(),
             mover,
             others,
         }
@@ -73,37 +76,38 @@ fn deeds<B: Bitboard>(game: &Game<B>, horizon: f32) -> Vec<Deed> {
 pub fn credits<B: Bitboard>(record: &GameRecord, game: &Game<B>, stage: &Stage) -> Vec<Credit> {
     let (outcome, values): (_, Vec<f32>) =
         (record.outcome(), record.values().into_iter().map(Option::unwrap_or_default).collect());
-    let mut next = values
+    let result = values
         .last()
         .copied()
         .filter(|_| outcome.is_unfinished())
         .unwrap_or(outcome.payoff(Color::White).value());
-    let (shared_trace, own_trace, own_weight) = (
-        agoge_net::tune("FAR", SHARED_TRACE),
-        agoge_net::tune("NEAR", OWN_TRACE),
-        agoge_net::tune("OWN", OWN_WEIGHT),
-    );
-    // The sums of the later surprises: for the critic, for any move, and for each piece as of some ply.
-    let (mut for_value, mut shared, mut own) =
-        (0.0, 0.0, vec![(0.0, 0); values.len() + game.rules().board().area()]);
+    let (deeds, doubt) = (deeds(game, stage.horizon), stage.age.powf(-DOUBT_FALL));
+    let (trust, own_weight) = (1.0 - DISTRUST * doubt, OWN_WEIGHT * doubt);
+    let (mut later, mut next, mut shared) = (result, result, 0.0);
+    // For each piece, the sum of the later surprises in which it had a part, as of some ply.
+    let mut own = vec![(0.0, 0); values.len() + game.rules().board().area()];
     let mut credits = vec![Credit::default(); values.len()];
-    for (ply, Deed { share, lead, mover, others }) in
-        deeds(game, stage.horizon).into_iter().enumerate().rev()
-    {
-        let surprise = next + share * (lead - next) - values[ply];
-        for_value = surprise + (1.0 - share) * stage.lambda * for_value;
-        for piece in others.into_iter().chain([mover]) {
+    for (ply, Deed { share, lead, mover, others }) in deeds.iter().enumerate().rev() {
+        let before = deeds[ply.saturating_sub(1)].lead;
+        let expected = before + trust * (values[ply] - before);
+        let surprise = next + share * (lead - next) - expected;
+        for &piece in others.iter().chain([mover]) {
             let (sum, then): (f32, usize) = own[piece];
             // A placement answers for all that its piece goes on to do.
             let fading =
-                if share > 0.0 { own_trace.powi(then.saturating_sub(ply) as i32) } else { 1.0 };
+                if *share > 0.0 { OWN_TRACE.powi(then.saturating_sub(ply) as i32) } else { 1.0 };
             own[piece] = (surprise + fading * sum, ply);
         }
+        let value = later + share * (lead - later);
         credits[ply] = Credit {
-            value: values[ply] + for_value,
-            advantage: surprise + own_weight * (own[mover].0 - surprise) + shared_trace * shared,
+            value,
+            advantage: surprise + own_weight * (own[*mover].0 - surprise) + SHARED_TRACE * shared,
         };
-        (shared, next) = (surprise + shared_trace * shared, values[ply]);
+        (later, next, shared) = (
+            values[ply] + stage.lambda * (value - values[ply]),
+            expected,
+            surprise + SHARED_TRACE * shared,
+        );
     }
     credits
 }

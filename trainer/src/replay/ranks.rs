@@ -30,6 +30,9 @@ const MOST_ADVANTAGE: f32 = 6.0;
 /// The decisions over which the advantages' variance is averaged.
 const VARIANCE_SPAN: f32 = 20_000.0;
 
+/// How much more a set-up is pulled towards mixed play. One that settles early is all that the critic ever sees.
+const SET_UP_MIXING: f32 = 3.0;
+
 /// What one game added to the buffer.
 struct Counts {
     plies: u64,
@@ -126,7 +129,13 @@ impl<B: Bitboard> ReplayBuffer<B> for RanksBuffer {
                         encoder,
                         &session,
                         step,
-                        Lesson { taken: 0, advantage, chance: Some(chance), mixing: stage.mixing },
+                        Lesson {
+                            taken: 0,
+                            advantage,
+                            chance: Some(chance),
+                            mixing: stage.mixing
+                                * if session.dossier().is_some() { 1.0 } else { SET_UP_MIXING },
+                        },
                     );
                 }
             }

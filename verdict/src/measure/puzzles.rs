@@ -37,7 +37,7 @@ impl<B: Bitboard> Finder<'_, B> {
     fn lines(&mut self, game: &Game<B>, nodes: u32, lines: usize) -> Vec<Line> {
         let (algorithm, usual) =
             (Some(Algorithm::AlphaBeta), SearchOptions::for_play(Effort::Simulations(nodes)));
-        self.search.search(
+        self.search.search_with_net(
             &mut self.evaluator,
             game,
             &SearchOptions { algorithm, lines, ..usual },

@@ -11,7 +11,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use agoge_engine::{Bitboard, Rules};
+use agoge_engine::{Bitboard, Rules, compiled_once};
 use askama::Template;
 use chart::{EloPlot, Histogram, TrendPlot};
 use outcomes::Outcomes;
@@ -53,6 +53,10 @@ struct Report<'a> {
 
 /// Renders the report of a verdict on these rules.
 pub fn html<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<String> {
+    compiled_once!(render::<B> as fn(&Verdict, &Rules<B>) -> askama::Result<String>)(verdict, rules)
+}
+
+fn render<B: Bitboard>(verdict: &Verdict, rules: &Rules<B>) -> askama::Result<String> {
     let (view, depth) = (RulesView::new(rules), &verdict.depth);
     let flagged = verdict.findings.iter().filter_map(|finding| finding.game.as_ref());
     let mut replays: Vec<Replay> = Vec::new();

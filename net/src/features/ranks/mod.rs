@@ -24,7 +24,7 @@ pub struct Choices {
 
 impl Choices {
     /// The factor on the net's own logits. A policy gradient is too noisy for the steps that suit the critic.
-    pub const SCALE: f32 = 0.1;
+    pub const SCALE: f32 = 0.05;
     fn clear(&mut self) {
         self.inputs.clear();
         self.rows.clear();
