@@ -3,7 +3,7 @@
 import random
 import re
 
-from harness import BrowserTest, agoge, start_server, temporary_folder, train, wait_for
+from harness import AGOGE, BrowserTest, output_of, start_server, temporary_folder, train, wait_for
 
 # Few enough ships for a whole game by clicks, on the whole board.
 PATROL = """[patrol:seabattle]
@@ -20,7 +20,7 @@ class Ranks(BrowserTest):
         cls.folder = temporary_folder(cls)
         (cls.folder / "patrol.ini").write_text(PATROL)
         train(cls.folder, "seabattle", "patrol.ini")
-        agoge(cls.folder, "share patrol-run --out patrol.html")
+        output_of([AGOGE, "share", "patrol-run", "--out", "patrol.html"], cwd=cls.folder)
         cls.address = start_server(cls, cls.folder, ["seabattle-run", "patrol-run"])
         cls.open_browser(cls.folder)
 

@@ -19,7 +19,3 @@ pub use kernels::Simd;
 pub use net::{Net, NetEvaluator};
 pub use softmax::softmax;
 pub use stored::StoredNet;
-
-pub fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}

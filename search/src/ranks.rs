@@ -1,6 +1,8 @@
 //! The search of a game with hidden ranks: one step from the policy, towards the turns that the critic likes in
 //! positions drawn from the learned belief. Ataraxos (Sokota et al. 2025) is the model.
 
+use std::time::Instant;
+
 use agoge_engine::random::{Rng, draw, gumbel};
 use agoge_engine::ranks::{ByKind, Event, Knowledge, MAX_KINDS, Phase, RanksView};
 use agoge_engine::{Bitboard, Kind, Move};
@@ -30,8 +32,6 @@ pub struct Pick {
     pub simulations: usize,
 }
 
-use agoge_net::tune;
-
 /// Chooses a turn. With one simulation, it is drawn from the policy.
 pub fn search<B: Bitboard>(
     net: &mut RanksEvaluator<B>,
@@ -44,11 +44,9 @@ pub fn search<B: Bitboard>(
     let moves_made = known.map_or(0, |known| {
         known.dossier.entries.0.iter().flatten().map(|entry| usize::from(entry.moves)).sum()
     });
-    let (temperature, (moves, logits)) = (
-        options.temperature_after(moves_made).max(COLDEST)
-            * if known.is_some() { tune("TEMP", COOLING) } else { 1.0 },
-        net.policy(view),
-    );
+    let cooling = if known.is_some() { COOLING } else { 1.0 };
+    let (temperature, (moves, logits)) =
+        (cooling * options.temperature_after(moves_made).max(COLDEST), net.policy(view));
     let mut candidates: Vec<(Move, f32)> = moves
         .into_iter()
         .zip(logits)
@@ -65,7 +63,7 @@ pub fn search<B: Bitboard>(
     let (mut totals, mut positions) = (vec![0.0; count], 0);
     if let Some(known) = known.filter(|_| is_worth_it) {
         let (belief, deadline) =
-            (net.belief(known), options.effort.time().map(|time| std::time::Instant::now() + time));
+            (net.belief(known), options.effort.time().map(|time| Instant::now() + time));
         let stop = stop.at(deadline);
         while positions == 0
             || (deadline.is_some() || (positions + 1) * count <= budget) && !stop.is_due()
@@ -79,7 +77,7 @@ pub fn search<B: Bitboard>(
             positions += 1;
         }
     }
-    let step = tune("STEP", STEP) / (positions as f32 + HALF_STEP_POSITIONS);
+    let step = STEP / (positions as f32 + HALF_STEP_POSITIONS);
     let score = |nth: usize| candidates[nth].1 + step * totals[nth];
     let best =
         (0..count).max_by(|&a, &b| score(a).total_cmp(&score(b))).expect("there is a legal turn");

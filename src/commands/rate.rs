@@ -26,6 +26,9 @@ pub struct Args {
 }
 
 pub fn run(Args { training, replicates, progress }: &Args) -> Result<()> {
+    if training.against.is_some() {
+        refuse!("--against is for `train`: an exploiter's play says nothing of the game");
+    }
     let budget = budget(training.games, training.time);
     let (mut job, device) = (training.machine.job(interrupt::catch()?), training.device.find()?);
     let json = JsonProgress::new(job.stop.clone());

@@ -31,7 +31,7 @@ pub struct Args {
     from: Option<String>,
     /// With hidden ranks: learn to exploit this run's newest net, which stays as it is
     #[arg(long, value_name = "RUN")]
-    against: Option<String>,
+    pub against: Option<String>,
     /// A TOML file of settings, or a preset: default, quick, gpu, resnet, fog, command, ranks, large, replicates
     #[arg(long, value_name = "FILE")]
     config: Option<String>,

@@ -136,11 +136,9 @@ settings! {
     /// With hidden ranks: the plies after which a young run's value takes the lead in pieces for the result.
     ranks_horizon: f32 = 60.0 in 1.0..=1000000.0,
     /// With hidden ranks: the horizon grows as this power of the run's age.
-    ranks_horizon_growth: f32 = 0.5 in 0.0..=2.0,
-    /// With hidden ranks: the pull towards mixed play while the run is young.
+    ranks_horizon_growth: f32 = 0.3 in 0.0..=2.0,
+    /// With hidden ranks: the pull towards mixed play. It is stronger in games of under 500 plies.
     ranks_mixing: f32 = 0.04 in 0.0..=10.0,
-    /// With hidden ranks: that pull falls as this power of the run's age.
-    ranks_mixing_fall: f32 = 0.3 in 0.0..=1.0,
     /// A training game opens with up to this many random plies.
     random_plies: u32 = 8 in 0..=100,
     /// The share of games in which the other side moves first, where that is a different game.
@@ -289,7 +287,7 @@ impl Settings {
             averaging_steps: grown(self.averaging_steps, self.batch_growth, 100_000),
             age: age as f32,
             horizon: self.ranks_horizon * age.powf(self.ranks_horizon_growth.into()) as f32,
-            mixing: self.ranks_mixing / age.powf(self.ranks_mixing_fall.into()) as f32,
+            mixing: self.ranks_mixing,
             window: (window as u64).min(self.window_limit.into()),
         }
     }
@@ -307,8 +305,9 @@ pub struct Stage {
     pub averaging_steps: u32,
     /// The positions played, in spans of `youth`. It is at least 1.
     pub age: f32,
-    /// `ranks_horizon` and `ranks_mixing` at this age.
+    /// `ranks_horizon` at this age.
     pub horizon: f32,
+    /// `ranks_mixing`, which stays: a run whose pull fell grew narrow, and weaker.
     pub mixing: f32,
     /// How many of the newest positions to train on.
     pub window: u64,

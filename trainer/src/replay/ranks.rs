@@ -33,6 +33,10 @@ const VARIANCE_SPAN: f32 = 20_000.0;
 /// How much more a set-up is pulled towards mixed play. One that settles early is all that the critic ever sees.
 const SET_UP_MIXING: f32 = 3.0;
 
+/// In games shorter than this, each decision weighs more, and self-play would go round in circles. So the pull
+/// towards mixed play grows as the square root of the shortfall.
+const LONG_GAME: f32 = 500.0;
+
 /// What one game added to the buffer.
 struct Counts {
     plies: u64,
@@ -111,6 +115,8 @@ impl<B: Bitboard> ReplayBuffer<B> for RanksBuffer {
         stage: &Stage,
     ) -> Result<(), String> {
         let (encoder, mut rng) = (encoder.ranks(), seeded(game.fingerprint(), self.plies));
+        let mean_plies = (self.plies + record.positions()) as f32 / (self.games.len() + 1) as f32;
+        let mixing = stage.mixing * (LONG_GAME / mean_plies).sqrt().max(1.0);
         let (mut session, before) =
             (RanksSession::new(game.rewound(0)), (self.decisions.len(), self.values.len()));
         for (turn, credit) in record.turns.iter().zip(credits(record, game, stage)) {
@@ -133,7 +139,7 @@ impl<B: Bitboard> ReplayBuffer<B> for RanksBuffer {
                             taken: 0,
                             advantage,
                             chance: Some(chance),
-                            mixing: stage.mixing
+                            mixing: mixing
                                 * if session.dossier().is_some() { 1.0 } else { SET_UP_MIXING },
                         },
                     );
