@@ -90,6 +90,7 @@ fn a_run_is_exported_and_played_in_the_terminal() {
     sandbox.ok("export run --games 2 --nodes 1 --views --out games.pgn --seed 1");
     assert!(sandbox.read("games.pgn").contains("White sees"));
     assert_ne!(sandbox.json("inspect skirmish.ini --pgn games.pgn --json")["result"], "*");
+    sandbox.refuses("export run --games 1 --out book.epd", "no book of openings");
     sandbox.refuses("analyse run", "no analysis");
     sandbox.refuses("engine run", "is played with hidden ranks");
 

@@ -4,7 +4,7 @@
 
 use super::{NotationError, quoted, refuse};
 use crate::describe::words;
-use crate::{Bitboard, Kind, Move, MoveKind, Piece, Position, Rules, Square};
+use crate::{Bitboard, Color, Kind, Move, MoveKind, Piece, Position, Rules, Square};
 
 /// A turn without its piece's letter, as the enemy sees it.
 pub fn squares_of<B: Bitboard>(rules: &Rules<B>, mv: Move) -> String {
@@ -43,12 +43,13 @@ pub fn parse<B: Bitboard>(
     }
     let is_lettered = bare.chars().nth(1).is_some_and(|second| second.is_ascii_alphabetic());
     let letter = bare.chars().next().filter(|_| is_lettered);
-    let Some(mut squares) = read_squares(rules, &bare[letter.map_or(0, char::len_utf8)..]) else {
+    let path = &bare[letter.map_or(0, char::len_utf8)..];
+    let Some(mut squares) = read_squares(rules, path) else {
         return refuse(format!("{} is not a turn such as e4-e5, e5xe6 or e4-e5xe6", quoted(text)));
     };
     squares.dedup();
     let mv = match squares[..] {
-        [from, target] if position.own(!position.side).has(target) || bare.contains('x') => {
+        [from, target] if position.own(!position.side).has(target) || path.contains('x') => {
             Move::meeting(from, from, target)
         }
         [from, to] => Move::new(MoveKind::Plain, from, to),
@@ -114,7 +115,7 @@ fn fault<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move, name: 
 fn placement<B: Bitboard>(
     rules: &Rules<B>,
     position: &Position<B>,
-    side: crate::Color,
+    side: Color,
     text: &str,
 ) -> Result<Move, NotationError> {
     let read = |(letter, square): (&str, &str)| -> Option<(Kind, Square)> {
@@ -143,7 +144,7 @@ fn placement<B: Bitboard>(
 pub fn parse_set_up<B: Bitboard>(
     rules: &Rules<B>,
     position: &Position<B>,
-    side: crate::Color,
+    side: Color,
     text: &str,
 ) -> Result<Vec<Move>, NotationError> {
     let (mut draft, mut moves) = (*position, Vec::new());

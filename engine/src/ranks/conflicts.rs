@@ -3,10 +3,10 @@
 use super::MAX_KINDS;
 use crate::definition::{Definition, KEYS, Key, Slot, rank_keys};
 use crate::rules::Conflict;
-use crate::{Bitboard, Color, Piece, Position, Rules};
+use crate::{Bitboard, BySide, Color, Piece, Position, Rules};
 
 /// The other keys that a game with hidden ranks may set. Any further rule might turn on what a piece is, and so give it away.
-const ALLOWED: [&str; 18] = [
+const ALLOWED: [&str; 15] = [
     "hiddenRanks",
     "maxRank",
     "maxFile",
@@ -22,9 +22,6 @@ const ALLOWED: [&str; 18] = [
     "nFoldRule",
     "castling",
     "doubleStep",
-    "pieceDrops",
-    "mustDrop",
-    "checking",
 ];
 
 pub fn among_keys<B: Bitboard>(rules: &Rules<B>) -> Vec<Conflict> {
@@ -108,26 +105,32 @@ pub fn of_start<B: Bitboard>(rules: &Rules<B>) -> Option<Conflict> {
             "with hiddenRanks, both sides begin with all their pieces in hand, as in `3/3/3[FAAfaa] w`",
         ));
     }
-    let room = |side, kind| rules.set_up_squares(Piece::new(side, kind));
-    let [white, black] = Color::BOTH
-        .map(|side| start.hand(side).fold(B::EMPTY, |all, (kind, _)| all | room(side, kind)));
-    if (white & black).any() {
+    let regions =
+        BySide::new(|side| rules.def.drop_region[side].on::<B>(rules.board) & !start.walls());
+    if (regions[Color::White] & regions[Color::Black]).any() {
         return Some(Conflict::new(
             "dropRegionWhite",
             "the sides set up in secret, so dropRegionWhite and dropRegionBlack may share no square",
         ));
     }
     Color::BOTH.into_iter().find_map(|side| {
-        start.hand(side).find_map(|(kind, _)| {
-            let squares = room(side, kind);
-            let confined =
-                start.hand(side).filter(|&(other, _)| (room(side, other) & !squares).is_empty());
-            let pieces: u32 = confined.map(|(_, count)| u32::from(count)).sum();
-            let message =
-                format!("{side} has {pieces} pieces to place on {} squares", squares.count());
-            (pieces > squares.count())
-                .then(|| Conflict::new(side.pick("dropRegionWhite", "dropRegionBlack"), message))
-        })
+        let (pieces, squares) = (
+            start.hand(side).map(|(_, count)| u32::from(count)).sum::<u32>(),
+            regions[side].count(),
+        );
+        // A set-up could otherwise leave such a piece no square.
+        let confined = start
+            .hand(side)
+            .map(|(kind, _)| Piece::new(side, kind))
+            .find(|&piece| rules.set_up_squares(piece) != regions[side]);
+        let message = match confined {
+            Some(piece) => {
+                format!("the mobility region of `{}` must hold all of it", rules.symbol(piece))
+            }
+            None => (pieces > squares)
+                .then(|| format!("{side} has {pieces} pieces to place on {squares} squares"))?,
+        };
+        Some(Conflict::new(side.pick("dropRegionWhite", "dropRegionBlack"), message))
     })
 }
 

@@ -40,12 +40,10 @@ impl Draft {
         self.placed.iter().find(|placed| placed.0 == square).map(|placed| placed.1)
     }
 
-    /// The kind that a program places next: the vital ones first, and then the rarest. A kind that is confined
-    /// to fewer squares goes before them all, so that it finds room.
+    /// The kind that a program places next: the vital ones first, and then the rarest.
     pub fn next_kind<B: Bitboard>(&self, rules: &Rules<B>) -> Option<Kind> {
         let urgency = |&kind: &Kind| {
-            let room = rules.set_up_squares(Piece::new(self.side, kind)).count();
-            (room, !rules.ranks.vital.has(kind), rules.start.in_hand(self.side, kind), kind)
+            (!rules.ranks.vital.has(kind), rules.start.in_hand(self.side, kind), kind)
         };
         self.hand.iter().map(|&(kind, _)| kind).min_by_key(urgency)
     }

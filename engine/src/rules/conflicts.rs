@@ -170,6 +170,11 @@ pub fn among_keys(def: &Definition) -> Vec<Conflict> {
         "maxFile",
         "on more than 16 files, `q` would name both a file and a wing: set `castling = false`",
     );
+    refuse(
+        def.gating && def.last_file >= b'q' - b'a',
+        "gating",
+        "on more than 16 files, a FEN's `q` would name both a file and a wing",
+    );
     let (officers, usual) = (&def.officers, Definition::default());
     refuse(def.contacts && !def.has_fog(), "contacts", "contacts need a fog: set `sight`");
     refuse(!officers.is_empty() && !def.has_fog(), "officers", "officers need a fog: set `sight`");

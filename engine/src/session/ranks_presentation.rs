@@ -16,11 +16,9 @@ fn empty_board<B: Bitboard>(rules: &Rules<B>, walls: B) -> Vec<String> {
         .collect()
 }
 
-fn draft_frame<B: Bitboard>(rules: &Rules<B>, draft: &Draft) -> Frame {
-    let (symbol, mut squares) = (
-        |kind| rules.symbol(Piece::new(draft.side, kind)),
-        empty_board(rules, rules.start().walls()),
-    );
+fn draft_frame<B: Bitboard>(rules: &Rules<B>, draft: &Draft, walls: B) -> Frame {
+    let (symbol, mut squares) =
+        (|kind| rules.symbol(Piece::new(draft.side, kind)), empty_board(rules, walls));
     draft.placed.iter().for_each(|&(square, kind)| squares[square.index()] = symbol(kind));
     Frame {
         squares,
@@ -80,7 +78,7 @@ impl<B: Bitboard> RanksSession<'_, B> {
             .copied()
             .filter(|_| self.last_event(!game.position().side_to_move()).is_some());
         match self.phase(side) {
-            Phase::SetUp(draft) => draft_frame(game.rules(), &draft),
+            Phase::SetUp(draft) => draft_frame(game.rules(), &draft, game.position().walls()),
             Phase::Battle(known) => battle_frame(game.rules(), known).after(game.rules(), last),
         }
     }

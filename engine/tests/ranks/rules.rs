@@ -309,6 +309,8 @@ fn rules_that_make_no_game_are_refused() {
     for (keys, cause) in [
         ("sight = fog", "sight: it does not combine with hiddenRanks"),
         ("mustCapture = true", "mustCapture: it does not combine"),
+        ("pieceDrops = true", "pieceDrops: it does not combine"),
+        ("mobilityRegionWhiteImmobile = *1", "the mobility region of `F` must hold all of it"),
         ("king = k", "does not combine with a `king`"),
         ("beats = d:c", "`c` and `d` beat each other"),
         ("beats = d:", "followed at once by piece letters"),

@@ -48,6 +48,11 @@ pub fn export(run: &Run, request: &Export, job: &Job) -> Result<String> {
             variant.name
         );
     }
+    if matches!(request.format, Format::Epd(_))
+        && variant.definition().game_type().has_secret_set_up
+    {
+        refuse!("`{}` begins with a secret set-up, and so has no book of openings", variant.name);
+    }
     request.destination.check_is_free()?;
     job.in_pool(|| with_rules!(variant, |rules| write(run, rules, request, job)))
 }
