@@ -1,7 +1,7 @@
 //! Real XBoard referees two games of each variant, between two copies of Agoge.
 //!
 //! `scripts/cargo bench --bench xboard -- [VARIANT...]` needs Debian's `xboard` and `xvfb`. By default it
-//! tries every built-in variant that has no fog. XBoard is set as the engine asks: by default it tests
+//! tries every built-in variant that hides nothing. XBoard is set as the engine asks: by default it tests
 //! legality and ends games itself.
 
 use std::fs;
@@ -92,7 +92,8 @@ fn main() -> Result<()> {
         let here = Path::new(".");
         for line in agoge(here, &["variants"], "")?.lines() {
             let name = line.split(' ').next().unwrap_or_default();
-            if !agoge(here, &["inspect", name, "--json"], "")?.contains("\"sight\"") {
+            let seen = agoge(here, &["inspect", name, "--json"], "")?;
+            if !seen.contains("\"sight\"") && !seen.contains("\"views\"") {
                 variants.push(name.to_owned());
             }
         }

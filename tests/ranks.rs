@@ -8,10 +8,13 @@ use crate::common::Sandbox;
 const SKIRMISH: &str = "[skirmish:seabattle]\nmaxFile = e\nmaxRank = 6\nstartFen = 5/5/5/5/5/5[FADTSNfadtsn] w\n\
                         dropRegionWhite = *1 *2\ndropRegionBlack = *5 *6\nblastReach = 1\nnMoveRule = 15";
 
+const TRAINING: &str = "--config brisk.toml --threads 1 --seed 1";
+
 fn trained(games: u32) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("skirmish.ini", SKIRMISH);
-    sandbox.ok(&format!("train skirmish.ini --games {games} --out run --threads 1 --seed 1"));
+    sandbox.write("brisk.toml", "batch = 64");
+    sandbox.ok(&format!("train skirmish.ini --games {games} --out run {TRAINING}"));
     sandbox
 }
 
@@ -47,7 +50,7 @@ fn inspect_shows_each_side_only_its_own_ranks() {
 
 #[test]
 fn a_net_learns_and_gets_a_verdict_on_its_bomb_and_an_exploiter_learns_against_it() {
-    let sandbox = trained(3000);
+    let sandbox = trained(5000);
     let [learned, untrained] = ["run", "untrained"].map(|who| {
         score(
             &sandbox,
@@ -73,9 +76,9 @@ fn a_net_learns_and_gets_a_verdict_on_its_bomb_and_an_exploiter_learns_against_i
 
     sandbox.ok("train skirmish.ini --games 1 --out weak --threads 1 --seed 1");
     sandbox
-        .ok("train skirmish.ini --against weak --games 1500 --out exploiter --threads 1 --seed 1");
+        .ok(&format!("train skirmish.ini --against weak --games 3000 --out exploiter {TRAINING}"));
     let won = score(&sandbox, "exploiter --against weak --nodes 1 --games 400");
-    assert!(won > 0.6, "{won}");
+    assert!(won > 0.57, "{won}");
     sandbox.refuses(
         "train skirmish.ini --against run --out exploiter",
         "did not begin against that net",

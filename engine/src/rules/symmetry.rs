@@ -118,7 +118,7 @@ impl<B: Bitboard> Rules<B> {
                 &def.promotion_region,
                 def.sittuyin_promotion || Color::BOTH.into_iter().any(promotes),
             ),
-            (&def.double_step_region, def.double_step),
+            (&def.double_step_region, def.double_step && !def.hidden_ranks),
             (&def.triple_step_region, true),
             (&def.en_passant_region, true),
             (&def.drop_region, def.piece_drops || def.hidden_ranks),

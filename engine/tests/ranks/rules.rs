@@ -33,6 +33,7 @@ fn the_boards_and_the_fleet() {
     {
         with_rules!(built_in(name).unwrap(), |rules| {
             assert_eq!((rules.board().files, rules.board().ranks), (files, ranks));
+            assert!(rules.start_is_symmetric() && !rules.has_mirror_symmetry());
             for side in Color::BOTH {
                 let count = |(kind, count)| format!("{}{count}", rules.kind(kind).letter);
                 assert_eq!(
@@ -242,6 +243,7 @@ fn the_classic_game_has_scouts_a_spy_bombs_and_lakes() {
             [after("b9/M9", "a3xa4"), after("b9/N9", "a3xa4"), after("c9/C9", "a3xa4")],
             ["b9/10", "N9/10", "10/10"]
         );
+        assert!(rules.start_is_symmetric());
         assert_eq!(after("10/O7y1", "a3xi3"), "10/8O1");
         let scout = legal(&game(rules, "f8o/10/10/10/2**2**2/2**2**2/10/10/2O7/F9[] w", ""));
         assert!(

@@ -162,6 +162,11 @@ impl Lineup {
             || for_a_side(&|side| in_place(side, PAWN).is_none())
                 && rules.kinds_in_play().iter().any(|kind| rules.kind(kind).was_a_pawn());
         let keeps_its_own_pawn = self.parent.zone(PAWN) > 1;
+        let mut routes = rules.kinds().iter().flat_map(|kind| &kind.routes);
+        let shoots_like_a_knight = routes.any(|route| {
+            route.end == (0, 0)
+                && route.victim.is_some_and(|(x, y)| x != 0 && y != 0 && x.abs() != y.abs())
+        });
         if def.has_passes()
             || def.piece_demotion
             || def.drop_promoted
@@ -182,6 +187,7 @@ impl Lineup {
         } else if keeps_its_own_pawn
             && for_a_side(&|side| def.triple_step_region[side].on::<B>(rules.board()).any())
             || def.piece_drops && self.parent != Parent::Bughouse && !def.captures_to_hand
+            || shoots_like_a_knight
         {
             Fit::WithoutLegality
         } else {

@@ -9,7 +9,7 @@ use crate::features::labels::{listed, numbered};
 use crate::features::layout::Block;
 
 pub(super) struct Blocks {
-    state: Block<1>,
+    state: Block<2>,
     squares: Block<3>,
     posts: Block<3>,
     files: Block<3>,
@@ -22,7 +22,12 @@ impl Blocks {
         let (files, sharings): (_, &[&[usize]]) =
             (&numbered("file", axes.squares.len() / axes.ranks.len()), &[&[0, 1], &[0, 2]]);
         Self {
-            state: Block::new(inputs, "set-up", [&axes.armies], &[]),
+            state: Block::new(
+                inputs,
+                "set-up",
+                [&axes.armies, &listed(&["moves first", "moves second"])],
+                &[&[0]],
+            ),
             squares: Block::new(moves, "place", [own, &axes.ranks, files], sharings),
             posts: Block::new(
                 moves,
@@ -50,7 +55,9 @@ impl<B: Bitboard> RanksEncoder<'_, B> {
             .filter(|placed| table.vital.has(placed.1))
             .map(|placed| self.place(us, placed.0))
             .collect();
-        choices.inputs.push(blocks.state.row([self.army(us)]));
+        choices.inputs.push(
+            blocks.state.row([self.army(us), usize::from(us != self.rules.start().side_to_move())]),
+        );
         for mv in moves {
             let (own, [file, rank]) =
                 (self.own(us, mv.new_kind().unwrap_or(Kind::new(0))), self.place(us, mv.to()));
