@@ -10,9 +10,24 @@ import { OfflineServer } from "./offline.js";
 const textOf = (/** @type {string} */ id) => document.getElementById(id)?.textContent ?? "";
 /** @type {import("./offline.js").About} */
 const about = JSON.parse(textOf("about"));
-/** @param {string} id That of an element whose text is gzipped bytes, in Base64. */
+/** Undoes `base85` of `web/src/share.rs`. @param {string} text */
+function fromBase85(text) {
+  const digit = (/** @type {number} */ at) =>
+    text.charCodeAt(at) - (text.charCodeAt(at) > 60 ? 36 : 35);
+  const bytes = new DataView(new ArrayBuffer((text.length - 1) / 5 * 4));
+  for (let word = 0; 4 * word < bytes.byteLength; word++) {
+    let value = 0;
+    for (let place = 1; place <= 5; place++) value = 85 * value + digit(5 * word + place);
+    bytes.setUint32(4 * word, value);
+  }
+  return bytes.buffer.slice(0, bytes.byteLength - digit(0));
+}
+
+/** @param {string} id That of an element whose text is gzipped bytes: the net's in base 85, and others in Base64. */
 async function unpack(id) {
-  const packed = await fetch(`data:application/gzip;base64,${textOf(id)}`);
+  const packed = id === "net"
+    ? new Response(fromBase85(textOf(id)))
+    : await fetch(`data:application/gzip;base64,${textOf(id)}`);
   return await new Response(packed.body?.pipeThrough(new DecompressionStream("gzip")))
     .arrayBuffer();
 }

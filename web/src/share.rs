@@ -50,7 +50,7 @@ struct Page<'a> {
     name: &'a str,
     imports: Value,
     about: Value,
-    /// These three are gzipped, and in Base64. The net comes with its rules.
+    /// These three are gzipped, and in Base64 or, for the net, [`base85`]. The net comes with its rules.
     module: String,
     net: String,
     report: String,
@@ -65,10 +65,22 @@ fn imports() -> Value {
     json!({ "imports": PLAYING.iter().chain(SHARING).map(entry).collect::<Map<_, _>>() })
 }
 
-fn pack(bytes: &[u8]) -> Result<String> {
+fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut packed = GzEncoder::new(Vec::new(), Compression::default());
     packed.write_all(bytes)?;
-    Ok(BASE64_STANDARD.encode(packed.finish()?))
+    Ok(packed.finish()?)
+}
+
+/// Five digits for each four bytes, after one that counts the padding. The net is most of a page, and this is a
+/// sixteenth shorter than Base64. The usual alphabets have `<`, which could end the element; this one skips it.
+fn base85(bytes: &[u8]) -> String {
+    let padding = bytes.len().next_multiple_of(4) - bytes.len();
+    let padded = [bytes, &[0; 3][..padding]].concat();
+    let words = padded.as_chunks::<4>().0.iter().map(|&word| u32::from_be_bytes(word));
+    let digits =
+        words.flat_map(|word| [4, 3, 2, 1, 0].map(|place| (word / 85u32.pow(place) % 85) as u8));
+    let letter = |digit: u8| char::from(b'#' + digit + u8::from(b'#' + digit >= b'<'));
+    [padding as u8].into_iter().chain(digits).map(letter).collect()
 }
 
 fn levels(strongest: Strength) -> Vec<Value> {
@@ -92,7 +104,8 @@ pub fn shared_page(run: &Run, verdict: Option<&Verdict>) -> Result<String> {
     let net = bincode::serde::encode_to_vec((variant.to_ini(), net), bincode::config::standard())?;
     let report = match verdict {
         Some(verdict) => {
-            pack(with_rules!(variant, |rules| agoge_verdict::html(verdict, rules))?.as_bytes())?
+            let html = with_rules!(variant, |rules| agoge_verdict::html(verdict, rules))?;
+            BASE64_STANDARD.encode(gzip(html.as_bytes())?)
         }
         None => String::new(),
     };
@@ -109,7 +122,7 @@ pub fn shared_page(run: &Run, verdict: Option<&Verdict>) -> Result<String> {
             "worker": include_str!("../page/worker.js"),
         }),
         module: BASE64_STANDARD.encode(MODULE),
-        net: pack(&net)?,
+        net: base85(&gzip(&net)?),
         report,
     };
     Ok(page.render()?)
