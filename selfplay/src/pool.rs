@@ -1,7 +1,7 @@
 //! The threads that play training games, for the trainer or for a worker in another process.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::thread;
 use std::time::Duration;
@@ -23,6 +23,8 @@ use crate::worker::Worker;
 const GAMES_IN_TRANSIT: usize = 1024;
 /// How long the leading thread waits for a game before it sees to its other duties.
 const RECEIVE_TIMEOUT: Duration = Duration::from_millis(50);
+/// How often a resting thread looks to see if it is to play again.
+const REST_INTERVAL: Duration = Duration::from_millis(2);
 
 /// The settings, budget and resources of one call for self-play.
 pub struct Plan<'a> {
@@ -56,6 +58,8 @@ pub struct SelfPlayPool<'a, B: Bitboard> {
     simulations: AtomicU64,
     /// The processor time of the games that threads other than the leader have played.
     helpers_nanoseconds: AtomicU64,
+    /// How many of those threads are to begin no game.
+    resting: AtomicUsize,
     death: Mutex<Option<ThreadDied>>,
 }
 
@@ -83,6 +87,7 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
             game_limit,
             simulations: AtomicU64::new(0),
             helpers_nanoseconds: AtomicU64::new(0),
+            resting: AtomicUsize::new(0),
             death: Mutex::default(),
         })
     }
@@ -105,6 +110,11 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
         let net = net.succeed(&self.player().0)?;
         *self.player.write().unwrap_or_else(PoisonError::into_inner) = (net, simulations);
         Ok(())
+    }
+
+    /// Has this many threads wait once their present games are over, so that their cores can train.
+    pub fn rest(&self, threads: usize) {
+        self.resting.store(threads, Ordering::Relaxed);
     }
 
     /// Counts games that remote workers played against the budget.
@@ -177,7 +187,7 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
         let batched = self.plan.accelerator.as_ref().map(Accelerator::games_at_once);
         let (sender, receiver) = channel::bounded(GAMES_IN_TRANSIT);
         let led = thread::scope(|scope| {
-            for _ in 0..batched.unwrap_or(self.plan.threads - 1) {
+            for nth in 0..batched.unwrap_or(self.plan.threads - 1) {
                 let sender = sender.clone();
                 let play = move || {
                     let (mut worker, mut counted) = (worker(), Duration::ZERO);
@@ -186,6 +196,9 @@ impl<'a, B: Bitboard> SelfPlayPool<'a, B> {
                         self.helpers_nanoseconds
                             .fetch_add(more.as_nanos() as u64, Ordering::Relaxed);
                         counted += more;
+                        while nth < self.resting.load(Ordering::Relaxed) && !self.is_stopping() {
+                            thread::sleep(REST_INTERVAL);
+                        }
                     }
                 };
                 if let Err(error) =

@@ -1,4 +1,4 @@
-//! A batch of positions as flat lists of row numbers, ready to become tensors.
+//! A batch of positions as flat lists of row numbers.
 
 use agoge_engine::{Bitboard, Move, Position};
 use agoge_net::Evaluation;
@@ -12,10 +12,8 @@ pub struct Batch {
     /// Each position's bag of active inputs. In the fog and with officers a position has two: the
     /// first feeds the value head, and the second, the acting seat's view, feeds the policy head.
     pub body: Bags,
-    /// One bag for each move of each position: the move's rows of the move table.
-    pub moves: Bags,
-    /// The index of the position to which each move belongs.
-    pub move_owners: Vec<i32>,
+    /// Each move of each position, as its rows of the move table.
+    pub moves: Vec<MoveRows>,
     pub targets: Targets,
     /// The value targets, `[positions, 3]`: the probabilities of a win, a draw and a loss.
     pub outcomes: Vec<f32>,
@@ -26,21 +24,12 @@ pub struct Batch {
 
 impl Batch {
     pub fn new(targets: Targets) -> Self {
-        let (body, moves, move_owners, outcomes, inputs, legal, move_rows) = Default::default();
-        Self { body, moves, move_owners, targets, outcomes, inputs, legal, move_rows }
-    }
-
-    pub fn clear(&mut self) {
-        self.body.clear();
-        self.moves.clear();
-        self.move_owners.clear();
-        self.targets.clear();
-        self.outcomes.clear();
+        let (body, moves, outcomes, inputs, legal, move_rows) = Default::default();
+        Self { body, moves, targets, outcomes, inputs, legal, move_rows }
     }
 
     /// Ends a position with its value target, once its inputs, moves and policy targets are added.
     pub fn close(&mut self, target: Evaluation) {
-        self.move_owners.resize(self.targets.wanted.len(), self.positions() as i32);
         self.outcomes.extend(target.chances());
     }
 
@@ -52,7 +41,7 @@ impl Batch {
     #[inline(always)]
     pub fn add_inputs(&mut self, encode: impl FnOnce(&mut Vec<u32>)) {
         encode(&mut self.inputs);
-        self.body.add(self.inputs.iter().map(|&input| input as i32));
+        self.body.add(self.inputs.iter().copied());
     }
 
     /// Adds the legal moves of `position`, encoded on the board that the mover has `seen`, with the
@@ -67,9 +56,7 @@ impl Batch {
     ) {
         position.fill_decisions(encoder.rules(), &mut self.legal);
         encoder.move_rows(seen, threats, &self.legal, &mut self.move_rows);
-        for rows in &self.move_rows {
-            self.moves.add(rows.map(|row| row as i32));
-        }
+        self.moves.extend_from_slice(&self.move_rows);
         self.targets.add_policy(&self.legal, policy);
     }
 }

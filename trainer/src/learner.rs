@@ -11,16 +11,22 @@ use agoge_store::record::GameRecord;
 use agoge_store::settings::{Settings, Stage};
 
 use crate::architecture::Architecture;
-use crate::model::Losses;
+use crate::crew::Crew;
 use crate::optimiser::{Optimiser, OptimiserState, StepSizes};
+use crate::parameters::Losses;
 use crate::residual::Residual;
 use crate::sparse::Sparse;
 use crate::{Device, TrainError};
 
-/// The longest backlog of steps, in time, when games come faster than one thread can train. Steps
+/// The longest backlog of steps, in time, when games come faster than all the threads can train. Steps
 /// beyond it are skipped, so positions are used less often than `reuse` asks. It is long enough to
 /// take a remote worker's whole shard.
 const MAX_BACKLOG: Duration = Duration::from_secs(15);
+
+/// One more thread trains for each such time that the backlog would take.
+const BACKLOG_FOR_A_THREAD: Duration = Duration::from_millis(100);
+/// The fewest positions of a batch that are worth a thread. Smaller shards repeat too much work on the same rows.
+const SMALLEST_SHARD: usize = 64;
 
 /// A warm start is as old as its parent over this. A young run's large steps would undo what it knows, and
 /// its parent's small ones would be slow to learn the change.
@@ -32,6 +38,7 @@ pub struct Learner<'a, B: Bitboard> {
     architecture: Box<dyn Architecture<B> + 'a>,
     pub stage: Stage,
     pub optimiser: Optimiser,
+    crew: Crew,
     /// The losses, as a moving average over recent steps.
     pub losses: Losses,
     /// The duration of one step, as a moving average.
@@ -46,8 +53,15 @@ pub struct Learner<'a, B: Bitboard> {
 }
 
 impl<'a, B: Bitboard> Learner<'a, B> {
-    pub fn new(rules: &'a Rules<B>, settings: &'a Settings, device: Device, seed: u64) -> Self {
-        // Every other core is playing games.
+    /// A learner that may use up to `threads` for a step.
+    pub fn new(
+        rules: &'a Rules<B>,
+        settings: &'a Settings,
+        device: Device,
+        seed: u64,
+        threads: usize,
+    ) -> Self {
+        // LibTorch's own threads would compete with those that play games.
         tch::set_num_threads(1);
         keep_large_allocations();
         let architecture: Box<dyn Architecture<B>> =
@@ -56,10 +70,11 @@ impl<'a, B: Bitboard> Learner<'a, B> {
                 None => Box::new(Sparse::new(rules, settings, device)),
             };
         let stage = settings.stage(0);
-        let optimiser = architecture.fresh(architecture.width_at(&stage), &mut seeded(seed, 0));
+        let model = architecture.fresh(architecture.width_at(&stage), &mut seeded(seed, 0));
         Self {
             settings,
-            optimiser: optimiser.expect("the settings have been checked"),
+            optimiser: Optimiser::new(model.expect("the settings have been checked")),
+            crew: Crew::new(if architecture.splits_batches() { threads } else { 1 }),
             architecture,
             stage,
             losses: Losses::default(),
@@ -75,7 +90,10 @@ impl<'a, B: Bitboard> Learner<'a, B> {
     pub fn begin_from(&mut self, NetFile { experience, net }: NetFile) -> bool {
         self.head_start = experience.positions / HEAD_START_DIVISOR;
         self.reach(0);
-        self.architecture.starting_from(net).map(|optimiser| self.optimiser = optimiser).is_some()
+        self.architecture
+            .starting_from(net)
+            .map(|model| self.optimiser = Optimiser::new(model))
+            .is_some()
     }
 
     /// Moves the schedules to where they are after this many positions of the run's own.
@@ -93,7 +111,7 @@ impl<'a, B: Bitboard> Learner<'a, B> {
         let Some(fresh) = self.architecture.fresh(width, &mut seeded(self.seed, 0)) else {
             return false;
         };
-        self.optimiser = fresh;
+        self.optimiser = Optimiser::new(fresh);
         self.optimiser.restore(state)
     }
 
@@ -124,16 +142,24 @@ impl<'a, B: Bitboard> Learner<'a, B> {
         self.steps_owed >= 1.0 && !self.architecture.is_starved()
     }
 
+    /// Gives the next steps as many threads as the backlog calls for, and says how many that is.
+    pub fn muster(&mut self) -> usize {
+        let backlog = self.steps_owed * self.step_seconds / BACKLOG_FOR_A_THREAD.as_secs_f64();
+        self.crew.resize((1 + backlog as usize).min(self.stage.batch as usize / SMALLEST_SHARD));
+        self.crew.size()
+    }
+
     /// Makes one optimiser step, after widening the net if the stage calls for it.
     pub fn step(&mut self) -> Result<(), TrainError> {
         let (began, settings, stage) = (Instant::now(), self.settings, self.stage);
         let mut rng: Rng = seeded(self.seed, 1 + self.optimiser.steps);
         let more = self.architecture.width_at(&stage).saturating_sub(self.width());
         if let Some(new_units) = self.architecture.fresh(more, &mut rng) {
-            self.optimiser.widen(&new_units.model[0]);
+            self.optimiser.widen(&new_units.tables[0]);
         }
-        let (gradients, losses) =
-            self.architecture.gradients(&self.optimiser.model, &stage, &mut rng);
+        let gradients =
+            self.architecture.gradients(&self.optimiser.model, &stage, &mut rng, &self.crew);
+        let losses = gradients.losses;
         if !(losses.value + losses.policy).is_finite() {
             return Err(TrainError::Diverged);
         }
@@ -144,7 +170,7 @@ impl<'a, B: Bitboard> Learner<'a, B> {
             decay: settings.weight_decay.into(),
             averaging_steps: stage.averaging_steps,
         };
-        self.optimiser.step(gradients, sizes);
+        self.optimiser.step(&gradients, sizes, &self.crew);
         self.steps_owed -= 1.0;
         let share = if self.losses.value == 0.0 { 1.0 } else { 0.02 };
         self.losses.value += share * (losses.value - self.losses.value);

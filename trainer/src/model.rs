@@ -1,50 +1,26 @@
-//! The sparse, NNUE-style net in LibTorch: its forward pass, its loss and its gradients.
+//! The sparse, NNUE-style net in training: its forward pass, its loss and its gradients.
 //!
-//! Autograd handles the dense layers. For the two sparse tables it would sort every index of the
-//! batch, which costs more than all the rest. A table's gradient is itself an `embedding_bag`,
-//! over the transposed bags, so those two are taken that way.
+//! LibTorch's autograd handles the dense layers. As in other NNUE trainers, the two sparse layers have
+//! kernels of their own, which touch only the rows that a batch uses. A test holds them to autograd.
 
-use agoge_net::features::{Layout, RowTable};
+use agoge_net::Simd;
+use agoge_net::features::{Layout, MoveRows, RowTable};
 use agoge_net::sparse::{BLOCK, CEILING, HEAD, RESTING, Weights};
 use tch::{Kind, Tensor};
 
-use crate::bags::{Bags, bag_sums};
+use crate::Device;
 use crate::batch::Batch;
 use crate::device::{beside, floats};
+use crate::fold::Fold;
+use crate::matrix::{Lanes, Matrix};
+use crate::parameters::{Gradients, Losses, Parameters};
+use crate::targets::Targets;
 
-/// The number of tensors in a [`Model`].
-pub const TENSORS: usize = 6;
-/// The number of leading tensors that are sparse tables: the inputs' and the moves'.
-pub const TABLES: usize = 2;
-
-/// The tensors of [`Weights`], with the two tables in their training form (see [`RowTable`]).
-pub struct Model(pub [Tensor; TENSORS]);
-
-/// A batch's mean losses, one for each head.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Losses {
-    pub value: f32,
-    pub policy: f32,
-}
-
-/// A table's feature factorisation: each row that plays is the sum of some training rows.
-struct Fold {
-    /// The training rows that add up to each playing row.
-    parts: Bags,
-    /// The transpose of `parts`, which carries gradients back to the training rows.
-    users: Bags,
-}
-
-impl Fold {
-    fn new(table: &RowTable) -> Self {
-        let mut parts = Bags::default();
-        (0..table.rows()).for_each(|row| parts.add(table.parts(row).map(|part| part as i32)));
-        Self { users: parts.transposed(table.training_rows()), parts }
-    }
-}
+/// The [`Lanes`] in each half of a block of body units. The halves are multiplied pairwise.
+const HALF: usize = BLOCK / 2 / HEAD;
 
 /// The factorisations of the input table and the move table.
-pub struct Folds([Fold; TABLES]);
+pub struct Folds([Fold; 2]);
 
 impl Folds {
     pub fn new(layout: &Layout) -> Self {
@@ -52,114 +28,150 @@ impl Folds {
     }
 }
 
-/// Splits each block of body units into the two halves that are multiplied pairwise.
-fn halves(units: &Tensor) -> [Tensor; 2] {
-    let blocks = units.view([-1, 2, BLOCK as i64 / 2]);
-    [blocks.select(1, 0), blocks.select(1, 1)]
-}
-
-impl Model {
-    pub fn new(layout: &Layout, weights: &Weights) -> Self {
-        let matrix =
-            |values: &[f32], columns: usize| Tensor::from_slice(values).view([-1, columns as i64]);
-        let table = |own: &[f32], table: &RowTable, columns: usize| {
-            let mut rows = own.to_vec();
-            rows.resize(table.training_rows() * columns, 0.0);
-            matrix(&rows, columns)
-        };
-        Self([
+/// The parameters of these weights, with the two tables in their training form (see [`RowTable`]).
+pub fn parameters(layout: &Layout, weights: &Weights, device: Device) -> Parameters {
+    let matrix =
+        |values: &[f32], columns: usize| Tensor::from_slice(values).view([-1, columns as i64]);
+    let table = |own: &[f32], table: &RowTable, columns: usize| {
+        Matrix::starting_with(own, table.training_rows(), columns)
+    };
+    let dense = [
+        matrix(&weights.heads, 2 * HEAD),
+        Tensor::from_slice(&weights.heads_bias),
+        matrix(&weights.outcome, 3),
+        Tensor::from_slice(&weights.outcome_bias),
+    ];
+    Parameters {
+        tables: vec![
             table(&weights.body, &layout.inputs, weights.width),
             table(&weights.moves, &layout.moves, HEAD),
-            matrix(&weights.heads, 2 * HEAD),
-            Tensor::from_slice(&weights.heads_bias),
-            matrix(&weights.outcome, 3),
-            Tensor::from_slice(&weights.outcome_bias),
-        ])
+        ],
+        dense: dense.map(|tensor| tensor.to_device(device.0)).into(),
     }
+}
 
-    /// A model that shares these tensors' storage.
-    pub fn of(tensors: &[Tensor]) -> Self {
-        Self(std::array::from_fn(|n| tensors[n].shallow_clone()))
-    }
+/// Appends units to the body. Their outgoing weights are zero, so the net's outputs stay the same.
+pub fn widen(parameters: &mut Parameters, more_body: &Matrix) {
+    let (body, heads) = (&mut parameters.tables[0], &mut parameters.dense[0]);
+    let size = [more_body.columns() / 2, 2 * HEAD].map(|size| size as i64);
+    let zero_weights = Tensor::zeros(size, (Kind::Float, heads.device()));
+    (*body, *heads) = (body.joined(more_body), Tensor::cat(&[&*heads, &zero_weights], 0));
+}
 
-    pub fn width(&self) -> usize {
-        self.0[0].size()[1] as usize
-    }
+/// One thread's view of a sparse net's [`Parameters`].
+pub struct Model<'a> {
+    folds: &'a Folds,
+    tables: &'a [Matrix],
+    dense: [Tensor; 4],
+}
 
-    /// Appends units to the body. Their outgoing weights are zero, so the net's outputs stay the
-    /// same.
-    pub fn widen(&mut self, more_body: &Tensor) {
-        let [body, _, heads, ..] = &mut self.0;
-        let zero_weights =
-            Tensor::zeros([more_body.size()[1] / 2, 2 * HEAD as i64], (Kind::Float, body.device()));
-        (*body, *heads) =
-            (Tensor::cat(&[&*body, more_body], 1), Tensor::cat(&[&*heads, &zero_weights], 0));
-    }
-
-    fn tables(&self, folds: &Folds) -> [Tensor; TABLES] {
-        std::array::from_fn(|n| folds.0[n].parts.sums(&self.0[n]))
+impl<'a> Model<'a> {
+    pub fn of(parameters: &'a Parameters, folds: &'a Folds) -> Self {
+        let dense = std::array::from_fn(|n| parameters.dense[n].detach().set_requires_grad(true));
+        Self { folds, tables: &parameters.tables, dense }
     }
 
     /// The weights for inference, with each table's factors summed.
-    pub fn weights(&self, folds: &Folds) -> Weights {
-        let ([body, moves], [_, _, heads, heads_bias, outcome, outcome_bias]) =
-            (self.tables(folds), &self.0);
-        Weights {
-            width: self.width(),
-            body: floats(&body),
-            heads: floats(heads),
-            heads_bias: floats(heads_bias),
-            outcome: floats(outcome),
-            outcome_bias: floats(outcome_bias),
-            moves: floats(&moves),
-        }
+    pub fn weights(&self) -> Weights {
+        let table = |n: usize| self.folds.0[n].parts.sums(&self.tables[n]).floats().to_vec();
+        let [heads, heads_bias, outcome, outcome_bias] = self.dense.each_ref().map(floats);
+        let (width, body, moves) = (self.tables[0].columns(), table(0), table(1));
+        Weights { width, body, heads, heads_bias, outcome, outcome_bias, moves }
     }
 
     /// Runs the dense layers on the body's pairwise products. Gives the outcome logits,
     /// `[positions, 3]`, and the policy queries, `[positions, HEAD]`.
-    fn heads(&self, batch: &Batch, products: &Tensor) -> (Tensor, Tensor) {
-        let [_, _, heads, heads_bias, outcome, outcome_bias] = &self.0;
+    fn heads(&self, positions: usize, products: &Tensor) -> (Tensor, Tensor) {
+        let [heads, heads_bias, outcome, outcome_bias] = &self.dense;
         let both = heads_bias.addmm(&products.view([-1, heads.size()[0]]), heads);
-        let parts = both.view([batch.positions() as i64, -1]).split(HEAD as i64, 1);
+        let parts = both.view([positions as i64, -1]).split(HEAD as i64, 1);
         (outcome_bias.addmm(&parts[0].relu(), outcome), parts[parts.len() - 1].contiguous())
     }
 
-    /// Each tensor's gradient of `value_weight * value loss + policy loss`. A local named `by_x` is
-    /// the gradient with respect to `x`.
-    pub fn gradients(
-        &self,
-        folds: &Folds,
-        batch: &Batch,
-        value_weight: f32,
-    ) -> ([Tensor; TENSORS], Losses) {
-        let tracked =
-            Self(std::array::from_fn(|n| self.0[n].detach().set_requires_grad(n >= TABLES)));
-        let [body, moves] = self.tables(folds);
-        let mut units = batch.body.sums(&body);
-        units += f64::from(RESTING);
-        let [left, right] = halves(&units.clamp_(0.0, f64::from(CEILING)));
-        let products = (&left * &right).set_requires_grad(true);
-        let (outcome_logits, queries) = tracked.heads(batch, &products);
-        let value_loss = value_loss(&batch.outcomes, &outcome_logits);
-        let policy = policy_gradients(batch, &queries.detach(), &moves);
+    /// The gradients of a shard that is this `share` of its batch. A local named `by_x` is the gradient
+    /// with respect to `x`.
+    pub fn gradients(&self, mut shard: Batch, share: f32, value_weight: f32) -> Gradients {
+        let [body_fold, move_fold] = &self.folds.0;
+        let body = body_fold.gather(&self.tables[0], &mut shard.body.rows);
+        let moves = move_fold.gather(&self.tables[1], shard.moves.as_flattened_mut());
 
-        let total =
-            &value_loss * f64::from(value_weight) + queries.view(-1).dot(&policy.by_query.view(-1));
-        let wanted: Vec<&Tensor> = [&products].into_iter().chain(&tracked.0[TABLES..]).collect();
-        let mut found = Tensor::run_backward(&[total], &wanted, false, false).into_iter();
-        let mut next = || found.next().expect("one gradient for each tensor asked for");
-        let (by_product, by_unit) = (next(), units.empty_like());
-        for (into, other) in halves(&by_unit).iter().zip([&right, &left]) {
-            let _ = by_product.mul_out(into, other);
+        let mut units = shard.body.sums(&body.weights);
+        let products = beside(&self.dense[0], activate(&mut units).floats());
+        let products = products.set_requires_grad(true);
+        let (outcome_logits, queries) = self.heads(shard.positions(), &products);
+        let value_loss = value_loss(&shard.outcomes, &outcome_logits) * f64::from(share);
+        let policy = policy_gradients(
+            (&shard.moves, &shard.targets),
+            &to_matrix(&queries, HEAD),
+            &moves.weights,
+            share / shard.positions() as f32,
+        );
+
+        let by_query = beside(&queries, policy.by_query.floats());
+        let total = &value_loss * f64::from(value_weight) + queries.view(-1).dot(&by_query);
+        let wanted: Vec<&Tensor> = self.dense.iter().chain([&products]).collect();
+        let mut dense = Tensor::run_backward(&[total], &wanted, false, false);
+        let by_product = dense.pop().expect("one gradient for each tensor asked for");
+        let by_sum = activation_gradients(units, &to_matrix(&by_product, HEAD));
+        let by_body = shard.body.transposed(body.weights.rows()).sums(&by_sum);
+        let tables = [body_fold.spread(body, by_body), move_fold.spread(moves, policy.by_moves)];
+        Gradients {
+            tables: tables.map(Vec::from).into(),
+            dense,
+            losses: Losses { value: value_loss.double_value(&[]) as f32, policy: policy.loss },
         }
-        let by_sum =
-            units.hardtanh_backward_grad_input(&by_unit, &by_unit, 0.0, f64::from(CEILING));
-        let by_body = batch.body.transposed(body.size()[0] as usize).sums(&by_sum);
-        let tables = [folds.0[0].users.sums(&by_body), folds.0[1].users.sums(&policy.by_moves)];
-        let [by_body, by_moves] = tables;
-        let losses = Losses { value: value_loss.double_value(&[]) as f32, policy: policy.loss };
-        ([by_body, by_moves, next(), next(), next(), next()], losses)
     }
+}
+
+fn to_matrix(tensor: &Tensor, columns: usize) -> Matrix {
+    let mut matrix = Matrix::zeros(tensor.numel() / columns, columns);
+    tensor.to_device(tch::Device::Cpu).copy_data(matrix.floats_mut(), tensor.numel());
+    matrix
+}
+
+/// Turns the sums of rows into the body's clipped units, and gives their pairwise products.
+fn activate(sums: &mut Matrix) -> Matrix {
+    let mut lanes = Vec::with_capacity(sums.lanes.len() / 2);
+    Simd::best().accelerate(
+        #[inline(always)]
+        || {
+            for block in sums.lanes.as_chunks_mut::<{ 2 * HALF }>().0 {
+                for sum in block.iter_mut() {
+                    *sum = Lanes::from_fn(|n| (sum.0[n] + RESTING).clamp(0.0, CEILING));
+                }
+                for left in 0..HALF {
+                    lanes.push(Lanes::from_fn(|n| block[left].0[n] * block[left + HALF].0[n]));
+                }
+            }
+        },
+    );
+    Matrix { lanes, stride: sums.stride / 2 }
+}
+
+/// Backpropagates through [`activate`]: replaces each unit with the gradient of its sum.
+fn activation_gradients(mut units: Matrix, by_product: &Matrix) -> Matrix {
+    #[inline(always)]
+    fn through(own: &Lanes, other: &Lanes, by_product: &Lanes) -> Lanes {
+        Lanes::from_fn(|n| {
+            let unclipped = by_product.0[n] * other.0[n];
+            if (own.0[n] > 0.0) & (own.0[n] < CEILING) { unclipped } else { 0.0 }
+        })
+    }
+    Simd::best().accelerate(
+        #[inline(always)]
+        || {
+            let blocks = units.lanes.as_chunks_mut::<{ 2 * HALF }>().0;
+            for (block, by_product) in blocks.iter_mut().zip(by_product.lanes.as_chunks::<HALF>().0)
+            {
+                for (nth, by_product) in by_product.iter().enumerate() {
+                    let (left, right) = (block[nth], block[nth + HALF]);
+                    block[nth] = through(&left, &right, by_product);
+                    block[nth + HALF] = through(&right, &left, by_product);
+                }
+            }
+        },
+    );
+    units
 }
 
 /// The value head's mean cross-entropy. `outcomes` are each position's target probabilities of a
@@ -172,34 +184,53 @@ pub fn value_loss(outcomes: &[f32], logits: &Tensor) -> Tensor {
 /// The policy loss, and its gradients with respect to the queries and to the move table.
 struct PolicyGradients {
     loss: f32,
-    by_query: Tensor,
-    by_moves: Tensor,
+    by_query: Matrix,
+    by_moves: Matrix,
 }
 
-/// Backpropagates the policy loss by hand. Positions have different numbers of moves, and padding
-/// them for LibTorch would cost more than the rest of the policy does, so `Targets` computes the
-/// loss.
-fn policy_gradients(batch: &Batch, queries: &Tensor, moves: &Tensor) -> PolicyGradients {
-    let vectors = batch.moves.sums(moves);
-    let mut products = queries.index_select(0, &beside(queries, &batch.move_owners));
-    products *= &vectors;
-    let mut by_logit = floats(&products.mv(&beside(queries, &[1f32; HEAD])));
-    let loss = batch.targets.turn_into_gradients(&mut by_logit);
-
-    let every_move: Vec<i32> = (0..by_logit.len() as i32).collect();
-    let users = batch.moves.transposed(moves.size()[0] as usize);
-    let owners: Vec<i32> = users.rows.iter().map(|&mv| batch.move_owners[mv as usize]).collect();
-    let shares: Vec<f32> = users.rows.iter().map(|&mv| by_logit[mv as usize]).collect();
-    PolicyGradients {
-        loss,
-        by_query: bag_sums(
-            &vectors,
-            &every_move,
-            &batch.targets.offsets,
-            Some(&beside(queries, &by_logit)),
-        ),
-        by_moves: bag_sums(queries, &owners, &users.offsets, Some(&beside(queries, &shares))),
-    }
+/// Runs the policy forwards and backwards a position at a time, while its moves' vectors are in the
+/// processor's cache. Each position's loss counts with this `weight`.
+fn policy_gradients(
+    (moves, targets): (&[MoveRows], &Targets),
+    queries: &Matrix,
+    table: &Matrix,
+    weight: f32,
+) -> PolicyGradients {
+    let mut found = PolicyGradients {
+        loss: 0.0,
+        by_query: Matrix::zeros(queries.rows(), HEAD),
+        by_moves: Matrix::zeros(table.rows(), HEAD),
+    };
+    let (mut vectors, mut logits) = (Vec::new(), Vec::new());
+    Simd::best().accelerate(
+        #[inline(always)]
+        || {
+            let (table, by_moves) = (&table.lanes[..], &mut found.by_moves.lanes[..]);
+            for (nth, query) in queries.lanes.iter().enumerate() {
+                let moves = &moves[targets.actions(nth)];
+                vectors.resize(vectors.len().max(moves.len()), Lanes::ZERO);
+                logits.resize(moves.len(), 0.0);
+                for ((rows, vector), logit) in moves.iter().zip(&mut vectors).zip(&mut logits) {
+                    let mut sum = table[rows[0] as usize];
+                    for &row in &rows[1..] {
+                        sum += table[row as usize];
+                    }
+                    (*vector, *logit) = (sum, sum.dot(*query));
+                }
+                found.loss += weight * targets.turn_into_gradients_at(nth, &mut logits);
+                let (query, mut by_query) = (query.times(weight), Lanes::ZERO);
+                for ((rows, vector), &by_logit) in moves.iter().zip(&vectors).zip(&logits) {
+                    by_query += vector.times(by_logit);
+                    let by_vector = query.times(by_logit);
+                    for &row in rows {
+                        by_moves[row as usize] += by_vector;
+                    }
+                }
+                found.by_query.lanes[nth] = by_query.times(weight);
+            }
+        },
+    );
+    found
 }
 
 #[cfg(test)]

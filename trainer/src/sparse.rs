@@ -1,19 +1,19 @@
 //! How the sparse net is trained.
 
-use agoge_engine::random::Rng;
+use agoge_engine::random::{Rng, seeded};
 use agoge_engine::{Bitboard, Game, Rules};
 use agoge_net::StoredNet;
 use agoge_net::features::Encoder;
 use agoge_net::sparse::Weights;
 use agoge_store::record::GameRecord;
 use agoge_store::settings::{Settings, Stage};
-use tch::Tensor;
+use rand::RngExt;
 
 use crate::Device;
 use crate::architecture::Architecture;
-use crate::batch::Batch;
-use crate::model::{Folds, Losses, Model, TABLES};
-use crate::optimiser::Optimiser;
+use crate::crew::Crew;
+use crate::model::{self, Folds, Model};
+use crate::parameters::{Gradients, Parameters};
 use crate::replay::{self, ReplayBuffer};
 
 /// The sparse, NNUE-style net's [`Architecture`].
@@ -23,19 +23,16 @@ pub struct Sparse<'a, B: Bitboard> {
     device: Device,
     buffer: Box<dyn ReplayBuffer<B> + 'a>,
     folds: Folds,
-    batch: Batch,
 }
 
 impl<'a, B: Bitboard> Sparse<'a, B> {
     pub fn new(rules: &'a Rules<B>, settings: &'a Settings, device: Device) -> Self {
         let (encoder, buffer) = (Encoder::new(rules), replay::buffer_for(rules));
-        let (folds, batch) = (Folds::new(encoder.layout()), buffer.new_batch());
-        Self { encoder, settings, device, buffer, folds, batch }
+        Self { folds: Folds::new(encoder.layout()), encoder, settings, device, buffer }
     }
 
-    fn optimiser(&self, weights: &Weights) -> Optimiser {
-        let model = Model::new(self.encoder.layout(), weights);
-        Optimiser::new(model.0.map(|tensor| tensor.to_device(self.device.0)).into(), TABLES)
+    fn parameters(&self, weights: &Weights) -> Parameters {
+        model::parameters(self.encoder.layout(), weights, self.device)
     }
 }
 
@@ -44,19 +41,19 @@ impl<B: Bitboard> Architecture<B> for Sparse<'_, B> {
         stage.width
     }
 
-    fn width_of(&self, model: &[Tensor]) -> usize {
-        Model::of(model).width()
+    fn width_of(&self, model: &Parameters) -> usize {
+        model.tables[0].columns()
     }
 
-    fn fresh(&self, width: usize, rng: &mut Rng) -> Option<Optimiser> {
+    fn fresh(&self, width: usize, rng: &mut Rng) -> Option<Parameters> {
         let random = || Weights::random(self.encoder.layout(), width, rng);
-        Settings::allows_width(width).then(random).map(|weights| self.optimiser(&weights))
+        Settings::allows_width(width).then(random).map(|weights| self.parameters(&weights))
     }
 
-    fn starting_from(&self, net: StoredNet) -> Option<Optimiser> {
+    fn starting_from(&self, net: StoredNet) -> Option<Parameters> {
         let StoredNet::Sparse(stored) = &net else { return None };
         let weights = Weights::from(stored);
-        net.unpack(self.encoder.rules(), None).ok().map(|_| self.optimiser(&weights))
+        net.unpack(self.encoder.rules(), None).ok().map(|_| self.parameters(&weights))
     }
 
     fn remember(
@@ -68,25 +65,35 @@ impl<B: Bitboard> Architecture<B> for Sparse<'_, B> {
         self.buffer.add(&self.encoder, record, game, stage)
     }
 
+    fn splits_batches(&self) -> bool {
+        true
+    }
+
     fn is_starved(&self) -> bool {
         self.buffer.is_empty()
     }
 
     fn gradients(
-        &mut self,
-        model: &[Tensor],
+        &self,
+        model: &Parameters,
         stage: &Stage,
         rng: &mut Rng,
-    ) -> (Vec<Tensor>, Losses) {
-        self.batch.clear();
-        self.buffer.fill(&self.encoder, &mut self.batch, stage.batch, rng);
-        let (gradients, losses) =
-            Model::of(model).gradients(&self.folds, &self.batch, self.settings.value_weight);
-        (gradients.into(), losses)
+        crew: &Crew,
+    ) -> Gradients {
+        let (count, seed) = (crew.size(), rng.random());
+        let size = stage.batch.div_ceil(count as u32);
+        let shards =
+            (0..count as u64).map(|nth| (Model::of(model, &self.folds), seeded(seed, nth)));
+        let each = crew.map(shards.collect(), |(model, mut rng)| {
+            let mut shard = self.buffer.new_batch();
+            self.buffer.fill(&self.encoder, &mut shard, size, &mut rng);
+            model.gradients(shard, 1.0 / count as f32, self.settings.value_weight)
+        });
+        each.into_iter().reduce(Gradients::plus).expect("a crew is never empty")
     }
 
-    fn net(&self, model: &[Tensor]) -> Option<StoredNet> {
-        let weights = Model::of(model).weights(&self.folds);
+    fn net(&self, model: &Parameters) -> Option<StoredNet> {
+        let weights = Model::of(model, &self.folds).weights();
         weights.is_finite().then(|| StoredNet::from(&weights))
     }
 }

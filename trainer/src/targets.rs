@@ -1,5 +1,7 @@
 //! A batch's policy targets, and the policy loss with its gradient.
 
+use std::ops::Range;
+
 use agoge_engine::Move;
 use agoge_net::features::Choices;
 use agoge_net::softmax;
@@ -17,13 +19,17 @@ const MOST_IMPORTANCE: f32 = 2.0;
 /// The weight of the divergence from the policy that played, which keeps each step from it short.
 const DAMPING: f32 = 0.3;
 
+const PLACE_BITS: u32 = 11;
+
 /// The policy targets of a batch, end to end.
 pub struct Targets {
     /// The target of each action of each position.
     pub wanted: Vec<f32>,
     /// Where each position's actions start, and then where the last one's end.
-    pub offsets: Vec<i32>,
+    offsets: Vec<usize>,
     pub loss: Loss,
+    /// By a hash of a move, its likely place among the legal moves of the newest position.
+    places: Box<[u16; 1 << PLACE_BITS]>,
 }
 
 /// How the policy learns from its targets.
@@ -49,15 +55,7 @@ pub struct Lesson {
 
 impl Targets {
     pub fn new(loss: Loss) -> Self {
-        Self { wanted: Vec::new(), offsets: vec![0], loss }
-    }
-
-    pub fn clear(&mut self) {
-        self.wanted.clear();
-        self.offsets.truncate(1);
-        if let Loss::PolicyGradient(lessons) = &mut self.loss {
-            lessons.clear();
-        }
+        Self { wanted: Vec::new(), offsets: vec![0], loss, places: Box::new([0; _]) }
     }
 
     /// Adds a position for [`Loss::PolicyGradient`].
@@ -70,7 +68,7 @@ impl Targets {
 
     pub fn add(&mut self, wanted: impl IntoIterator<Item = f32>) {
         self.wanted.extend(wanted);
-        self.offsets.push(self.wanted.len() as i32);
+        self.offsets.push(self.wanted.len());
     }
 
     /// Adds a position whose targets are a search's `weights`, normalised. A legal move without a
@@ -78,33 +76,50 @@ impl Targets {
     pub fn add_policy(&mut self, legal: &[Move], weights: &[(Move, u8)]) {
         let first = self.wanted.len();
         self.add(legal.iter().map(|_| 0.0));
-        let total: f32 = weights.iter().map(|&(_, weight)| f32::from(weight)).sum();
+        let slot =
+            |mv: Move| (mv.to_bits().wrapping_mul(0x9e37_79b1) >> (32 - PLACE_BITS)) as usize;
+        (0..).zip(legal).for_each(|(nth, &mv): (u32, _)| self.places[slot(mv)] = nth as u16);
+        let total: u32 = weights.iter().map(|&(_, weight)| u32::from(weight)).sum();
+        let unit = 1.0 / total.max(1) as f32;
         for &(mv, weight) in weights {
-            if let Some(nth) = legal.iter().position(|&legal| legal == mv) {
-                self.wanted[first + nth] = f32::from(weight) / total.max(1.0);
+            let guess = Some(self.places[slot(mv)].into())
+                .filter(|&nth: &usize| legal.get(nth) == Some(&mv));
+            if let Some(nth) = guess.or_else(|| legal.iter().position(|&legal| legal == mv)) {
+                self.wanted[first + nth] = f32::from(weight) * unit;
             }
         }
+    }
+
+    /// Where one position's actions are, among those of all the positions.
+    #[inline(always)]
+    pub fn actions(&self, position: usize) -> Range<usize> {
+        self.offsets[position]..self.offsets[position + 1]
     }
 
     /// Replaces each logit with the gradient of the mean loss with respect to it, and gives that
     /// loss.
     pub fn turn_into_gradients(&self, logits: &mut [f32]) -> f32 {
-        let (positions, mut loss) = ((self.offsets.len() - 1) as f32, 0.0);
-        for (nth, ends) in self.offsets.windows(2).enumerate() {
-            let actions = ends[0] as usize..ends[1] as usize;
-            let (logits, wanted) = (&mut logits[actions.clone()], &self.wanted[actions]);
-            loss += match &self.loss {
-                Loss::CrossEntropy => cross_entropy(logits, wanted),
-                Loss::Regression => squared_error(logits, wanted),
-                Loss::PolicyGradient(lessons) => policy_gradient(logits, wanted, lessons[nth]),
-            };
-            logits.iter_mut().for_each(|gradient| *gradient /= positions);
+        let positions = self.offsets.len() - 1;
+        let loss = |nth| self.turn_into_gradients_at(nth, &mut logits[self.actions(nth)]);
+        let total: f32 = (0..positions).map(loss).sum();
+        logits.iter_mut().for_each(|gradient| *gradient /= positions as f32);
+        total / positions as f32
+    }
+
+    /// The same for one position's logits, and its own loss.
+    #[inline(always)]
+    pub fn turn_into_gradients_at(&self, position: usize, logits: &mut [f32]) -> f32 {
+        let wanted = &self.wanted[self.actions(position)];
+        match &self.loss {
+            Loss::CrossEntropy => cross_entropy(logits, wanted),
+            Loss::Regression => squared_error(logits, wanted),
+            Loss::PolicyGradient(lessons) => policy_gradient(logits, wanted, lessons[position]),
         }
-        loss / positions
     }
 }
 
 /// One position's cross-entropy. The logits are replaced with their gradients.
+#[inline(always)]
 fn cross_entropy(logits: &mut [f32], wanted: &[f32]) -> f32 {
     softmax(logits);
     let mut loss = 0.0;

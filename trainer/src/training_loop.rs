@@ -1,5 +1,5 @@
 //! The training loop. Every thread plays games; one of them also trains, whenever the new games
-//! call for it, so that no core waits.
+//! call for it, so that no core waits. When it falls behind, others stop playing to help it.
 
 use std::time::{Duration, Instant};
 
@@ -40,7 +40,7 @@ fn train_under<B: Bitboard>(
     device: Device,
     observer: &mut dyn Observer,
 ) -> Result<Progress, TrainError> {
-    let mut learner = Learner::new(rules, plan.settings, device, plan.seed);
+    let mut learner = Learner::new(rules, plan.settings, device, plan.seed, plan.threads);
     let archive = Archive::resume(run, rules, plan.settings, &mut learner, plan.stop, observer)?;
     let before = archive.experience;
     // Games are numbered through the whole run, so that resuming with a seed repeats none.
@@ -56,6 +56,7 @@ fn train_under<B: Bitboard>(
         began: Instant::now(),
         core_time_before: pool.core_time(),
         busy: Duration::ZERO,
+        helping: Duration::ZERO,
         remote_core_seconds: 0.0,
         is_bottleneck: false,
     };
@@ -82,6 +83,8 @@ struct Trainer<'a, B: Bitboard> {
     core_time_before: Duration,
     /// The time spent on steps and on taking games in.
     busy: Duration,
+    /// The time that other threads have given to steps.
+    helping: Duration,
     /// The core-seconds that remote workers spent on the shards taken in so far.
     remote_core_seconds: f64,
     is_bottleneck: bool,
@@ -118,8 +121,10 @@ impl<B: Bitboard> Trainer<'_, B> {
                 shard_due = elapsed + elapsed.min(SHARD_INTERVAL);
             }
             if self.learner.owes_a_step() && !pool.is_stopping() {
-                let began = Instant::now();
+                let (began, helpers) = (Instant::now(), self.learner.muster() - 1);
+                pool.rest(helpers);
                 self.learner.step()?;
+                self.helping += began.elapsed() * helpers as u32;
                 let steps = self.learner.optimiser.steps;
                 if steps - published >= (steps / 16).clamp(8, MAX_STEPS_BETWEEN_NETS) {
                     pool.publish(self.learner.player()?).expect(FITS);
@@ -128,8 +133,11 @@ impl<B: Bitboard> Trainer<'_, B> {
                 self.busy += began.elapsed();
             } else if games.are_over() {
                 return Ok(());
-            } else if let Some(record) = games.one_more() {
-                self.take_in(record, observer)?;
+            } else {
+                pool.rest(0);
+                if let Some(record) = games.one_more() {
+                    self.take_in(record, observer)?;
+                }
             }
         }
     }
@@ -209,8 +217,8 @@ impl<B: Bitboard> Trainer<'_, B> {
 
     fn progress(&mut self, pool: &SelfPlayPool<B>) -> Progress {
         let elapsed = self.began.elapsed();
-        let spent =
-            (pool.core_time() - self.core_time_before).as_secs_f64() + self.remote_core_seconds;
+        let spent = (pool.core_time() - self.core_time_before + self.helping).as_secs_f64()
+            + self.remote_core_seconds;
         self.archive.experience.core_seconds = self.before.core_seconds + spent;
         self.archive.experience.steps = self.learner.optimiser.steps;
         let steps = (self.learner.optimiser.steps - self.before.steps + 1) as f64;

@@ -12,10 +12,19 @@ use agoge_selfplay::Worker;
 use agoge_store::settings::{Settings, Stage};
 
 use super::*;
+use crate::bags::Bags;
 use crate::replay::{Window, buffer_for};
 
-/// Positions from real games, and a model with every weight well away from zero.
-fn specimen<B: Bitboard>(encoder: &Encoder<B>, width: usize) -> (Model, Batch, Vec<Position<B>>) {
+/// Positions from real games, and parameters with every weight well away from zero.
+struct Specimen<B: Bitboard> {
+    parameters: Parameters,
+    batch: Batch,
+    /// The same positions again, as a shard of 50 and one of 150.
+    shards: [Batch; 2],
+    positions: Vec<Position<B>>,
+}
+
+fn specimen<B: Bitboard>(encoder: &Encoder<B>, width: usize) -> Specimen<B> {
     let (rules, layout, mut rng) = (encoder.rules(), encoder.layout(), seeded(5, 0));
     let settings = Settings::default();
     let stage = Stage { lambda: 0.9, window: u64::MAX, ..settings.stage(0) };
@@ -30,46 +39,74 @@ fn specimen<B: Bitboard>(encoder: &Encoder<B>, width: usize) -> (Model, Batch, V
     }
     // The same draws from a window of the same games give the batch's positions.
     let mut batch = buffer.new_batch();
-    buffer.fill(encoder, &mut batch, 200, &mut rng.clone());
-    let positions = (0..200).map(|_| window.sample(&mut rng).position).collect();
-    let model = Model::new(layout, &Weights::random(layout, width, &mut rng));
-    let disturbed = model.0.map(|tensor| {
-        let noise: Vec<f32> =
-            (0..tensor.numel()).map(|_| rand::RngExt::random_range(&mut rng, -0.1..0.1)).collect();
-        Tensor::from_slice(&noise).view_as(&tensor) + tensor
+    let mut positions = Vec::new();
+    let shards = [50, 150].map(|size| {
+        let mut shard = buffer.new_batch();
+        buffer.fill(encoder, &mut batch, size, &mut rng.clone());
+        buffer.fill(encoder, &mut shard, size, &mut rng.clone());
+        positions.extend(window.samples(size, &mut rng).iter().map(|sample| sample.position));
+        shard
     });
-    let mut model = Model(disturbed);
-    model.0[4] *= 3.0;
-    (model, batch, positions)
+    let mut parameters = parameters(layout, &Weights::random(layout, width, &mut rng), Device::CPU);
+    let mut noise = || rand::RngExt::random_range(&mut rng, -0.1..0.1f32);
+    for table in &mut parameters.tables {
+        table.floats_mut().iter_mut().for_each(|weight| *weight += noise());
+    }
+    for tensor in &mut parameters.dense {
+        let noise: Vec<f32> = (0..tensor.numel()).map(|_| noise()).collect();
+        *tensor += Tensor::from_slice(&noise).view_as(tensor);
+    }
+    parameters.dense[2] *= 3.0;
+    Specimen { parameters, batch, shards, positions }
 }
 
-/// The outcome logits and each position's move logits, by the most ordinary operations.
-fn plain_forward(model: &Model, folds: &Folds, batch: &Batch) -> (Tensor, Vec<Tensor>) {
+fn tensor(matrix: &Matrix) -> Tensor {
+    Tensor::from_slice(matrix.floats()).view([-1, matrix.columns() as i64])
+}
+
+fn indices(rows: &[u32]) -> Tensor {
+    Tensor::from_slice(&Vec::from_iter(rows.iter().map(|&row| i64::from(row))))
+}
+
+/// What the most ordinary operations make of a batch.
+struct Plain {
+    tables: [Tensor; 2],
+    outcome_logits: Tensor,
+    /// Each position's.
+    move_logits: Vec<Tensor>,
+}
+
+fn plain_forward(model: &Model, batch: &Batch) -> Plain {
     let sums = |table: &Tensor, bags: &Bags| {
-        let (rows, offsets) = (Tensor::from_slice(&bags.rows), Tensor::from_slice(&bags.offsets));
+        let (rows, offsets) = (indices(&bags.rows), indices(&bags.offsets));
         Tensor::embedding_bag(table, &rows, &offsets, false, 0, false, None::<Tensor>, true).0
     };
-    let table = |n: usize| sums(&model.0[n], &folds.0[n].parts);
+    let tables = [0, 1].map(|n| tensor(&model.tables[n]).set_requires_grad(true));
+    let table = |n: usize| sums(&tables[n], &model.folds.0[n].parts);
     let units = (sums(&table(0), &batch.body) + f64::from(RESTING)).clamp(0.0, f64::from(CEILING));
     let halves = units.split(BLOCK as i64 / 2, 1);
     let products: Vec<_> = halves.chunks(2).map(|pair| &pair[0] * &pair[1]).collect();
-    let (outcome_logits, queries) = model.heads(batch, &Tensor::cat(&products, 1));
-    let vectors = sums(&table(1), &batch.moves);
-    let logits = (0..).zip(batch.targets.offsets.windows(2)).map(|(position, ends)| {
-        vectors.slice(0, i64::from(ends[0]), i64::from(ends[1]), 1).mv(&queries.get(position))
+    let (outcome_logits, queries) = model.heads(batch.positions(), &Tensor::cat(&products, 1));
+    let mut moves = Bags::default();
+    batch.moves.iter().for_each(|&rows| moves.add(rows));
+    let vectors = sums(&table(1), &moves);
+    let move_logits = (0..batch.positions()).map(|position| {
+        let actions = batch.targets.actions(position);
+        let own = vectors.slice(0, actions.start as i64, actions.end as i64, 1);
+        own.mv(&queries.get(position as i64))
     });
-    let logits = logits.collect();
-    (outcome_logits, logits)
+    Plain { move_logits: move_logits.collect(), tables, outcome_logits }
 }
 
 fn assert_inference_agrees<B: Bitboard>(rules: &Rules<B>, width: usize) {
     let encoder = Encoder::new(rules);
-    let (model, batch, positions) = specimen(&encoder, width);
+    let Specimen { parameters, batch, positions, .. } = specimen(&encoder, width);
     let folds = Folds::new(encoder.layout());
-    let (outcome_logits, move_logits) = plain_forward(&model, &folds, &batch);
+    let model = Model::of(&parameters, &folds);
+    let Plain { outcome_logits, move_logits, .. } = plain_forward(&model, &batch);
     let outcomes = floats(&outcome_logits.softmax(1, Kind::Float));
     assert!(outcomes.iter().any(|&share| share > 0.6), "the specimen must have opinions");
-    let net = SparseNet::new(Arc::new(encoder), &model.weights(&folds));
+    let net = SparseNet::new(Arc::new(encoder), &model.weights());
     let evaluator = |simd| SparseEvaluator::new(&net).with_simd(simd);
     let (mut best, mut errors) = (SparseEvaluator::new(&net), Vec::new());
     for ((position, outcome), expected) in positions.iter().zip(outcomes.chunks(3)).zip(move_logits)
@@ -101,43 +138,57 @@ fn simd_inference_agrees_with_libtorch() {
     }
 }
 
-#[test]
-fn gradients_agree_with_autograd() {
-    with_rules!(built_in("spartan").unwrap(), |rules| {
-        let encoder = Encoder::new(rules);
-        let ((model, batch, _), folds) = (specimen(&encoder, 256), Folds::new(encoder.layout()));
-        let (gradients, losses) = model.gradients(&folds, &batch, 4.0);
+fn assert_gradients_agree<B: Bitboard>(rules: &Rules<B>, width: usize) {
+    let encoder = Encoder::new(rules);
+    let Specimen { parameters, batch, shards: [first, second], .. } = specimen(&encoder, width);
+    let folds = Folds::new(encoder.layout());
+    let model = Model::of(&parameters, &folds);
+    let found = model.gradients(first, 0.25, 4.0).plus(model.gradients(second, 0.75, 4.0));
 
-        let tracked = Model(model.0.map(|tensor| tensor.set_requires_grad(true)));
-        let (outcome_logits, move_logits) = plain_forward(&tracked, &folds, &batch);
-        let log_shares: Vec<_> =
-            move_logits.iter().map(|row| row.log_softmax(0, Kind::Float)).collect();
-        let policy =
-            -Tensor::cat(&log_shares, 0).dot(&Tensor::from_slice(&batch.targets.wanted)) / 200.0;
-        assert!((policy.double_value(&[]) as f32 - losses.policy).abs() < 1e-4);
-        (value_loss(&batch.outcomes, &outcome_logits) * 4.0 + policy).backward();
-        for (found, tensor) in gradients.iter().zip(&tracked.0) {
-            assert!(tensor.grad().abs().max().double_value(&[]) > 1e-3);
-            assert!(found.allclose(&tensor.grad(), 1e-3, 1e-5, false));
-        }
+    let plain = plain_forward(&model, &batch);
+    let log_shares: Vec<_> =
+        plain.move_logits.iter().map(|row| row.log_softmax(0, Kind::Float)).collect();
+    let policy =
+        -Tensor::cat(&log_shares, 0).dot(&Tensor::from_slice(&batch.targets.wanted)) / 200.0;
+    let value = value_loss(&batch.outcomes, &plain.outcome_logits);
+    assert!((policy.double_value(&[]) as f32 - found.losses.policy).abs() < 1e-4);
+    assert!((value.double_value(&[]) as f32 - found.losses.value).abs() < 1e-4);
+    (value * 4.0 + policy).backward();
+    let tables = found.tables.iter().zip(&plain.tables).map(|(terms, table)| {
+        terms.iter().fold(table.zeros_like(), |sum, term| {
+            assert!(term.rows.is_sorted());
+            sum.index_add(0, &indices(&term.rows), &tensor(&term.values))
+        })
     });
+    for (found, tracked) in tables.chain(found.dense).zip(plain.tables.iter().chain(&model.dense)) {
+        assert!(tracked.grad().abs().max().double_value(&[]) > 1e-3);
+        assert!(found.allclose(&tracked.grad(), 1e-3, 1e-5, false));
+    }
+}
+
+#[test]
+fn the_gradients_of_shards_add_up_to_autograds() {
+    for (name, width) in [("spartan", 256), ("fog", 128)] {
+        with_rules!(built_in(name).unwrap(), |rules| assert_gradients_agree(rules, width));
+    }
 }
 
 #[test]
 fn a_widened_model_gives_the_same_answers_and_its_new_units_learn() {
     with_rules!(built_in("chess").unwrap(), |rules| {
         let encoder = Encoder::new(rules);
-        let ((mut model, batch, _), folds) =
-            (specimen(&encoder, 128), Folds::new(encoder.layout()));
-        let before = plain_forward(&model, &folds, &batch);
-        model.widen(&model.0[0].flip(1));
-        let after = plain_forward(&model, &folds, &batch);
-        assert_eq!(model.weights(&folds).width, 256);
-        assert!(
-            after.0.allclose(&before.0, 1e-4, 1e-5, false)
-                && after.1[0].allclose(&before.1[0], 1e-4, 1e-5, false)
-        );
-        let new_weights = model.gradients(&folds, &batch, 1.0).0[TABLES].narrow(0, 64, 64);
+        let Specimen { mut parameters, batch, .. } = specimen(&encoder, 128);
+        let folds = Folds::new(encoder.layout());
+        let before = plain_forward(&Model::of(&parameters, &folds), &batch);
+        let mut more = parameters.tables[0].clone();
+        more.floats_mut().reverse();
+        widen(&mut parameters, &more);
+        let model = Model::of(&parameters, &folds);
+        let after = plain_forward(&model, &batch);
+        assert_eq!(model.weights().width, 256);
+        assert!(after.outcome_logits.allclose(&before.outcome_logits, 1e-4, 1e-5, false));
+        assert!(after.move_logits[0].allclose(&before.move_logits[0], 1e-4, 1e-5, false));
+        let new_weights = model.gradients(batch, 1.0, 1.0).dense[0].narrow(0, 64, 64);
         assert!(new_weights.abs().max().double_value(&[]) > 1e-3);
     });
 }

@@ -10,7 +10,7 @@ use crate::batch::Batch;
 use crate::targets::{Loss, Targets};
 
 /// Keeps the newest games, and draws batches from them.
-pub trait ReplayBuffer<B: Bitboard> {
+pub trait ReplayBuffer<B: Bitboard>: Sync {
     /// Takes in a game, and drops those that no longer fit. `game` is the record played through.
     fn add(
         &mut self,

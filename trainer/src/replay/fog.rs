@@ -47,8 +47,7 @@ impl<B: Bitboard> ReplayBuffer<B> for FogBuffer<'_, B> {
         Simd::best().accelerate(
             #[inline(always)]
             || {
-                for _ in 0..size {
-                    let sample = self.0.sample(rng);
+                for sample in &self.0.samples(size, rng) {
                     let (position, memory) = (
                         &sample.position,
                         if rng.random_bool(NO_MEMORY_SHARE) { &[] } else { sample.memory },

@@ -105,7 +105,7 @@ impl<B: Bitboard> ReplayBuffer<B> for OfficersBuffer {
             for bag in [inputs, &decision.inputs[..decision.inputs.len() - unread]] {
                 batch.body.add(bag.iter().map(|&row| row.into()));
             }
-            decision.actions.iter().for_each(|(rows, _)| batch.moves.add(rows.map(i32::from)));
+            batch.moves.extend(decision.actions.iter().map(|(rows, _)| rows.map(u32::from)));
             batch.targets.add(decision.actions.iter().map(|&(_, logit)| logit));
             batch.close(*outcome);
         }

@@ -30,8 +30,7 @@ impl<B: Bitboard> ReplayBuffer<B> for OpenBuffer<'_, B> {
         Simd::best().accelerate(
             #[inline(always)]
             || {
-                for _ in 0..size {
-                    let sample = self.0.sample(rng);
+                for sample in &self.0.samples(size, rng) {
                     batch.add_inputs(
                         #[inline(always)]
                         |inputs| encoder.inputs(&sample.position, &mut threats, inputs),

@@ -174,9 +174,9 @@ impl<B: Bitboard> ReplayBuffer<B> for RanksBuffer {
             let (inputs, value) = &self.values[rng.random_range(0..self.values.len())];
             let (choices, lesson) = &self.decisions[rng.random_range(0..self.decisions.len())];
             for bag in [inputs, &choices.inputs] {
-                batch.body.add(bag.iter().map(|&row| row as i32));
+                batch.body.add(bag.iter().copied());
             }
-            choices.rows.iter().for_each(|rows| batch.moves.add(rows.map(|row| row as i32)));
+            batch.moves.extend_from_slice(&choices.rows);
             batch.targets.add_lesson(&choices.priors, *lesson);
             batch.close(Evaluation { value: *value, draw: 0.0 });
         }

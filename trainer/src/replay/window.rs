@@ -32,6 +32,22 @@ struct StoredGame<B: Bitboard> {
     memories: Box<[Recollection]>,
 }
 
+impl<B: Bitboard> StoredGame<B> {
+    /// A ply's sample, whose position is still that of the last snapshot.
+    fn at_snapshot(&self, ply: usize) -> Sample<'_, B> {
+        let range = |end: fn(&Ply) -> u32| {
+            ply.checked_sub(1).map_or(0, |before| end(&self.plies[before])) as usize
+                ..end(&self.plies[ply]) as usize
+        };
+        Sample {
+            position: self.snapshots[ply / SNAPSHOT_INTERVAL],
+            target: self.plies[ply].target,
+            policy: &self.policies[range(|ply| ply.policy_end)],
+            memory: &self.memories[range(|ply| ply.memory_end)],
+        }
+    }
+}
+
 /// One position drawn from the window, with its value and policy targets.
 pub struct Sample<'a, B: Bitboard> {
     pub position: Position<B>,
@@ -99,37 +115,39 @@ impl<'r, B: Bitboard> Window<'r, B> {
         }
     }
 
-    /// Draws a position uniformly at random. The window must not be empty.
-    pub fn sample(&self, rng: &mut Rng) -> Sample<'_, B> {
-        let number = self.end - 1 - rng.random_range(0..self.len());
-        let index = self.firsts.partition_point(|&first| first <= number) - 1;
-        let (game, ply) = (&self.games[index], (number - self.firsts[index]) as usize);
-        let mut position = game.snapshots[ply / SNAPSHOT_INTERVAL];
-        for earlier in &game.plies[ply - ply % SNAPSHOT_INTERVAL..ply] {
-            position.play(self.rules, earlier.mv);
-        }
-        let range = |end: fn(&Ply) -> u32| {
-            ply.checked_sub(1).map_or(0, |before| end(&game.plies[before])) as usize
-                ..end(&game.plies[ply]) as usize
+    /// Draws positions uniformly at random. The window must not be empty.
+    ///
+    /// It is far larger than the processor's caches. So each stage is done for all the positions before the next,
+    /// which lets their waits for memory overlap.
+    pub fn samples(&self, count: u32, rng: &mut Rng) -> Vec<Sample<'_, B>> {
+        let place = |_| {
+            let number = self.end - 1 - rng.random_range(0..self.len());
+            let index = self.firsts.partition_point(|&first| first <= number) - 1;
+            (&self.games[index], (number - self.firsts[index]) as usize)
         };
-        let (policy, memory) = (
-            &game.policies[range(|ply| ply.policy_end)],
-            &game.memories[range(|ply| ply.memory_end)],
-        );
-
-        let (Ply { mv, target, .. }, mut policy) = (game.plies[ply], policy);
-        if self.rules.splits_turns() {
-            // Both decisions of a turn are one side's, and so share its value.
-            let (moves, walls) =
-                policy.split_at(policy.partition_point(|(mv, _)| mv.kind() != MoveKind::Wall));
-            policy = if rng.random() {
-                position.play(self.rules, mv.without_wall());
-                walls
-            } else {
-                moves
-            };
+        let places: Vec<_> = (0..count).map(place).collect();
+        let mut samples: Vec<_> = places.iter().map(|&(game, ply)| game.at_snapshot(ply)).collect();
+        for sample in &samples {
+            sample.policy.iter().step_by(4).for_each(|&entry| _ = std::hint::black_box(entry));
         }
-        Sample { position, target, policy, memory }
+        for (sample, (game, ply)) in samples.iter_mut().zip(places) {
+            for earlier in &game.plies[ply - ply % SNAPSHOT_INTERVAL..ply] {
+                sample.position.play(self.rules, earlier.mv);
+            }
+            if self.rules.splits_turns() {
+                // Both decisions of a turn are one side's, and so share its value.
+                let first_wall =
+                    sample.policy.partition_point(|(mv, _)| mv.kind() != MoveKind::Wall);
+                let (moves, walls) = sample.policy.split_at(first_wall);
+                sample.policy = if rng.random() {
+                    sample.position.play(self.rules, game.plies[ply].mv.without_wall());
+                    walls
+                } else {
+                    moves
+                };
+            }
+        }
+        samples
     }
 }
 
@@ -161,8 +179,7 @@ mod tests {
             assert_eq!(window.len(), records[2].positions());
 
             let game = records[2].replay(rules).unwrap();
-            for _ in 0..200 {
-                let sample = window.sample(&mut rng);
+            for sample in window.samples(200, &mut rng) {
                 assert!(game.replay().any(|(position, _)| position == sample.position));
                 let legal = sample.position.legal_moves(rules);
                 assert!(sample.policy.iter().all(|(mv, _)| legal.contains(mv)));

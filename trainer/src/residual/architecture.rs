@@ -11,9 +11,10 @@ use tch::Tensor;
 use super::{forward, tensors};
 use crate::Device;
 use crate::architecture::Architecture;
+use crate::crew::Crew;
 use crate::device::{beside, floats};
-use crate::model::{Losses, value_loss};
-use crate::optimiser::Optimiser;
+use crate::model::value_loss;
+use crate::parameters::{Gradients, Losses, Parameters};
 use crate::replay::Window;
 use crate::targets::{Loss, Targets};
 
@@ -42,20 +43,15 @@ impl<B: Bitboard> Architecture<B> for Residual<'_, B> {
         self.shape.channels as usize
     }
 
-    fn width_of(&self, model: &[Tensor]) -> usize {
-        model[0].size()[0] as usize
+    fn width_of(&self, model: &Parameters) -> usize {
+        model.dense[0].size()[0] as usize
     }
 
-    fn fresh(&self, width: usize, rng: &mut Rng) -> Option<Optimiser> {
-        (width == self.shape.channels as usize).then(|| {
-            Optimiser::new(
-                tensors(
-                    &Weights::random(self.shape, self.encoder.grid, rng),
-                    self.encoder.grid,
-                    self.device,
-                ),
-                0,
-            )
+    fn fresh(&self, width: usize, rng: &mut Rng) -> Option<Parameters> {
+        let grid = self.encoder.grid;
+        (width == self.shape.channels as usize).then(|| Parameters {
+            tables: Vec::new(),
+            dense: tensors(&Weights::random(self.shape, grid, rng), grid, self.device),
         })
     }
 
@@ -69,34 +65,32 @@ impl<B: Bitboard> Architecture<B> for Residual<'_, B> {
         Ok(())
     }
 
-    fn gradients(
-        &mut self,
-        model: &[Tensor],
-        stage: &Stage,
-        rng: &mut Rng,
-    ) -> (Vec<Tensor>, Losses) {
+    fn gradients(&self, model: &Parameters, stage: &Stage, rng: &mut Rng, _: &Crew) -> Gradients {
         let (mut leaves, mut targets, mut outcomes) =
             (Leaves::default(), Targets::new(Loss::CrossEntropy), Vec::new());
-        for sample in (0..stage.batch).map(|_| self.window.sample(rng)) {
+        for sample in self.window.samples(stage.batch, rng) {
             let legal = sample.position.decisions(self.encoder.rules);
             leaves.append(self.encoder.grid, &self.encoder.leaf(&sample.position, &legal));
             targets.add_policy(&legal, sample.policy);
             outcomes.extend(sample.target.chances());
         }
         let tracked: Vec<Tensor> =
-            model.iter().map(|tensor| tensor.detach().set_requires_grad(true)).collect();
+            model.dense.iter().map(|tensor| tensor.detach().set_requires_grad(true)).collect();
         let (outcome_logits, move_logits) = forward(&tracked, self.encoder.grid, &leaves);
         let (value, mut by_logit) =
             (value_loss(&outcomes, &outcome_logits), floats(&move_logits.detach()));
         let policy = targets.turn_into_gradients(&mut by_logit);
         let total = &value * f64::from(self.settings.value_weight)
             + move_logits.dot(&beside(&value, &by_logit));
-        let gradients = Tensor::run_backward(&[total], &tracked, false, false);
-        (gradients, Losses { value: value.double_value(&[]) as f32, policy })
+        Gradients {
+            tables: Vec::new(),
+            dense: Tensor::run_backward(&[total], &tracked, false, false),
+            losses: Losses { value: value.double_value(&[]) as f32, policy },
+        }
     }
 
-    fn net(&self, model: &[Tensor]) -> Option<StoredNet> {
-        let tensors: Vec<Vec<f32>> = model.iter().map(floats).collect();
+    fn net(&self, model: &Parameters) -> Option<StoredNet> {
+        let tensors: Vec<Vec<f32>> = model.dense.iter().map(floats).collect();
         let is_finite = tensors.iter().flatten().all(|weight| weight.is_finite());
         is_finite.then_some(StoredNet::Residual(Weights { shape: self.shape, tensors }))
     }
