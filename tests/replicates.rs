@@ -1,7 +1,9 @@
 //! `rate` with several players from different seeds.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
+use agoge_store::Run;
 use serde_json::Value;
 
 use crate::common::Sandbox;
@@ -91,4 +93,47 @@ fn a_short_game_keeps_the_short_random_opening() {
     sandbox.write("all.ini", include_str!("../engine/tests/data/calibration.ini"));
     sandbox.ok("rate all.ini:hexapawn --games 4 --replicates 2 --out run --seed 1");
     assert!(sandbox.read("run/settings.toml").contains("random_plies = 8"));
+}
+
+#[test]
+fn a_worker_plays_for_the_replicate_that_is_being_trained_and_for_no_other() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("rate gardner --games 60 --replicates 3 --out job/run --seed 1");
+    sandbox.write("job/terms.json", "{}");
+    let replicates = Run::open(&sandbox.path("job/run")).unwrap().replicates().unwrap();
+    let waiting = |run: &Run| -> usize {
+        let inbox = run.inbox();
+        inbox.arrivals().into_iter().map(|arrival| inbox.read(arrival).unwrap().len()).sum()
+    };
+    assert!(sandbox.ok("worker job/run --time 1s").contains("added 0 games"));
+    // The second directory stands for that of `balance`.
+    for (nth, employer) in [(1, "job/run"), (2, "job")] {
+        let _call = replicates[nth].call_for_games().unwrap();
+        assert!(sandbox.ok(&format!("worker {employer} --games 7")).contains("added 7 games"));
+    }
+    assert_eq!(Vec::from_iter(replicates.iter().map(waiting)), [0, 7, 7]);
+
+    let _calls = [0, 1].map(|nth| replicates[nth].call_for_games().unwrap());
+    let mut worker = sandbox.command("worker job/run --time 2m --threads 1").spawn().unwrap();
+    while waiting(&replicates[0]) == 0 || waiting(&replicates[1]) == 7 {
+        assert!(worker.try_wait().unwrap().is_none(), "both should have had a turn");
+        std::thread::sleep(Duration::from_millis(200));
+    }
+    worker.kill().unwrap();
+    worker.wait().unwrap();
+}
+
+#[test]
+fn a_trainer_calls_for_games_until_it_is_killed() {
+    let sandbox = Sandbox::new();
+    let command = "rate gardner --time 5m --replicates 2 --threads 2 --out run";
+    let mut trainer = sandbox.command(command).spawn().unwrap();
+    let second = sandbox.path("run/replicates/2");
+    while !Run::calls_for_games(&second) {
+        assert!(trainer.try_wait().unwrap().is_none(), "it ended without calling");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    trainer.kill().unwrap();
+    trainer.wait().unwrap();
+    assert!(!Run::calls_for_games(&second));
 }

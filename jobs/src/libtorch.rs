@@ -118,6 +118,7 @@ impl Device {
         job: &Job,
     ) -> Result<[Experience; 2]> {
         let _stage = job.stage("Training", Some(plan.budget));
+        let _call = run.call_for_games()?;
         require()?.train(self, run, lock, plan, job.observer)
     }
 }

@@ -39,6 +39,16 @@ pub struct Delivered {
     pub games: u64,
 }
 
+/// The terms of one spell of work for one run.
+pub struct Shift<'a> {
+    /// Hears of each delivery.
+    pub on_shard: &'a dyn Fn(&Delivered),
+    /// Whether the run still wants games. Once it does not, the shift ends, and undelivered games are dropped.
+    pub is_wanted: &'a dyn Fn() -> bool,
+    /// After this, the shift ends as soon as it has finished a game.
+    pub ends: Option<Instant>,
+}
+
 /// Waits for a run's first net. Gives `false` if the time is up, or a stop is requested, before it
 /// comes.
 pub fn await_a_net(run: &Run, budget: Budget, stop: &Stop) -> Result<bool, RunError> {
@@ -49,12 +59,12 @@ pub fn await_a_net(run: &Run, budget: Budget, stop: &Stop) -> Result<bool, RunEr
     Ok(!stop.is_due())
 }
 
-/// Plays until the budget is spent or a stop is requested. `on_shard` hears of each delivery.
+/// Plays until the budget is spent, the shift is over or a stop is requested.
 pub fn work<B: Bitboard>(
     run: &Run,
     rules: &Rules<B>,
     plan: &Plan,
-    on_shard: &dyn Fn(&Delivered),
+    shift: &Shift,
 ) -> Result<Delivered, WorkError> {
     let net = run.newest_net_number()?;
     let (player, worker) = (load(run, plan, net)?, run.inbox().enlist()?);
@@ -65,7 +75,7 @@ pub fn work<B: Bitboard>(
     let mut uploader = Uploader {
         run,
         plan,
-        on_shard,
+        shift,
         net,
         delivered,
         unsaved: Vec::new(),
@@ -88,7 +98,7 @@ fn load(run: &Run, plan: &Plan, net: u64) -> Result<(StoredNet, u32), RunError> 
 struct Uploader<'a> {
     run: &'a Run,
     plan: &'a Plan<'a>,
-    on_shard: &'a dyn Fn(&Delivered),
+    shift: &'a Shift<'a>,
     /// The number of the newest net seen.
     net: u64,
     delivered: Delivered,
@@ -111,8 +121,15 @@ impl Uploader<'_> {
             if self.last_delivery.elapsed() >= interval || self.unsaved.len() >= MAX_SHARD_GAMES {
                 self.deliver()?;
             }
+            let is_over = self.shift.ends.is_some_and(|ends| Instant::now() >= ends);
+            if is_over && (self.delivered.games > 0 || !self.unsaved.is_empty()) {
+                return Ok(());
+            }
             if last_poll.elapsed() >= POLL_INTERVAL {
                 last_poll = Instant::now();
+                if !(self.shift.is_wanted)() {
+                    return Ok(());
+                }
                 self.follow_the_trainer(pool)?;
             }
         }
@@ -136,7 +153,7 @@ impl Uploader<'_> {
     }
 
     fn deliver(&mut self) -> Result<(), RunError> {
-        if self.unsaved.is_empty() {
+        if self.unsaved.is_empty() || !(self.shift.is_wanted)() {
             return Ok(());
         }
         let core_milliseconds = (process_time() - self.core_time_delivered).as_millis() as u64;
@@ -148,7 +165,7 @@ impl Uploader<'_> {
         (*shards, *games) = (*shards + 1, *games + self.unsaved.len() as u64);
         (self.unsaved, self.last_delivery) = (Vec::new(), Instant::now());
         self.core_time_delivered += Duration::from_millis(core_milliseconds);
-        (self.on_shard)(&self.delivered);
+        (self.shift.on_shard)(&self.delivered);
         Ok(())
     }
 }

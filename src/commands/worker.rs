@@ -1,8 +1,10 @@
 //! `agoge worker`: plays training games for a shared run.
 
+use std::path::Path;
 use std::time::Duration;
 
-use agoge_jobs::worker::work;
+use agoge_jobs::balance;
+use agoge_jobs::worker::{Employer, work};
 use agoge_search::Budget;
 use anyhow::Result;
 use clap::value_parser;
@@ -13,7 +15,7 @@ use crate::{interrupt, runs};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A run directory, or a variant that has a run
+    /// A run directory, a variant that has a run, or the directory of `balance`
     run: String,
     /// How long to play [default: until Ctrl-C or SIGTERM]
     #[arg(long, value_parser = parse_duration, allow_hyphen_values = true)]
@@ -32,6 +34,10 @@ pub fn run(args: &Args) -> Result<()> {
     let games = Budget::Games(args.games.unwrap_or(u64::MAX));
     let budget = args.time.map_or(games, |time| Budget::Until(deadline(time)));
     let (job, device) = (args.machine.job(interrupt::catch()?), args.device.find()?);
-    say!("{}", work(&runs::find_own(&args.run)?, budget, device, &job)?);
+    let summary = match Path::new(&args.run) {
+        home if balance::is_at(home) => work(Employer::Balance(home), budget, device, &job),
+        _ => work(Employer::Run(&runs::find_own(&args.run)?), budget, device, &job),
+    };
+    say!("{}", summary?);
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! A run on disk: its directory, its file formats and their migrations. `docs/runs.md` has the layout.
 
 mod audit;
+mod call;
 mod error;
 mod file;
 mod file_kind;
@@ -16,6 +17,7 @@ mod shelf;
 mod source;
 mod warm_start;
 
+pub use call::Call;
 pub use error::RunError;
 pub use file::write_atomically;
 pub use inbox::{Arrival, Inbox};

@@ -5,7 +5,7 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -26,8 +26,13 @@ struct Pooled {
 }
 
 impl Run {
+    /// The folder of the replicates of the run at `path`.
+    pub fn replicates_folder(path: &Path) -> PathBuf {
+        path.join(FOLDER)
+    }
+
     pub(crate) fn replicate_path(&self, number: usize) -> PathBuf {
-        self.path().join(FOLDER).join(number.to_string())
+        Self::replicates_folder(self.path()).join(number.to_string())
     }
 
     /// How many replicates the run has. A run that was trained as one player has one.
@@ -98,7 +103,8 @@ impl Run {
                 .into_iter()
                 .try_for_each(|number| file::link(&from.path(number), &to.path(number)))
         }
-        let (path, draft) = (self.replicate_path(1), self.path().join(FOLDER).join("draft"));
+        let (path, draft) =
+            (self.replicate_path(1), Self::replicates_folder(self.path()).join("draft"));
         if draft.exists() {
             fs::remove_dir_all(&draft).map_err(RunError::io(&draft))?;
         }

@@ -2,7 +2,7 @@
 //!
 //! The `training_loop` takes games from the self-play pool, stores them in the `archive` and hands
 //! them to the `learner`. The learner's `architecture`, `sparse` or `residual`, keeps the newest in
-//! a `replay` buffer and computes gradients. The `optimiser` steps, and the pool gets a new net.
+//! a `replay` buffer and computes gradients, on a `crew` of threads. The `optimiser` steps, and the pool gets a new net.
 
 mod architecture;
 mod archive;

@@ -31,6 +31,7 @@ use crate::{Interrupted, Job, rate, refuse, replicates, warm};
 
 /// The file of a finished job's [`Outcome`], in its directory.
 pub const OUTCOME_FILE: &str = "balance.json";
+const TERMS_FILE: &str = "terms.json";
 /// A figure within this much of its ideal needs no repair.
 const MARGIN: f64 = 0.05;
 /// A draw rate under this needs no repair.
@@ -104,6 +105,11 @@ impl Terms {
             (variant.hash() >> 32) as u32 ^ crc32fast::hash(wishes.as_bytes()),
         ))
     }
+}
+
+/// Whether a directory is that of a job, finished or not.
+pub fn is_at(home: &Path) -> bool {
+    home.join(TERMS_FILE).is_file()
 }
 
 /// Reads what a stage has saved, if it has been finished.
@@ -308,7 +314,7 @@ pub fn balance(
     {
         refuse!("--lock {stray}: no piece of `{}` has that letter", variant.name);
     }
-    let (file, place) = ("terms.json", home.display());
+    let (file, place) = (TERMS_FILE, home.display());
     let is_alike = |old: &Terms| {
         Terms { rules: terms.rules.clone(), ..old.clone() } == *terms
             && change::load(&old.rules).is_some_and(|old| old.hash() == variant.hash())

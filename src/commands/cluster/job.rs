@@ -66,7 +66,7 @@ fn work(run: &Run, submission: &Submission, stop: &Stop) -> Result<()> {
         }
     });
     let job = Resources::with_threads(submission.worker_threads, submission.seed).job(stop);
-    say!("{}", worker::work(run, Budget::Games(u64::MAX), device, &job)?);
+    say!("{}", worker::work(worker::Employer::Run(run), Budget::Games(u64::MAX), device, &job)?);
     Ok(())
 }
 
