@@ -1,6 +1,6 @@
 //! Runs that take another's net: to begin from, carried over to their own rules, or to exploit.
 
-use agoge_engine::{Variant, with_rules};
+use agoge_engine::{GameKind, Variant, with_rules};
 use agoge_net::StoredNet;
 use agoge_net::features::{Encoder, Inheritance};
 use agoge_store::{NetFile, Origin, Run};
@@ -87,8 +87,13 @@ pub fn start(held: &HeldRun, parent: &Run) -> Result<()> {
 
 /// The net that an exploiter of these rules is to play against.
 pub fn opponent(target: &Run, variant: &Variant) -> Result<NetFile> {
-    if !variant.definition().game_type().learns_on_policy {
-        refuse!("--against is for games with hidden ranks, and `{}` has none", variant.name);
+    let game_type = variant.definition().game_type();
+    if !matches!(game_type.kind, GameKind::Fog | GameKind::Ranks) {
+        refuse!(
+            "--against is for games with hidden ranks or in the plain fog, and `{}` is played {}",
+            variant.name,
+            game_type.setting
+        );
     } else if target.variant().hash() != variant.hash() {
         refuse!("{} plays other rules than `{}`", target.path().display(), variant.name);
     }

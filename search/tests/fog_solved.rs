@@ -175,5 +175,7 @@ fn small_steps_reach_a_policy_that_can_hardly_be_exploited() {
     println!(
         "uniform play {uniform:.3}; after the updates {mean:.3} on average and {worst:.3} at worst"
     );
+    let (playing, _) = summary(&exploitabilities(&FogOptions::FOR_PLAY, 100));
+    println!("with the steps of play, {playing:.3} on average");
     assert!(uniform > 0.2 && worst < 0.1);
 }

@@ -66,3 +66,22 @@ fn thinned_starts_keep_the_kings_and_grow_rarer_with_the_search() {
         assert!(thinned(2) > 85 && (12..38).contains(&thinned(8)));
     });
 }
+
+#[test]
+fn a_frozen_opponent_in_the_fog_has_one_side_and_teaches_no_policy() {
+    let settings = Settings { random_plies: 0, max_plies: 8, ..Settings::default() };
+    with_rules!(built_in("fog").unwrap(), |rules| {
+        let [net, frozen] = [1, 2].map(|seed| Net::untrained(rules, seed));
+        let mut worker = Worker::new(rules, &settings).against(Some(&frozen));
+        let mut frozen_games = [0; 2];
+        for seed in 0..12 {
+            let turns =
+                worker.play(&net, 12, &mut seeded(seed, 0), &Stop::default()).unwrap().turns;
+            let is_frozen = |ply: usize| turns[ply].target.as_ref().unwrap().policy.is_empty();
+            let side = usize::from(is_frozen(1));
+            assert!((0..turns.len()).all(|ply| is_frozen(ply) == (ply % 2 == side)));
+            frozen_games[side] += 1;
+        }
+        assert!(frozen_games.iter().all(|&games| games > 0), "{frozen_games:?}");
+    });
+}

@@ -29,7 +29,7 @@ pub struct Args {
     /// Begin from this run's net, carried over to these rules
     #[arg(long, value_name = "RUN")]
     from: Option<String>,
-    /// With hidden ranks: learn to exploit this run's newest net, which stays as it is
+    /// In the fog or with hidden ranks: learn to exploit this run's newest net, which stays as it is
     #[arg(long, value_name = "RUN")]
     pub against: Option<String>,
     /// A TOML file of settings, or a preset: default, quick, gpu, resnet, fog, command, ranks, large, replicates

@@ -47,6 +47,11 @@ impl Target {
         }
     }
 
+    /// The target of an exploiter's frozen opponent, which has a value and no policy.
+    pub fn of_an_opponent(evaluation: Evaluation) -> Self {
+        Self::with(evaluation, Vec::new())
+    }
+
     /// The target of a seat that does not search, from what some of its actions were worth to it.
     pub fn of_values(evaluation: Evaluation, values: &[(Action, f32)]) -> Self {
         let mean = values.iter().map(|(_, value)| value).sum::<f32>() / values.len() as f32;

@@ -11,9 +11,9 @@ use agoge_engine::random::{Rng, gumbel};
 use agoge_engine::{Bitboard, Move, Payoff, Position, Rules};
 use agoge_net::{Evaluation, FogEvaluator, softmax};
 
-use super::Belief;
 use super::belief::Sampler;
 use super::rollout::Rollout;
+use super::{Belief, Particle};
 use crate::{Effort, FogOptions, SearchOptions, SearchResult, Stop};
 
 const MIN_PARTICLES: usize = 128;
@@ -104,6 +104,11 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
     /// From now on, a search is cut short when `stop` falls due.
     pub fn heed(&mut self, stop: &Stop) {
         self.stop = stop.clone();
+    }
+
+    /// The belief as of the last search.
+    pub fn particles(&self) -> &[Particle<B>] {
+        self.belief.particles()
     }
 
     /// Updates the belief and searches. The move is drawn from the improved policy: in the fog, a

@@ -48,10 +48,13 @@ impl<B: Bitboard> ReplayBuffer<B> for FogBuffer<'_, B> {
             #[inline(always)]
             || {
                 for sample in &self.0.samples(size, rng) {
-                    let (position, memory) = (
-                        &sample.position,
-                        if rng.random_bool(NO_MEMORY_SHARE) { &[] } else { sample.memory },
-                    );
+                    // A view with no memory is the model of the enemy, so a frozen opponent's moves teach that.
+                    let (position, seen) = (&sample.position, [(sample.played, 1)]);
+                    let (policy, memory): (&[_], &[_]) = match sample.policy {
+                        [] => (&seen, &[]),
+                        own if rng.random_bool(NO_MEMORY_SHARE) => (own, &[]),
+                        own => (own, sample.memory),
+                    };
                     let snapshot = position.snapshot(encoder.rules(), position.side_to_move());
                     batch.add_inputs(
                         #[inline(always)]
@@ -61,15 +64,54 @@ impl<B: Bitboard> ReplayBuffer<B> for FogBuffer<'_, B> {
                         #[inline(always)]
                         |inputs| encoder.fog_inputs(&snapshot, memory, &mut threats, inputs),
                     );
-                    batch.add_moves(
-                        encoder,
-                        [position, snapshot.visible()],
-                        &threats,
-                        sample.policy,
-                    );
+                    batch.add_moves(encoder, [position, snapshot.visible()], &threats, policy);
                     batch.close(sample.target);
                 }
             },
         );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use agoge_engine::random::seeded;
+    use agoge_engine::{language::built_in, with_rules};
+    use agoge_net::Net;
+    use agoge_search::Stop;
+    use agoge_selfplay::Worker;
+    use agoge_store::settings::Settings;
+
+    use super::*;
+
+    #[test]
+    fn a_frozen_opponents_move_is_learned_as_it_was_played_and_from_no_memory() {
+        with_rules!(built_in("fog").unwrap(), |rules| {
+            let settings = Settings { random_plies: 0, max_plies: 1, ..Settings::default() };
+            let (net, encoder) = (Net::untrained(rules, 1), Encoder::new(rules));
+            let (mut worker, mut rng) =
+                (Worker::new(rules, &settings).against(Some(&net)), seeded(1, 0));
+            let record =
+                std::iter::repeat_with(|| worker.play(&net, 12, &mut rng, &Stop::default()))
+                    .flatten()
+                    .find(|record| record.turns[0].target.as_ref().unwrap().policy.is_empty())
+                    .unwrap();
+            let (game, mut buffer) = (record.replay(rules).unwrap(), FogBuffer(Window::new(rules)));
+            buffer.add(&encoder, &record, &game, &settings.stage(0)).unwrap();
+            let mut batch = buffer.new_batch();
+            buffer.fill(&encoder, &mut batch, 20, &mut rng);
+
+            let (start, mut view) = (game.start(), Vec::new());
+            let snapshot = start.snapshot(rules, start.side_to_move());
+            encoder.fog_inputs(&snapshot, &[], &mut Threats::default(), &mut view);
+            let wanted: Vec<f32> = start
+                .legal_moves(rules)
+                .iter()
+                .map(|&mv| f32::from(mv == game.moves()[0]))
+                .collect();
+            for nth in 0..20 {
+                assert_eq!(batch.body.bag(2 * nth + 1), view);
+                assert_eq!(batch.targets.wanted[batch.targets.actions(nth)], wanted);
+            }
+        });
     }
 }

@@ -41,6 +41,7 @@ impl<B: Bitboard> StoredGame<B> {
         };
         Sample {
             position: self.snapshots[ply / SNAPSHOT_INTERVAL],
+            played: self.plies[ply].mv,
             target: self.plies[ply].target,
             policy: &self.policies[range(|ply| ply.policy_end)],
             memory: &self.memories[range(|ply| ply.memory_end)],
@@ -51,6 +52,7 @@ impl<B: Bitboard> StoredGame<B> {
 /// One position drawn from the window, with its value and policy targets.
 pub struct Sample<'a, B: Bitboard> {
     pub position: Position<B>,
+    pub played: Move,
     pub target: Evaluation,
     pub policy: &'a [(Move, u8)],
     /// What the mover remembers in the fog. It is empty in an open game.
@@ -140,7 +142,7 @@ impl<'r, B: Bitboard> Window<'r, B> {
                     sample.policy.partition_point(|(mv, _)| mv.kind() != MoveKind::Wall);
                 let (moves, walls) = sample.policy.split_at(first_wall);
                 sample.policy = if rng.random() {
-                    sample.position.play(self.rules, game.plies[ply].mv.without_wall());
+                    sample.position.play(self.rules, sample.played.without_wall());
                     walls
                 } else {
                     moves
