@@ -47,7 +47,7 @@ pub fn suggest_set_up<B: Bitboard>(
     seat: Seat,
 ) -> String {
     let (mut session, mut placements) = (session::start(game.clone()), Vec::new());
-    while session.set_up_squares(seat).is_some() && session.game().outcome().is_none() {
+    while session.is_setting_up() && session.game().outcome().is_none() {
         let is_ours = session.asked() == seat;
         // The other side's placements are not left to the player, whose generator would then depend on them.
         let own =

@@ -107,6 +107,11 @@ impl SearchOptions {
         if self.settles && plies >= self.varied_plies { 0.0 } else { self.temperature }
     }
 
+    /// The same, but never zero, so that logits can be divided by it.
+    pub fn divisor_after(&self, plies: usize) -> f32 {
+        self.temperature_after(plies).max(1e-3)
+    }
+
     /// The algorithm that was asked for. Else a count means MCTS simulations, and a time the stronger search.
     /// Only MCTS can take a turn as two decisions.
     pub fn algorithm_for<B: Bitboard>(

@@ -10,8 +10,6 @@ use agoge_net::sparse::RanksEvaluator;
 
 use crate::{SearchOptions, Stop};
 
-/// A lower temperature counts as this one, which keeps the logits finite.
-const COLDEST: f32 = 1e-3;
 /// The factor on the temperature after the set-up. Training explores far more than play should.
 pub const COOLING: f32 = 0.3;
 /// The logits gained for each unit of value.
@@ -46,7 +44,7 @@ pub fn search<B: Bitboard>(
     });
     let cooling = if known.is_some() { COOLING } else { 1.0 };
     let (temperature, (moves, logits)) =
-        (cooling * options.temperature_after(moves_made).max(COLDEST), net.policy(view));
+        (cooling * options.divisor_after(moves_made), net.policy(view));
     let mut candidates: Vec<(Move, f32)> = moves
         .into_iter()
         .zip(logits)
@@ -112,7 +110,7 @@ fn judge<'a, B: Bitboard>(
 
 /// Draws a kind for each enemy piece, the best known first. A kind's chance is scaled by how many of it are
 /// left, against how many the pieces still to be drawn were expected to hold.
-pub fn suppose<B: Bitboard>(known: Knowledge<B>, belief: &[ByKind], rng: &mut Rng) -> Vec<Kind> {
+fn suppose<B: Bitboard>(known: Knowledge<B>, belief: &[ByKind], rng: &mut Rng) -> Vec<Kind> {
     let (mut order, mut kinds): (Vec<usize>, _) =
         ((0..belief.len()).collect(), vec![Kind::new(0); belief.len()]);
     order.sort_by_key(|&number| known.suspects[number].len());

@@ -102,7 +102,7 @@ impl<B: Bitboard> TerminalGame<'_, B> {
             Step::Act(action) if is_all_public(session) => {
                 writeln!(self.console, "Agoge plays {}", session.name(action))?
             }
-            _ if session.set_up_squares(session.asked()).is_some() => {}
+            _ if session.is_setting_up() => {}
             _ => match step.as_move().map(|mv| session.announce(mv)) {
                 Some(Some(seen)) => writeln!(self.console, "Agoge plays {seen}")?,
                 Some(None) => writeln!(self.console, "Agoge has moved.")?,
@@ -135,7 +135,7 @@ impl<B: Bitboard> TerminalGame<'_, B> {
         if let Some(step) = self.occupants[seat.0].arrangement.next_step(session) {
             return Ok(Ok(step));
         }
-        let is_setting_up = session.set_up_squares(seat).is_some();
+        let is_setting_up = session.is_setting_up();
         let (label, scene) = (seat.label(game.rules().definition()), session.scene(seat));
         if !is_all_public(session) && self.is_shared() && !self.hand_over(&label, seat.side())? {
             return Ok(quit);

@@ -127,3 +127,15 @@ pub fn shared_page(run: &Run, verdict: Option<&Verdict>) -> Result<String> {
     };
     Ok(page.render()?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::base85;
+
+    #[test]
+    fn base_85_counts_its_padding_and_has_no_letter_that_html_would_read() {
+        assert_eq!([base85(&[]), base85(&[0, 0, 0, 86]), base85(&[0])], ["#", "####$$", "&#####"]);
+        let digits: String = (0..85).map(|digit| base85(&[0, 0, 0, digit]).remove(5)).collect();
+        assert!(digits.as_bytes().is_sorted_by(|a, b| a < b) && !digits.contains('<'), "{digits}");
+    }
+}

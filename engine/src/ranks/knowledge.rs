@@ -36,10 +36,6 @@ impl Draft {
         Self { side, placed: placed.collect(), hand: position.hand(side).collect() }
     }
 
-    pub fn at(&self, square: Square) -> Option<Kind> {
-        self.placed.iter().find(|placed| placed.0 == square).map(|placed| placed.1)
-    }
-
     /// The kind that a program places next: the vital ones first, and then the rarest.
     pub fn next_kind<B: Bitboard>(&self, rules: &Rules<B>) -> Option<Kind> {
         let urgency = |&kind: &Kind| {

@@ -188,10 +188,14 @@ impl<B: Bitboard> Presentation<B> for RanksSession<'_, B> {
         self.game().parse(text)
     }
 
+    fn is_setting_up(&self) -> bool {
+        self.dossier().is_none()
+    }
+
     fn set_up_squares(&self, seat: Seat) -> Option<BTreeMap<String, Vec<usize>>> {
         let rules = self.game().rules();
         let squares = |piece| (rules.symbol(piece), indices(rules.set_up_squares(piece)));
-        self.dossier().is_none().then(|| rules.pieces_of(seat.side()).map(squares).collect())
+        self.is_setting_up().then(|| rules.pieces_of(seat.side()).map(squares).collect())
     }
 
     fn parse_set_up(&self, seat: Seat, text: &str) -> Result<Vec<Action>, String> {

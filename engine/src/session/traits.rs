@@ -145,6 +145,11 @@ pub trait Presentation<B: Bitboard> {
         }
     }
 
+    /// Whether the sides are still placing their pieces in secret.
+    fn is_setting_up(&self) -> bool {
+        false
+    }
+
     /// The squares on which a seat may place each of its pieces, by their symbols, while it has some to place in secret.
     fn set_up_squares(&self, _seat: Seat) -> Option<BTreeMap<String, Vec<usize>>> {
         None

@@ -28,7 +28,7 @@ pub struct Credit {
 }
 
 /// What a ply did. Each piece is known by the ply on which it was placed or, if it never was, by its first square.
-struct Deed {
+struct Effect {
     /// The share of the result that it hands over to the lead in pieces, so that even a drawn game teaches something.
     share: f32,
     lead: f32,
@@ -37,7 +37,7 @@ struct Deed {
     others: Vec<usize>,
 }
 
-fn deeds<B: Bitboard>(game: &Game<B>, horizon: f32) -> Vec<Deed> {
+fn effects<B: Bitboard>(game: &Game<B>, horizon: f32) -> Vec<Effect> {
     let (rules, mut position) = (game.rules(), *game.start());
     let mut pieces: Vec<usize> =
         rules.board().squares().map(|square| game.moves().len() + square.index()).collect();
@@ -62,7 +62,7 @@ fn deeds<B: Bitboard>(game: &Game<B>, horizon: f32) -> Vec<Deed> {
         if position.own(side).has(landing) && (!is_set_up || mv.new_kind().is_some()) {
             pieces[landing.index()] = mover;
         }
-        Deed {
+        Effect {
             share: f32::from(!is_set_up) / horizon,
             lead: (WORTH_OF_A_LEAD * lead).tanh(),
             mover,
@@ -81,14 +81,14 @@ pub fn credits<B: Bitboard>(record: &GameRecord, game: &Game<B>, stage: &Stage) 
         .copied()
         .filter(|_| outcome.is_unfinished())
         .unwrap_or(outcome.payoff(Color::White).value());
-    let (deeds, doubt) = (deeds(game, stage.horizon), stage.age.powf(-DOUBT_FALL));
+    let (effects, doubt) = (effects(game, stage.horizon), stage.age.powf(-DOUBT_FALL));
     let (trust, own_weight) = (1.0 - DISTRUST * doubt, OWN_WEIGHT * doubt);
     let (mut later, mut next, mut shared) = (result, result, 0.0);
     // For each piece, the sum of the later surprises in which it had a part, as of some ply.
     let mut own = vec![(0.0, 0); values.len() + game.rules().board().area()];
     let mut credits = vec![Credit::default(); values.len()];
-    for (ply, Deed { share, lead, mover, others }) in deeds.iter().enumerate().rev() {
-        let before = deeds[ply.saturating_sub(1)].lead;
+    for (ply, Effect { share, lead, mover, others }) in effects.iter().enumerate().rev() {
+        let before = effects[ply.saturating_sub(1)].lead;
         let expected = before + trust * (values[ply] - before);
         let surprise = next + share * (lead - next) - expected;
         for &piece in others.iter().chain([mover]) {

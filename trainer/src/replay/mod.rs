@@ -2,6 +2,7 @@
 
 mod buffer;
 mod credit;
+mod encoded;
 mod fog;
 mod officer_examples;
 mod officers;

@@ -1,8 +1,6 @@
 //! The replay buffer of a game with officers or contacts. Its inputs can only be found by replaying
 //! the whole game, so they are stored encoded.
 
-use std::collections::VecDeque;
-
 use agoge_engine::random::Rng;
 use agoge_engine::{Bitboard, Game};
 use agoge_net::Evaluation;
@@ -12,6 +10,7 @@ use agoge_store::settings::Stage;
 use rand::RngExt;
 
 use super::ReplayBuffer;
+use super::encoded::EncodedWindow;
 use super::officer_examples::{Example, Examples};
 use super::returns::lambda_returns;
 use crate::batch::Batch;
@@ -30,16 +29,9 @@ struct Decision {
     actions: Box<[([u16; 4], f32)]>,
 }
 
-/// The encoded examples of the newest games, oldest first.
+/// The encoded examples of the newest games.
 #[derive(Default)]
-pub struct OfficersBuffer {
-    decisions: VecDeque<Decision>,
-    value_examples: VecDeque<(Box<[u16]>, Evaluation)>,
-    /// The plies, decisions and value examples that each game added, so that they can be dropped
-    /// together.
-    games: VecDeque<(u64, usize, usize)>,
-    plies: u64,
-}
+pub struct OfficersBuffer(EncodedWindow<(Box<[u16]>, Evaluation), Decision>);
 
 fn narrow(rows: &[u32]) -> Box<[u16]> {
     rows.iter().map(|&row| row as u16).collect()
@@ -61,46 +53,27 @@ impl<B: Bitboard> ReplayBuffer<B> for OfficersBuffer {
             return Err("this game has too many squares and kinds of piece to be learned with officers or contacts".to_owned());
         }
         let examples = Examples::of(encoder, record, &lambda_returns(record, stage.lambda))?;
-        self.games.push_back((
-            record.positions(),
-            examples.decisions.len(),
-            examples.value_examples.len(),
-        ));
-        self.plies += record.positions();
-        self.value_examples.extend(
-            examples.value_examples.iter().map(|(inputs, outcome)| (narrow(inputs), *outcome)),
-        );
-        self.decisions.extend(examples.decisions.into_iter().map(
-            |Example { question, logits }| {
-                Decision {
-                    inputs: narrow(&question.inputs),
-                    from_mail: question.from_mail,
-                    actions: question
-                        .actions
-                        .iter()
-                        .map(|rows| rows.map(|row| row as u16))
-                        .zip(logits)
-                        .collect(),
-                }
-            },
-        ));
-        while self.plies > stage.window
-            && self.games.len() > 1
-            && let Some((plies, decisions, value_examples)) = self.games.pop_front()
-        {
-            self.plies -= plies;
-            self.decisions.drain(..decisions);
-            self.value_examples.drain(..value_examples);
-        }
+        let values =
+            examples.value_examples.iter().map(|(inputs, outcome)| (narrow(inputs), *outcome));
+        let decisions = examples.decisions.into_iter().map(|Example { question, logits }| {
+            let actions = question.actions.iter().map(|rows| rows.map(|row| row as u16));
+            Decision {
+                inputs: narrow(&question.inputs),
+                from_mail: question.from_mail,
+                actions: actions.zip(logits).collect(),
+            }
+        });
+        self.0.add(record.positions(), values.collect(), decisions.collect(), stage.window);
         Ok(())
     }
 
-    /// Each position of the batch pairs a random value example with an unrelated random decision.
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     fn fill(&self, _: &Encoder<B>, batch: &mut Batch, size: u32, rng: &mut Rng) {
         for _ in 0..size {
-            let (inputs, outcome) =
-                &self.value_examples[rng.random_range(0..self.value_examples.len())];
-            let decision = &self.decisions[rng.random_range(0..self.decisions.len())];
+            let ((inputs, outcome), decision) = self.0.draw(rng);
             let unread = if rng.random_bool(UNREAD_SHARE) { decision.from_mail } else { 0 };
             for bag in [inputs, &decision.inputs[..decision.inputs.len() - unread]] {
                 batch.body.add(bag.iter().map(|&row| row.into()));

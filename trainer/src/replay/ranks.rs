@@ -1,8 +1,6 @@
 //! The replay buffer of a game with hidden ranks. Its inputs can only be found by replaying the whole game, so a
 //! sample of its plies is stored encoded.
 
-use std::collections::VecDeque;
-
 use agoge_engine::random::{Rng, seeded};
 use agoge_engine::ranks::Phase;
 use agoge_engine::session::{RanksSession, Session, Step};
@@ -16,6 +14,7 @@ use rand::seq::IteratorRandom;
 
 use super::ReplayBuffer;
 use super::credit::credits;
+use super::encoded::EncodedWindow;
 use crate::batch::Batch;
 use crate::targets::{Lesson, Loss, Targets};
 
@@ -37,20 +36,12 @@ const SET_UP_MIXING: f32 = 3.0;
 /// towards mixed play grows as the square root of the shortfall.
 const LONG_GAME: f32 = 500.0;
 
-/// What one game added to the buffer.
-struct Counts {
-    plies: u64,
-    decisions: usize,
-    values: usize,
-}
+type Decision = (Choices, Lesson);
 
-/// The encoded examples of the newest games, oldest first.
+/// The encoded examples of the newest games.
 #[derive(Default)]
 pub struct RanksBuffer {
-    decisions: VecDeque<(Choices, Lesson)>,
-    values: VecDeque<(Vec<u32>, f32)>,
-    games: VecDeque<Counts>,
-    plies: u64,
+    window: EncodedWindow<(Vec<u32>, f32), Decision>,
     /// The advantages' mean square, and the decisions behind it: in the set-up, and after it.
     variances: [(f32, f32); 2],
 }
@@ -63,43 +54,35 @@ impl RanksBuffer {
         *variance += (advantage * advantage - *variance) / *count;
         advantage / (ALWAYS_KEPT * variance.sqrt()).max(1e-6)
     }
+}
 
-    fn add_decision<B: Bitboard>(
-        &mut self,
-        encoder: &RanksEncoder<B>,
-        session: &RanksSession<B>,
-        step: Step,
-        lesson: Lesson,
-    ) {
-        let mut choices = Choices::default();
-        let moves = encoder.decision(session.view().ranks(), &mut choices);
-        let taken = moves.iter().position(|&mv| Some(mv) == step.as_move());
-        self.decisions.extend(taken.map(|taken| (choices, Lesson { taken, ..lesson })));
-    }
+/// The lesson of a step that was taken, with all the steps that might have been.
+fn decision<B: Bitboard>(
+    encoder: &RanksEncoder<B>,
+    session: &RanksSession<B>,
+    step: Step,
+    lesson: Lesson,
+) -> Option<Decision> {
+    let mut choices = Choices::default();
+    let moves = encoder.decision(session.view().ranks(), &mut choices);
+    let taken = moves.iter().position(|&mv| Some(mv) == step.as_move())?;
+    Some((choices, Lesson { taken, ..lesson }))
+}
 
-    /// Adds the question of what one unknown enemy piece is, with the true answer.
-    fn add_suspicion<B: Bitboard>(
-        &mut self,
-        encoder: &RanksEncoder<B>,
-        session: &RanksSession<B>,
-        rng: &mut Rng,
-    ) {
-        let Phase::Battle(known) = session.phase(session.asked().side()) else { return };
-        let unknown = known
-            .dossier
-            .standing(!known.side)
-            .filter(|&(number, _)| known.suspects[number].len() > 1);
-        let Some((number, square)) = unknown.choose(rng) else { return };
-        let (truth, mut choices) =
-            (session.game().position().piece(square).kind(), Choices::default());
-        encoder.suspicions(known, [number].into_iter(), &mut choices);
-        let taken = known.suspects[number].iter().position(|kind| kind == truth);
-        self.decisions.extend(
-            taken.map(|taken| {
-                (choices, Lesson { taken, advantage: 1.0, chance: None, mixing: 0.0 })
-            }),
-        );
-    }
+/// The question of what one unknown enemy piece is, with the true answer.
+fn suspicion<B: Bitboard>(
+    encoder: &RanksEncoder<B>,
+    session: &RanksSession<B>,
+    rng: &mut Rng,
+) -> Option<Decision> {
+    let Phase::Battle(known) = session.phase(session.asked().side()) else { return None };
+    let unknown =
+        known.dossier.standing(!known.side).filter(|&(number, _)| known.suspects[number].len() > 1);
+    let (number, square) = unknown.choose(rng)?;
+    let (truth, mut choices) = (session.game().position().piece(square).kind(), Choices::default());
+    encoder.suspicions(known, [number].into_iter(), &mut choices);
+    let taken = known.suspects[number].iter().position(|kind| kind == truth)?;
+    Some((choices, Lesson { taken, advantage: 1.0, chance: None, mixing: 0.0 }))
 }
 
 impl<B: Bitboard> ReplayBuffer<B> for RanksBuffer {
@@ -114,65 +97,46 @@ impl<B: Bitboard> ReplayBuffer<B> for RanksBuffer {
         game: &Game<B>,
         stage: &Stage,
     ) -> Result<(), String> {
-        let (encoder, mut rng) = (encoder.ranks(), seeded(game.fingerprint(), self.plies));
-        let mean_plies = (self.plies + record.positions()) as f32 / (self.games.len() + 1) as f32;
+        let plies = self.window.plies();
+        let (encoder, mut rng) = (encoder.ranks(), seeded(game.fingerprint(), plies));
+        let mean_plies = (plies + record.positions()) as f32 / (self.window.games() + 1) as f32;
         let mixing = stage.mixing * (LONG_GAME / mean_plies).sqrt().max(1.0);
-        let (mut session, before) =
-            (RanksSession::new(game.rewound(0)), (self.decisions.len(), self.values.len()));
+        let mut session = RanksSession::new(game.rewound(0));
+        let (mut values, mut decisions) = (Vec::new(), Vec::new());
         for (turn, credit) in record.turns.iter().zip(credits(record, game, stage)) {
             let (sign, step) = (turn.side().pick(1.0, -1.0), Step::Act(turn.action));
             if rng.random_bool(VALUE_SHARE) {
                 let mut inputs = Vec::new();
                 encoder.value_inputs(session.game().position(), session.dossier(), &mut inputs);
-                self.values.push_back((inputs, sign * credit.value));
+                values.push((inputs, sign * credit.value));
             }
             if let Some(chance) = turn.target.as_ref().and_then(|target| target.chance()) {
                 let advantage =
                     self.standardise(sign * credit.advantage, session.dossier().is_some());
                 if rng.random::<f32>() < advantage.abs() {
                     let advantage = advantage.abs().clamp(1.0, MOST_ADVANTAGE).copysign(advantage);
-                    self.add_decision(
-                        encoder,
-                        &session,
-                        step,
-                        Lesson {
-                            taken: 0,
-                            advantage,
-                            chance: Some(chance),
-                            mixing: mixing
-                                * if session.dossier().is_some() { 1.0 } else { SET_UP_MIXING },
-                        },
-                    );
+                    let mixing =
+                        mixing * if session.dossier().is_some() { 1.0 } else { SET_UP_MIXING };
+                    let lesson = Lesson { taken: 0, advantage, chance: Some(chance), mixing };
+                    decisions.extend(decision(encoder, &session, step, lesson));
                 }
             }
             if rng.random_bool(BELIEF_SHARE) {
-                self.add_suspicion(encoder, &session, &mut rng);
+                decisions.extend(suspicion(encoder, &session, &mut rng));
             }
             session.apply(step);
         }
-        let (decisions, values) = (self.decisions.len() - before.0, self.values.len() - before.1);
-        self.games.push_back(Counts { plies: record.positions(), decisions, values });
-        self.plies += record.positions();
-        while self.plies > stage.window
-            && self.games.len() > 1
-            && let Some(oldest) = self.games.pop_front()
-        {
-            self.plies -= oldest.plies;
-            self.decisions.drain(..oldest.decisions);
-            self.values.drain(..oldest.values);
-        }
+        self.window.add(record.positions(), values, decisions, stage.window);
         Ok(())
     }
 
     fn is_empty(&self) -> bool {
-        self.decisions.is_empty() || self.values.is_empty()
+        self.window.is_empty()
     }
 
-    /// Each position of the batch pairs a random value example with an unrelated random decision.
     fn fill(&self, _: &Encoder<B>, batch: &mut Batch, size: u32, rng: &mut Rng) {
         for _ in 0..size {
-            let (inputs, value) = &self.values[rng.random_range(0..self.values.len())];
-            let (choices, lesson) = &self.decisions[rng.random_range(0..self.decisions.len())];
+            let ((inputs, value), (choices, lesson)) = self.window.draw(rng);
             for bag in [inputs, &choices.inputs] {
                 batch.body.add(bag.iter().copied());
             }

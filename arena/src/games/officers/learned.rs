@@ -18,8 +18,6 @@ use crate::spec::NetPlay;
 const TRAINING_SHARPNESS: f32 = 4.0;
 /// The inverse temperature in all other games.
 const PLAYING_SHARPNESS: f32 = 8.0;
-/// A lower temperature counts as this one, which keeps the logits finite.
-const COLDEST: f32 = 1e-3;
 
 /// The logits per unit of pay-off for this kind of action. Reports are scaled most, since they
 /// change the pay-off least.
@@ -114,7 +112,7 @@ impl<B: Bitboard> Player<B> for Learned<'_, B> {
             Request::Move(officer, _) | Request::Report(officer) => officer.plies.into(),
         };
         if let Some(options) = &self.options {
-            self.sharpness = PLAYING_SHARPNESS / options.temperature_after(plies).max(COLDEST);
+            self.sharpness = PLAYING_SHARPNESS / options.divisor_after(plies);
         }
         Ok(Decision::from(match request {
             Request::Order(view) => Action::Order(self.order(view, rng) as u8),
