@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use agoge_arena::statistics::{ELO_PER_LOGIT, Pairing, Ratings, Tally};
+use agoge_arena::statistics::{ELO_PER_LOGIT, Estimate, Pairing, Ratings, Tally};
 
 use super::spread::{Spread, UNBOUNDED};
 use crate::measurements::{LadderCounts, PairingCount, Player};
@@ -39,6 +39,15 @@ fn fit(ladder: &LadderCounts, left_out: Option<usize>) -> Ratings {
     Ratings::fit(ladder.players.len(), &ladder.pairings.iter().map(pairing).collect::<Vec<_>>())
 }
 
+/// Raises each rung's low end to that of any weaker rung below it. A near sweep leaves a rung's own
+/// interval very wide, though the rung is no worse than those that it swept.
+fn raise_low_ends(elos: &mut [Estimate]) {
+    for nth in 0..elos.len() {
+        let weaker = elos[..nth].iter().filter(|lower| lower.value <= elos[nth].value);
+        elos[nth].low = weaker.map(|lower| lower.low).fold(elos[nth].low, f64::max);
+    }
+}
+
 pub fn judge(ladder: &LadderCounts, spread: Spread) -> Depth {
     let (players, newest, top) = (&ladder.players, ladder.newest, ladder.players.len() - 1);
     let pooled = fit(ladder, None);
@@ -50,10 +59,13 @@ pub fn judge(ladder: &LadderCounts, spread: Spread) -> Depth {
         };
         spread.of_groups(UNBOUNDED, of).expect("every fit has a lead")
     };
+    let mut elos: Vec<Estimate> = (0..=top).map(|player| lead(player, 0)).collect();
+    // Random play is the origin of the scale, and says nothing of where a rung lies.
+    raise_low_ends(&mut elos[1..]);
     let rungs = |places: RangeInclusive<usize>| {
         let rung = |nth: usize| {
             let Player { games, core_seconds, simulations, .. } = players[nth];
-            Rung { training_games: games, core_seconds, simulations, elo: lead(nth, 0) }
+            Rung { training_games: games, core_seconds, simulations, elo: elos[nth] }
         };
         places.filter(|&nth| !players[nth].is_diluted).map(rung).collect()
     };
@@ -74,8 +86,8 @@ pub fn judge(ladder: &LadderCounts, spread: Spread) -> Depth {
         .iter()
         .map(|pairing| pairing.by_replicate.iter().map(Tally::games).sum::<u64>());
     Depth {
-        elo_range: lead(top, 0),
-        classes: lead(top, 0).scaled(1.0 / (ELO_PER_LOGIT * 3f64.ln()), 0.0),
+        elo_range: elos[top],
+        classes: elos[top].scaled(1.0 / (ELO_PER_LOGIT * 3f64.ln()), 0.0),
         elo_per_doubling_of_search: per_doubling(top, newest, deepening),
         elo_per_doubling_of_training,
         still_rising: elo_per_doubling_of_training.is_some_and(|gain| gain.low > 0.0),
@@ -89,9 +101,41 @@ pub fn judge(ladder: &LadderCounts, spread: Spread) -> Depth {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
+    #[test]
+    fn a_near_sweep_at_the_top_does_not_undo_the_rungs_below_it() {
+        let player = |nth: u32| Player {
+            games: 1000 * u64::from(nth),
+            core_seconds: f64::from(nth),
+            simulations: 25,
+            is_diluted: false,
+        };
+        let pairing = |first: usize, results: [(u64, u64); 4]| PairingCount {
+            first,
+            second: first - 1,
+            by_replicate: results
+                .map(|(wins, losses)| Tally { wins, losses, ..Tally::default() })
+                .to_vec(),
+        };
+        let ladder = LadderCounts {
+            players: (0..3).map(player).collect(),
+            newest: 2,
+            pairings: vec![
+                pairing(1, [(360, 40); 4]),
+                pairing(2, [(400, 0), (400, 0), (400, 0), (300, 100)]),
+            ],
+        };
+        let depth = judge(&ladder, Spread { replicates: 4 });
+        let [lower, top] = [0, 1].map(|nth| depth.training[nth].elo);
+        assert!(top.high - top.value > top.value, "the top's own interval reaches below zero");
+        assert!(lower.low > 300.0 && top.low == lower.low && depth.classes.low > 1.5);
+        assert_eq!(depth.elo_range.low, top.low);
+    }
+
     #[test]
     fn each_yardstick_is_the_one_of_the_nearest_budget() {
-        let [short, long] = [1.0, 1e9].map(super::yardsticks);
+        let [short, long] = [1.0, 1e9].map(yardsticks);
         assert_eq!(
             short.iter().map(|yardstick| &yardstick.variant).collect::<Vec<_>>(),
             ["chess", "hexapawn"]
