@@ -1,6 +1,7 @@
 //! Training games. A [`Worker`] plays them one at a time, a [`SelfPlayPool`] has one on each thread,
 //! and a [`remote_worker`] is such a pool in a process of its own. Nothing here needs LibTorch.
 
+mod branch;
 mod core_time;
 mod games;
 mod pool;

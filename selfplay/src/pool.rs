@@ -51,7 +51,7 @@ pub struct SelfPlayPool<'a, B: Bitboard> {
     /// The net that plays, and its simulations for each move.
     player: RwLock<(Arc<Net<'a, B>>, u32)>,
     opponent: Option<Net<'a, B>>,
-    /// The number of the next game to begin. With the seed, it fixes that game's random choices.
+    /// The number of the next game to begin. With the seed, it fixes that game's random numbers.
     next_game: AtomicU64,
     /// The number of the first game that is beyond the budget.
     game_limit: u64,

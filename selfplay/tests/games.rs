@@ -47,8 +47,13 @@ fn every_built_in_variant_without_drops_can_be_played_in_a_fog() {
 
 #[test]
 fn thinned_starts_keep_the_kings_and_grow_rarer_with_the_search() {
-    let settings =
-        Settings { thinned_starts: 1.0, simulations: 2, max_plies: 10, ..Settings::default() };
+    let settings = Settings {
+        thinned_starts: 1.0,
+        branching_share: 0.0,
+        simulations: 2,
+        max_plies: 10,
+        ..Settings::default()
+    };
     with_rules!(built_in("duck").unwrap(), |rules| {
         let (net, mut worker, mut rng) =
             (Net::untrained(rules, 1), Worker::new(rules, &settings), seeded(1, 0));
@@ -65,6 +70,28 @@ fn thinned_starts_keep_the_kings_and_grow_rarer_with_the_search() {
         };
         assert!(thinned(2) > 85 && (12..38).contains(&thinned(8)));
     });
+}
+
+#[test]
+fn a_branch_repeats_the_last_game_up_to_a_searched_move_and_learns_only_from_there() {
+    let settings = Settings { random_plies: 0, max_plies: 40, ..Settings::default() };
+    for (name, branches) in [("spartan", 35..65), ("fog", 0..1)] {
+        with_rules!(built_in(name).unwrap(), |rules| {
+            let (net, mut worker, mut rng) =
+                (Net::untrained(rules, 1), Worker::new(rules, &settings), seeded(1, 0));
+            let records: Vec<_> = (0..100)
+                .map(|_| worker.play(&net, 6, &mut rng, &Stop::default()).unwrap())
+                .collect();
+            let pairs = records.windows(2).filter(|pair| pair[1].turns[0].target.is_none());
+            for [parent, branch] in pairs.clone().map(|pair| [&pair[0], &pair[1]]) {
+                let repeated = branch.turns.len() - branch.positions() as usize;
+                assert!(branch.is_branch(rules, &settings) && branch.start == parent.start);
+                assert!(branch.moves().take(repeated).eq(parent.moves().take(repeated)));
+                assert!(parent.turns[repeated].target.is_some() && branch.replay(rules).is_ok());
+            }
+            assert!(branches.contains(&pairs.count()), "{name}");
+        });
+    }
 }
 
 #[test]

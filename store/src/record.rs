@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use agoge_net::Evaluation;
 use agoge_search::SearchResult;
 
+use crate::settings::Settings;
+
 /// The value and policy targets of one decision, in fixed point.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Target {
@@ -98,7 +100,7 @@ pub struct Turn {
     /// The seat that acted: even for White and odd for Black. Seats above 1 are officers.
     pub seat: u8,
     pub action: Action,
-    /// What to learn from the turn. A random opening move has no target, nor do most reports and
+    /// What to learn from the turn. An opening move that was random or repeated has no target, nor do most reports and
     /// forced orders.
     pub target: Option<Target>,
 }
@@ -141,6 +143,13 @@ impl GameRecord {
     /// How many plies have a target to learn from.
     pub fn positions(&self) -> u64 {
         self.plies().filter(|(turn, _)| turn.target.is_some()).count() as u64
+    }
+
+    /// Whether it branched off another game later than a random opening would end. Such games are
+    /// picked for being close, so their results are no sample of the game's.
+    pub fn is_branch<B: Bitboard>(&self, rules: &Rules<B>, settings: &Settings) -> bool {
+        let opening = self.plies().take_while(|(turn, _)| turn.target.is_none());
+        rules.game_type().perfect_information && opening.count() > settings.random_plies as usize
     }
 
     pub fn moves(&self) -> impl Iterator<Item = Move> {

@@ -147,6 +147,8 @@ settings! {
     odds_starts: f32 = 0.0 in 0.0..=1.0,
     /// The share of games that begin with any number of pieces gone. It falls as the simulations grow.
     thinned_starts: f32 = 0.0 in 0.0..=1.0,
+    /// The share of open training games that branch off the one before, mostly where it took a turn.
+    branching_share: f32 = 0.5 in 0.0..=0.95,
     /// The share of open training games that may be resigned. The others teach how to finish.
     resigning_share: f32 = 0.8 in 0.0..=1.0,
     /// A game is resigned when both sides' searches put its value past this.
@@ -159,7 +161,7 @@ settings! {
     /// As the search grows surer, 1 - lambda grows as this power of the run's age, up to 0.2.
     lambda_fall: f32 = 0.55 in 0.0..=1.0,
     /// How often a position is trained on, on average.
-    reuse: f32 = 2.0 in 0.1..=32.0,
+    reuse: f32 = 1.25 in 0.1..=32.0,
     /// Positions in one step of the optimiser while the run is young.
     batch: u32 = 768 in 16..=16384,
     /// The batch and `averaging_steps` grow as this power of the run's age.
@@ -175,7 +177,7 @@ settings! {
     /// The optimiser's pull of the weights towards zero.
     weight_decay: f32 = 0.01 in 0.0..=1.0,
     /// The weight of the value's loss against the policy's.
-    value_weight: f32 = 1.0 in 0.01..=100.0,
+    value_weight: f32 = 2.5 in 0.01..=100.0,
     /// The net that plays is an average over about this many steps.
     averaging_steps: u32 = 200 in 1..=100000,
     /// The replay window keeps everything up to this many positions.

@@ -7,6 +7,7 @@ use agoge_engine::{Bitboard, Rules, with_rules};
 use agoge_selfplay::remote_worker::{MAX_SHARD_GAMES, SHARD_INTERVAL};
 use agoge_selfplay::{Games, Plan, SelfPlayPool};
 use agoge_store::record::GameRecord;
+use agoge_store::settings::Settings;
 use agoge_store::{Arrival, Experience, Run, RunError, RunLock};
 
 use crate::archive::Archive;
@@ -50,6 +51,7 @@ fn train_under<B: Bitboard>(
     let mut trainer = Trainer {
         run,
         rules,
+        settings: plan.settings,
         learner,
         archive,
         before,
@@ -76,6 +78,7 @@ const FITS: &str = "the learner's net is made for these rules";
 struct Trainer<'a, B: Bitboard> {
     run: &'a Run,
     rules: &'a Rules<B>,
+    settings: &'a Settings,
     learner: Learner<'a, B>,
     archive: Archive<'a>,
     before: Experience,
@@ -145,7 +148,7 @@ impl<B: Bitboard> Trainer<'_, B> {
     fn take_in(&mut self, record: GameRecord, observer: &mut dyn Observer) -> Result<(), RunError> {
         let began = Instant::now();
         let mut game = record.opening(self.rules).map_err(RunError::Refused)?;
-        if !self.rules.is_thinned(game.start()) {
+        if !self.rules.is_thinned(game.start()) && !record.is_branch(self.rules, self.settings) {
             observer.outcome(record.outcome());
         }
         record.moves().for_each(|mv| game.play(mv));

@@ -3,7 +3,7 @@
 use agoge_arena::{Halt, play_out};
 use agoge_engine::random::Rng;
 use agoge_engine::session::{Action, Session, Step};
-use agoge_engine::{Bitboard, Game, Reason};
+use agoge_engine::{Bitboard, Game, Move, Reason};
 use agoge_net::Net;
 use agoge_search::{SearchResult, Stop};
 use agoge_store::record::{GameRecord, Target, Turn};
@@ -15,6 +15,8 @@ pub struct TrainingGame<'a, B: Bitboard> {
     pub net: &'a Net<'a, B>,
     /// The frozen net that has one side, if the run is an exploiter.
     pub opponent: Option<&'a Net<'a, B>>,
+    /// The moves that it repeats, if it branches off an earlier open game.
+    pub branch: Option<&'a [Move]>,
     pub settings: &'a Settings,
     /// The simulations for each move.
     pub simulations: u32,
@@ -31,13 +33,14 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// A random opening move, which varies the games and has no target.
+    /// An opening move, which has no target.
+    pub fn given(mv: Move) -> Self {
+        Self { action: Action::Move(mv), target: None, simulations: 0 }
+    }
+
+    /// A random opening move, which varies the games.
     pub fn random<B: Bitboard>(game: &Game<B>, rng: &mut Rng) -> Option<Self> {
-        Some(Self {
-            action: Action::Move(*game.legal_moves().choose(rng)?),
-            target: None,
-            simulations: 0,
-        })
+        game.legal_moves().choose(rng).copied().map(Self::given)
     }
 }
 

@@ -196,6 +196,7 @@ pub fn sample<B: Bitboard>(
 
     let each = (MOST_GAMES_WITHOUT_ODDS - games.len()) / replicates;
     for (replicate, (run, net)) in context.runs.iter().zip(context.newest()).enumerate() {
+        let settings = run.settings()?;
         // A damaged shard is the trainer's to report and set aside.
         let newest_first = run
             .shards()
@@ -204,7 +205,9 @@ pub fn sample<B: Bitboard>(
             .rev()
             .flat_map(|number| run.shards().read(number).unwrap_or_default().into_iter().rev());
         for record in newest_first
-            .take(each.min(net.training.games as usize / 2))
+            .take(net.training.games as usize / 2)
+            .filter(|record| !record.is_branch(rules, &settings))
+            .take(each)
             .take_while(|_| !context.stop.is_due())
         {
             let whole = record.replay(rules).ok().filter(|game| !rules.is_thinned(game.start()));
