@@ -87,6 +87,12 @@ impl Table {
         &self.buckets[key as usize & (self.buckets.len() - 1)].0
     }
 
+    /// Starts to fetch a position's bucket from memory, so that other work overlaps the wait.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        std::hint::black_box(self.slots(key)[0].data.load(Relaxed));
+    }
+
     /// The entry of a position that is `ply` plies from the root.
     #[inline(always)]
     pub fn get(&self, key: u64, ply: usize) -> Option<Entry> {

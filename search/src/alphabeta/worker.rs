@@ -93,6 +93,7 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
         self.scratch.frames[ply].played = MoveKey::new(parent, mv);
         self.scratch.frames[ply + 1].line.clear();
         let position = parent.after(self.rules, mv);
+        self.table.prefetch(key(&position));
         self.scratch.history.push(self.rules, mv, &position);
         Child { ending: self.ending(&position, ply + 1), position }
     }
