@@ -26,7 +26,7 @@ struct Specimen<B: Bitboard> {
 
 fn specimen<B: Bitboard>(encoder: &Encoder<B>, width: usize) -> Specimen<B> {
     let (rules, layout, mut rng) = (encoder.rules(), encoder.layout(), seeded(5, 0));
-    let settings = Settings::default();
+    let settings = Settings { branching_share: 0.0, ..Settings::default() };
     let stage = Stage { lambda: 0.9, window: u64::MAX, ..settings.stage(0) };
     let (net, mut buffer, mut window) =
         (Net::untrained(rules, 5), buffer_for(rules), Window::new(rules));
