@@ -110,6 +110,8 @@ class Programs(unittest.TestCase):
                 played = engine.play(board, clock, ponder=True, info=chess.engine.INFO_ALL, game=1)
                 self.assertIn("wdl", played.info)
                 board.push(played.move)
+                if board.is_game_over():
+                    break
                 # Every other reply is the one that the engine is pondering.
                 board.push(turn % 2 and played.ponder or next(iter(board.legal_moves)))
                 if board.is_game_over():
