@@ -29,7 +29,6 @@ fn replicates_share_the_budget_and_the_run_gets_each_of_their_games_once() {
     let said = sandbox.ok("rate losalamos --games 200 --replicates 3 --out run --seed 1");
     assert!(said.contains("Are the sides equal?") && said.contains("3 replicates"), "{said}");
     assert_eq!(trainings(&verdict(&sandbox, "run")), [67, 66, 67]);
-    assert!(sandbox.read("run/settings.toml").contains("random_plies = 24"));
 
     // More training goes first to the replicate that is behind.
     sandbox.ok("rate losalamos --games 100 --out run --seed 1");
@@ -88,11 +87,19 @@ fn the_fog_and_officers_have_replicates_too() {
 }
 
 #[test]
-fn a_short_game_keeps_the_short_random_opening() {
+fn only_a_long_game_between_unlike_sides_is_played_wide() {
     let sandbox = Sandbox::new();
-    sandbox.write("all.ini", include_str!("../engine/tests/data/calibration.ini"));
-    sandbox.ok("rate all.ini:hexapawn --games 4 --replicates 2 --out run --seed 1");
-    assert!(sandbox.read("run/settings.toml").contains("random_plies = 8"));
+    sandbox.write(
+        "all.ini",
+        "[odds:losalamos]\nstartFen = rnqknr/ppppp1/6/6/PPPPPP/RNQKNR w - - 0 1\n\
+         [short:breakthrough]\nstartFen = pppppp2/8/8/8/8/8/8/PPPPPPPP w - - 0 1\n",
+    );
+    for (variant, plies) in [("all.ini:odds", 24), ("all.ini:short", 8), ("losalamos", 8)] {
+        let run = variant.trim_start_matches("all.ini:");
+        sandbox.ok(&format!("rate {variant} --games 4 --replicates 2 --out {run} --seed 1"));
+        let settings = sandbox.read(&format!("{run}/settings.toml"));
+        assert!(settings.contains(&format!("random_plies = {plies}\n")), "{variant}");
+    }
 }
 
 #[test]

@@ -100,7 +100,10 @@ pub fn plan(
         Wanted::AtMost(most) => usual.min(most),
         Wanted::Exactly(count) => count,
     };
-    if count > 1 && game_type.perfect_information && !is_large && is_long(run.variant()) {
+    // Where the sides are alike there is no bias to shrink, and wide play only leaves the opening unlearned.
+    let sides_differ = !with_rules!(run.variant(), |rules| rules.start_is_symmetric());
+    let plays_wide = sides_differ && game_type.perfect_information && !is_large;
+    if count > 1 && plays_wide && is_long(run.variant()) {
         held.settings = changes.apply(run.settings()?.for_replicates()?)?;
     }
     run.write_settings(&held.settings)?;

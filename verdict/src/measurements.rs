@@ -8,6 +8,9 @@ use agoge_store::{Experience, Origin};
 
 use crate::verdict::{Activity, Puzzle, Sample, Tactic};
 
+/// The moves of a head start, which the other side does not answer.
+pub const FREE_MOVES: u32 = 4;
+
 /// Everything that a verdict is made from.
 pub struct Measurements {
     pub variant: VariantFacts,
@@ -27,6 +30,8 @@ pub struct Measurements {
     pub trend: TrendCounts,
     /// The main experiment with White a few pawns short, if there are pawns to give.
     pub handicap: Option<HandicapCounts>,
+    /// The main experiment after [`FREE_MOVES`] for the side that starts, if its lead is small without them.
+    pub head_start: Option<CrossTable>,
     pub material: MaterialSamples,
     pub puzzles: Vec<Puzzle>,
     pub officers: Option<OfficerCounts>,

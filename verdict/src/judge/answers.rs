@@ -4,22 +4,18 @@ use agoge_arena::statistics::Estimate;
 
 use super::draws::are_many;
 use super::evidence::{ELO_MARGINS, SHARE_MARGINS, at_best, evidence, inconclusive};
+use super::first_move;
 use super::flags::{DEADLY_DRAWS, FEWEST_GAMES, WORKING_SCORE};
-use super::sides::{EQUAL_MARGIN, is_within};
 use crate::text::{self, core_time, percent};
 use crate::verdict::{Answer, Cause, ChainOfCommand, Evidence, Figure, Flag, Verdict};
 
-/// The first move is worth little or nothing if its whole interval is this near to zero.
-pub const NEGLIGIBLE: f64 = 0.03;
-/// A smaller worth would be written as 0.0 points.
-const LEAST_WORTH: f64 = 0.0005;
 pub const CANNOT_TELL: &str = "These games cannot tell";
 const TOO_EARLY: &str = "Too early to tell";
 pub const TOO_LITTLE_TIME: &str = "Too little time to tell";
 
 /// The four answers of every verdict, and a fifth for a game with officers or a bomb.
 pub fn answers(verdict: &Verdict) -> Vec<Answer> {
-    let four = [depth(verdict), strategies(verdict), draws(verdict), first_move(verdict)];
+    let four = [depth(verdict), strategies(verdict), draws(verdict), first_move::answer(verdict)];
     let fifth = verdict.command.as_ref().map(|found| command(verdict, found));
     let bomb = verdict
         .hidden_ranks
@@ -197,65 +193,6 @@ fn draws(verdict: &Verdict) -> Answer {
             evidence(verdict, verdict.draw_rate.margin(), SHARE_MARGINS)
         },
         is_flagged,
-    }
-}
-
-fn first_move(verdict: &Verdict) -> Answer {
-    let army = verdict.army.filter(|_| verdict.games.swapped > 0);
-    let is_decisive = verdict.forced.as_ref().is_some_and(|forced| forced.winner().is_some())
-        && verdict.first_move.is_some()
-        && army.is_none();
-    let is_nothing = |worth: Estimate| {
-        is_within(worth, NEGLIGIBLE) && (worth.covers(0.0) || worth.value.abs() < LEAST_WORTH)
-    };
-    let headline = match verdict.first_move {
-        None => "Unknown".to_owned(),
-        Some(_) if is_decisive => "It decides the game".to_owned(),
-        Some(worth) if is_nothing(worth) => "Little or nothing".to_owned(),
-        Some(worth) if worth.covers(0.0) => CANNOT_TELL.to_owned(),
-        Some(worth) if worth.value > 0.0 => format!("It gains {:.1} points", 100.0 * worth.value),
-        Some(worth) => format!("It costs {:.1} points", -100.0 * worth.value),
-    };
-    let lopsided = verdict.findings.iter().find(|finding| finding.flag == Flag::Lopsided);
-    let detail = match (lopsided, army) {
-        (Some(finding), _) => format!("The game is lopsided: {}", finding.text),
-        _ if verdict.first_move.is_none() => {
-            "The sides differ, and the other one cannot start from this position.".to_owned()
-        }
-        (_, Some(army)) if is_within(army, EQUAL_MARGIN) => {
-            "Apart from the move, the armies are about equal.".to_owned()
-        }
-        (_, Some(army)) if army.covers(0.0) => {
-            "These games cannot tell which army is the better.".to_owned()
-        }
-        (_, Some(army)) => format!(
-            "Apart from the move, this player does better with {}'s army.",
-            if army.value > 0.0 { "White" } else { "Black" }
-        ),
-        (_, None) => {
-            "The sides are alike, so White's edge or deficit is all the move's.".to_owned()
-        }
-    };
-    let edge = |label, estimate: Option<Estimate>| {
-        estimate.map(|estimate| Figure::new(label, estimate, text::points, " points"))
-    };
-    let figures = [
-        edge("First-move advantage", verdict.first_move),
-        edge("Edge of White's army", army),
-        Some(Figure::new("White's score", verdict.white_score, percent, "")),
-    ];
-    let margin = verdict.first_move.map_or(1.0, Estimate::margin);
-    Answer {
-        question: "What is the first move worth?".into(),
-        headline,
-        detail,
-        figures: figures.into_iter().flatten().collect(),
-        evidence: if is_decisive {
-            Evidence::Proved
-        } else {
-            evidence(verdict, margin, SHARE_MARGINS)
-        },
-        is_flagged: lopsided.is_some(),
     }
 }
 

@@ -16,10 +16,7 @@ pub fn first_move_and_army(
 ) -> Option<(Estimate, Estimate)> {
     let (usual, white_starts) = (&measured.balance.usual, measured.variant.starter.pick(1.0, -1.0));
     if measured.variant.is_symmetric {
-        return Some((
-            spread.score(usual).scaled(white_starts, -white_starts / 2.0),
-            Estimate::exact(0.0),
-        ));
+        return Some((starters_lead(measured, spread.score(usual)), Estimate::exact(0.0)));
     }
     let both = [usual, measured.balance.swapped.as_ref()?];
     Some((
@@ -30,6 +27,16 @@ pub fn first_move_and_army(
             score(usual).plus(score(swapped)).scaled(0.5, -0.5)
         }),
     ))
+}
+
+pub fn head_start(measured: &Measurements, spread: Spread) -> Option<Estimate> {
+    measured.head_start.as_ref().map(|table| starters_lead(measured, spread.score(table)))
+}
+
+/// The score above a half of the side that starts.
+fn starters_lead(measured: &Measurements, white_score: Estimate) -> Estimate {
+    let sign = measured.variant.starter.pick(1.0, -1.0);
+    white_score.scaled(sign, -sign / 2.0)
 }
 
 /// White's score as log-odds, in which a pawn is worth about the same whoever is ahead.

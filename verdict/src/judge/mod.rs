@@ -5,6 +5,7 @@ mod balance;
 mod depth;
 mod draws;
 mod evidence;
+mod first_move;
 mod flags;
 mod habits;
 mod material;
@@ -59,6 +60,7 @@ pub fn judge(measured: &Measurements) -> Verdict {
         unfinished_rate: spread.share(usual, |tally| tally.unfinished),
         first_move,
         army,
+        head_start: balance::head_start(measured, spread),
         drift: balance::drift(usual, spread),
         results: usual.all(),
         depth: depth::judge(&measured.ladder, spread),

@@ -4,6 +4,7 @@ mod balance;
 mod context;
 mod depth;
 mod habits;
+mod head_start;
 mod material;
 mod officers;
 mod proof;
@@ -32,6 +33,7 @@ mod share {
     pub const LIKELY_PROOF: f64 = 0.4;
     pub const OFFICERS: f64 = 0.4;
     pub const RANKS: f64 = 0.15;
+    pub const HEAD_START: f64 = 0.15;
     pub const TREND: f64 = 0.25;
     pub const HANDICAP: f64 = 0.18;
     pub const PUZZLES: f64 = 0.1;
@@ -63,6 +65,7 @@ pub fn measure<B: Bitboard>(
     )?;
     let officers = officers::examine(&context, share::OFFICERS)?;
     let ranks = ranks::examine(&context, usual, simulations, share::RANKS)?;
+    let head_start = head_start::examine(&context, tally, simulations, share::HEAD_START)?;
     let trend = trend::examine(&context, simulations, share::TREND)?;
     let handicap = material::handicap(&context, simulations, share::HANDICAP)?;
     let puzzles = puzzles::find(&context, usual, share::PUZZLES)?;
@@ -95,6 +98,7 @@ pub fn measure<B: Bitboard>(
         strategies,
         trend,
         handicap,
+        head_start,
         material,
         puzzles,
         officers,

@@ -113,6 +113,22 @@ pub fn play<B: Bitboard>(
     all.into_iter().map(|series| (!series.trials.is_empty()).then_some(series)).collect()
 }
 
+/// Plays a quota's games, each from the position that `start` makes for its number and its players.
+pub fn play_from<B: Bitboard>(
+    context: &Context<B>,
+    quota: Quota,
+    players: &[Entrant<B>],
+    start: impl Fn(usize, BySide<usize>) -> Position<B> + Sync,
+) -> Option<Series> {
+    let seats = |number: u64| pairing(number as usize, players.len(), context.runs.len() > 1);
+    let fixture = |number: u64| Fixture {
+        players: BySide::new(|side| &players[seats(number)[side]]),
+        opening: Game::from_position(context.rules, start(number as usize, seats(number))),
+    };
+    let trials = context.play(quota, fixture, |played| Trial::new(seats(played.number), &played));
+    (!trials.is_empty()).then_some(Series { nets: players.len(), trials })
+}
+
 /// The games of one field, of which there is at least one.
 pub struct Series {
     nets: usize,

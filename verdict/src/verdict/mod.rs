@@ -64,6 +64,9 @@ pub struct Verdict {
     pub first_move: Option<Estimate>,
     /// White's score above a half, with the first move's part taken out. Absent with `first_move`.
     pub army: Option<Estimate>,
+    /// The starter's score above a half after some free moves. Only a small `first_move` has it.
+    #[serde(default)]
+    pub head_start: Option<Estimate>,
     pub drift: Option<Drift>,
     /// White's results in the measured games from the usual start.
     pub results: Tally,

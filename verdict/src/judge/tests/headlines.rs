@@ -197,6 +197,19 @@ fn the_first_move_is_worth_nothing_only_if_both_ends_are_small() {
 }
 
 #[test]
+fn a_head_start_shows_a_small_worth_only_where_the_main_games_allow_it() {
+    let after = |wins: u64| scoring(5030, 4970).with_head_start(tally(wins, 0, 10_000 - wins));
+    says(FIRST_MOVE, after(5540), "A small gain", Moderate);
+    explains(FIRST_MOVE, after(5540), "about +0.6 points");
+    says(FIRST_MOVE, after(4640), "A small cost", Moderate);
+    says(FIRST_MOVE, after(5050), "Little or nothing", Strong);
+    says(FIRST_MOVE, after(9000), "Little or nothing", Strong);
+    let mut black_starts = after(4640);
+    black_starts.variant.starter = Black;
+    says(FIRST_MOVE, black_starts, "A small gain", Moderate);
+}
+
+#[test]
 fn the_first_move_is_blacks_if_black_starts() {
     let mut measured = scoring(4000, 6000);
     measured.variant.starter = Black;

@@ -85,6 +85,7 @@ pub fn sound_with(replicates: usize) -> Measurements {
         strategies: scripts.into_iter().flatten().collect(),
         trend: TrendCounts::default(),
         handicap: None,
+        head_start: None,
         material: MaterialSamples::default(),
         puzzles: Vec::new(),
         started_from: None,
@@ -172,6 +173,12 @@ impl Measurements {
     pub(super) fn with_handicap(mut self, total: Tally) -> Self {
         let table = table(self.balance.usual.nets(), total);
         self.handicap = Some(HandicapCounts { pawns: 2, table });
+        self
+    }
+
+    /// Sets White's results after the starter's free moves.
+    pub(super) fn with_head_start(mut self, total: Tally) -> Self {
+        self.head_start = Some(table(self.balance.usual.nets(), total));
         self
     }
 

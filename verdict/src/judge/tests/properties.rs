@@ -127,6 +127,7 @@ fn measurements(rng: &mut Rng) -> Measurements {
     if rng.random_bool(0.1) {
         measured.material = material(rng, replicates);
     }
+    measured.head_start = perhaps(rng).filter(|_| measured.variant.is_symmetric);
     measured
 }
 
@@ -173,6 +174,11 @@ fn is_borne_out(verdict: &Verdict, Answer { question, headline, .. }: &Answer) -
             proof.flatten().is_some() && verdict.army == Some(Estimate::exact(0.0))
         }
         "Little or nothing" => verdict.first_move.is_some_and(|e| e.low >= -0.03 && e.high <= 0.03),
+        "A small gain" | "A small cost" => {
+            let (worth, lead) = verdict.first_move.zip(verdict.head_start).unwrap();
+            let is_sure = if is("A small gain") { lead.low > 0.0 } else { lead.high < 0.0 };
+            is_sure && worth.low >= -0.03 && worth.high <= 0.03 && worth.covers(lead.value / 9.0)
+        }
         _ if is("It gains") => states(verdict.first_move, 100.0),
         _ if is("It costs") => states(verdict.first_move, -100.0),
         _ if is("The mail is worth") => states(mail, 100.0),
@@ -216,7 +222,7 @@ fn check_estimates(path: &str, json: &Value) {
     if json.get("low").is_some() {
         let ends = |names: &[&str]| names.iter().any(|name| path.ends_with(name));
         let (least, most) = match () {
-            _ if ends(&["first_move", "army", "mail_worth"]) => (-0.5, 0.5),
+            _ if ends(&["first_move", "army", "head_start", "mail_worth"]) => (-0.5, 0.5),
             _ if path.contains("trend") || path.contains("drift") => (-1.0, 1.0),
             _ if ends(&["score", "rate", "share"]) || path.contains("command") => (0.0, 1.0),
             _ => (f64::MIN, f64::MAX),
