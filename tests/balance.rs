@@ -31,7 +31,7 @@ fn a_warm_start_plays_well_at_once_and_its_verdict_says_where_it_began() {
 fn each_replicate_starts_from_a_parent_of_its_own() {
     let sandbox = Sandbox::new();
     sandbox.write("odds.ini", ODDS);
-    sandbox.ok("rate losalamos --games 40 --replicates 2 --out parent --seed 1");
+    sandbox.ok("rate losalamos --games 40 --nodes 10 --replicates 2 --out parent --seed 1");
     sandbox.ok("rate odds.ini --time 2s --replicates 2 --from parent --out child --seed 1");
     let start = |number| {
         std::fs::read(sandbox.path(&format!("child/replicates/{number}/start/000000000.net")))

@@ -26,12 +26,13 @@ fn stored_games(sandbox: &Sandbox, run: &str) -> Vec<String> {
 #[test]
 fn replicates_share_the_budget_and_the_run_gets_each_of_their_games_once() {
     let sandbox = Sandbox::new();
-    let said = sandbox.ok("rate losalamos --games 200 --replicates 3 --out run --seed 1");
+    let said =
+        sandbox.ok("rate losalamos --games 200 --nodes 10 --replicates 3 --out run --seed 1");
     assert!(said.contains("Are the sides equal?") && said.contains("3 replicates"), "{said}");
     assert_eq!(trainings(&verdict(&sandbox, "run")), [67, 66, 67]);
 
     // More training goes first to the replicate that is behind.
-    sandbox.ok("rate losalamos --games 100 --out run --seed 1");
+    sandbox.ok("rate losalamos --games 100 --nodes 10 --out run --seed 1");
     let resumed = verdict(&sandbox, "run");
     assert_eq!((trainings(&resumed), &resumed["games"]["training"]), (vec![100; 3], &300.into()));
 
@@ -58,7 +59,7 @@ fn a_run_of_one_player_says_that_it_leaves_out_the_seed() {
 #[test]
 fn a_replicate_that_was_never_trained_is_left_out_with_a_warning() {
     let sandbox = Sandbox::new();
-    sandbox.ok("rate gardner --games 90 --replicates 3 --out run --seed 1");
+    sandbox.ok("rate gardner --games 90 --nodes 10 --replicates 3 --out run --seed 1");
     for net in sandbox.list("run/replicates/3/nets") {
         std::fs::remove_file(sandbox.path("run/replicates/3/nets").join(net)).unwrap();
     }
@@ -75,8 +76,9 @@ fn the_fog_and_officers_have_replicates_too() {
         "[mist:gardner]\nsight = fog\nnMoveRule = 2\n[army:mist]\nofficers = A:a-b B:c-e",
     );
     for name in ["mist", "army"] {
-        sandbox
-            .ok(&format!("rate small.ini:{name} --games 40 --replicates 2 --out {name} --seed 1"));
+        sandbox.ok(&format!(
+            "rate small.ini:{name} --games 40 --nodes 10 --replicates 2 --out {name} --seed 1"
+        ));
         assert_eq!(trainings(&verdict(&sandbox, name)), [20, 20]);
     }
     // No seat searches, so a count of simulations adds no rungs.
@@ -96,7 +98,9 @@ fn only_a_long_game_between_unlike_sides_is_played_wide() {
     );
     for (variant, plies) in [("all.ini:odds", 24), ("all.ini:short", 8), ("losalamos", 8)] {
         let run = variant.trim_start_matches("all.ini:");
-        sandbox.ok(&format!("rate {variant} --games 4 --replicates 2 --out {run} --seed 1"));
+        sandbox.ok(&format!(
+            "rate {variant} --games 4 --nodes 10 --replicates 2 --out {run} --seed 1"
+        ));
         let settings = sandbox.read(&format!("{run}/settings.toml"));
         assert!(settings.contains(&format!("random_plies = {plies}\n")), "{variant}");
     }
@@ -105,7 +109,7 @@ fn only_a_long_game_between_unlike_sides_is_played_wide() {
 #[test]
 fn a_worker_plays_for_the_replicate_that_is_being_trained_and_for_no_other() {
     let sandbox = Sandbox::new();
-    sandbox.ok("rate gardner --games 60 --replicates 3 --out job/run --seed 1");
+    sandbox.ok("rate gardner --games 60 --nodes 10 --replicates 3 --out job/run --seed 1");
     sandbox.write("job/terms.json", "{}");
     let replicates = Run::open(&sandbox.path("job/run")).unwrap().replicates().unwrap();
     let waiting = |run: &Run| -> usize {

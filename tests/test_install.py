@@ -25,5 +25,5 @@ class Install(unittest.TestCase):
         self.assertIn("works", json.loads(run("doctor --json"))["libtorch"]["found"])
         if os.path.exists("/proc/self/maps"):
             self.assertIn("là bas/lib", run("doctor"))
-        run("rate gardner --games 10")
+        run("rate gardner --games 10 --nodes 10")
         self.assertEqual(len(list(home.glob("runs/*/report.html"))), 1)

@@ -24,8 +24,14 @@ pub fn measured_games(games: u64) -> Budget {
 const REPLICATES_SHARE: f64 = 0.6;
 
 /// Trains a run, with any replicates that it has, and measures it. A budget of time covers all of
-/// that, and a budget of games is that of the training.
-pub fn rate(held: &HeldRun, budget: Budget, device: Device, job: &Job) -> Result<Verdict> {
+/// that, and a budget of games is that of the training. The `simulations` are as for [`report::report`].
+pub fn rate(
+    held: &HeldRun,
+    budget: Budget,
+    simulations: Option<u32>,
+    device: Device,
+    job: &Job,
+) -> Result<Verdict> {
     if held.run.opponent()?.is_some() {
         refuse!(
             "{} is an exploiter, whose play says nothing of the game: `agoge match` gives its score",
@@ -46,7 +52,7 @@ pub fn rate(held: &HeldRun, budget: Budget, device: Device, job: &Job) -> Result
     };
     job.observer.note(&summary);
     let measuring = if let Budget::Games(games) = budget { measured_games(games) } else { budget };
-    report::report(&held.run, &held.lock, measuring, None, device, job)
+    report::report(&held.run, &held.lock, measuring, simulations, device, job)
 }
 
 /// Trains the replicates, and then the run's own player on their games. Says in a line what was done.

@@ -189,7 +189,7 @@ impl Balancer<'_> {
                     changes,
                     job.threads,
                 )?;
-                rate::rate(&held, budget, self.device, &job)
+                rate::rate(&held, budget, None, self.device, &job)
                     .or_else(|error| self.check_goes_on().and(Err(error)))?
             }
         };

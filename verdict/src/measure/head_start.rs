@@ -69,27 +69,45 @@ fn after_free_moves<B: Bitboard>(
 #[cfg(test)]
 mod tests {
     use agoge_arena::{Baseline, PlayerSpec};
-    use agoge_engine::Color::{Black, White};
-    use agoge_engine::{language::built_in, with_rules};
+    use agoge_engine::language::{built_in, built_in_names};
+    use agoge_engine::with_rules;
     use agoge_store::Roster;
 
     use super::*;
 
+    /// The starts that random free moves give.
+    fn head_starts<B: Bitboard>(rules: &Rules<B>, count: u64) -> Vec<Position<B>> {
+        let (random, stop) = (PlayerSpec::Baseline(Baseline::Random), Stop::default());
+        let player = Roster::new(rules, "", Vec::new()).entrant(&random, &stop).unwrap();
+        let contestants = (0..count).map(|seed| player.contestant(seeded(seed, 0)));
+        contestants.map(|player| after_free_moves(rules, player, *rules.start(), &stop)).collect()
+    }
+
     #[test]
-    fn only_the_starter_moves_and_the_other_side_is_left_out_of_check() {
-        // On this small board a free move often gives check.
-        with_rules!(built_in("gardner").unwrap(), |rules| {
-            let (start, stop) = (*rules.start(), Stop::default());
-            let random = PlayerSpec::Baseline(Baseline::Random);
-            let player = Roster::new(rules, "gardner", Vec::new()).entrant(&random, &stop).unwrap();
-            let mut most_moved = 0;
-            for seed in 0..300 {
-                let end = after_free_moves(rules, player.contestant(seeded(seed, 0)), start, &stop);
-                assert!(end.side_to_move() == White && !end.is_in_check(rules, Black));
-                assert!(end.own(Black).squares().all(|square| end.at(square) == start.at(square)));
-                most_moved = most_moved.max((end.own(White) & !start.own(White)).count());
-            }
-            assert_eq!(most_moved, FREE_MOVES);
+    fn the_starter_makes_four_moves_and_the_other_side_none() {
+        with_rules!(built_in("chess").unwrap(), |rules| {
+            let (start, ends) = (rules.start(), head_starts(rules, 50));
+            let moved = |side| {
+                ends.iter().map(|end| (end.own(side) & !start.own(side)).count()).max().unwrap()
+            };
+            assert_eq!(agoge_engine::Color::BOTH.map(moved), [4, 0]);
         });
+    }
+
+    #[test]
+    fn every_open_game_can_go_on_from_a_head_start() {
+        for name in built_in_names() {
+            with_rules!(built_in(name).unwrap(), |rules| {
+                if !rules.game_type().perfect_information {
+                    continue;
+                }
+                for end in head_starts(rules, 20) {
+                    let starter = rules.start().side_to_move();
+                    assert_eq!(end.side_to_move(), starter, "{name}");
+                    assert!(!end.is_in_check(rules, !starter), "{name}");
+                    assert!(!Game::from_position(rules, end).legal_moves().is_empty(), "{name}");
+                }
+            });
+        }
     }
 }
