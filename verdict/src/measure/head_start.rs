@@ -8,7 +8,7 @@ use agoge_engine::{Bitboard, BySide, Game, Position, Rules, session};
 use agoge_search::Stop;
 use agoge_store::RunError;
 
-use super::context::Context;
+use super::context::{Context, strength};
 use super::series;
 use crate::measurements::{CrossTable, FREE_MOVES};
 
@@ -16,6 +16,8 @@ const NAME: &str = "head start";
 const MOST_GAMES: u64 = 20_000;
 /// A budget that affords fewer main games would show nothing here.
 const FEWEST_MAIN_GAMES: u64 = 5000;
+/// A net with fewer training games makes nothing even of free moves.
+const FEWEST_TRAINING_GAMES: u64 = 15_000;
 /// The main games show a lead of more than this by themselves.
 const SMALL_LEAD: f64 = 0.03;
 
@@ -30,6 +32,7 @@ pub fn examine<B: Bitboard>(
     let rules = context.rules;
     if !rules.game_type().perfect_information
         || !rules.start_is_symmetric()
+        || strength(context.newest(), simulations).games < FEWEST_TRAINING_GAMES
         || main.games() < FEWEST_MAIN_GAMES
         || (main.points() / main.games() as f64 - 0.5).abs() > SMALL_LEAD
     {
