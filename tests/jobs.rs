@@ -63,7 +63,7 @@ fn rate_in(
     let job = Job { threads: 1, seed: 1, stop, observer };
     let held =
         hold(built_in(name)?, &sandbox.path(name), &Changes::default(), Duration::ZERO, &job)?;
-    rate(&held, Budget::Games(games), Device::CPU, &job)
+    rate(&held, Budget::Games(games), Some(10), Device::CPU, &job)
 }
 
 #[test]
