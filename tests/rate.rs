@@ -15,8 +15,7 @@ fn number(value: &Value) -> f64 {
 #[test]
 fn rate_learns_spartan_chess_and_writes_its_verdict() {
     let sandbox = Sandbox::new();
-    let printed =
-        sandbox.ok("rate spartan --games 500 --nodes 50 --threads 1 --seed 1 --config quick");
+    let printed = sandbox.ok("rate spartan --games 500 --threads 1 --seed 1 --config quick");
     assert!(printed.contains("Draw rate") && printed.contains("First-move advantage"));
     let run = sandbox.list("runs")[0].display().to_string();
     let verdict = verdict(&sandbox, &run);
@@ -24,7 +23,6 @@ fn rate_learns_spartan_chess_and_writes_its_verdict() {
         (&verdict["variant"], &verdict["games"]["training"]),
         (&"spartan".into(), &500.into())
     );
-    assert_eq!(verdict["budget"]["simulations"], 50);
     for key in ["white_score", "draw_rate", "unfinished_rate", "first_move", "army"] {
         let [low, value, high] = ["low", "value", "high"].map(|part| number(&verdict[key][part]));
         assert!(low <= value && value <= high && low < high, "{key}");

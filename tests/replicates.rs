@@ -34,6 +34,7 @@ fn replicates_share_the_budget_and_the_run_gets_each_of_their_games_once() {
     // More training goes first to the replicate that is behind.
     sandbox.ok("rate losalamos --games 100 --nodes 10 --out run --seed 1");
     let resumed = verdict(&sandbox, "run");
+    assert_eq!(resumed["budget"]["simulations"], 10);
     assert_eq!((trainings(&resumed), &resumed["games"]["training"]), (vec![100; 3], &300.into()));
 
     let mut own: Vec<String> = (1..=3)
