@@ -6,22 +6,16 @@ use agoge_engine::{Bitboard, Position};
 use agoge_store::RunError;
 
 use super::context::{Context, Quota};
+use super::effort;
 use super::series::{self, Field, Series};
 use crate::measurements::BalanceCounts;
 
-/// The simulations a move are the fewest, doubled at most this often. The steps are coarse so that
-/// similar budgets choose the same search.
-const DOUBLINGS: u32 = 8;
 /// The simulations a move when the budget is a number of games.
 const UNTIMED_SIMULATIONS: u32 = 400;
-/// The most games from each start in the pilot, which times a game so that the search can be
-/// chosen.
+/// The most games from each start in the pilot, which shows whether the machine can afford the search.
 const PILOT_GAMES: u64 = 12;
 /// The pilot's share of the time left.
 const PILOT_SHARE: f64 = 0.05;
-/// The search is the deepest that allows this many games times the square root of the core-seconds.
-/// So more time buys more games and a deeper search in equal measure.
-const GAMES_FOR_A_SECOND: f64 = 600.0;
 /// The most games under a deadline. More would narrow no interval that matters, and a trivial game
 /// would play millions.
 const MAX_GAMES: u64 = 40_000;
@@ -45,30 +39,19 @@ impl Balance {
         let swapped = usual.iter().filter_map(|&array| context.rules.swapped(array)).collect();
         let mut starts = vec![usual, swapped];
         starts.retain(|arrays| !arrays.is_empty());
+        let (game_type, count) = (context.rules.game_type(), starts.len() as u64);
         // Where no seat searches, a count of simulations means nothing.
-        let (chosen, count) = (
-            context.experiment.simulations.filter(|_| context.rules.game_type().searches()),
-            starts.len() as u64,
-        );
+        let chosen = context.experiment.simulations.filter(|_| game_type.searches());
         let quota = || context.quota(series::MAIN_GAMES, share, MAX_GAMES, |games| games * count);
-        if context.time(share).is_none() {
-            let simulations =
-                chosen.unwrap_or(context.rules.game_type().simulations(UNTIMED_SIMULATIONS));
+        let Some(time) = context.time(share) else {
+            let simulations = chosen.unwrap_or(game_type.simulations(UNTIMED_SIMULATIONS));
             return Self::play(context, &starts, simulations, quota());
-        }
-        let (pilot, pilot_seconds) = Self::pilot(context, &starts)?;
-        let (least, time) = (context.least_simulations(), context.time(share).unwrap_or_default());
-        let core_seconds = time.as_secs_f64() * rayon::current_num_threads() as f64;
-        let is_affordable = |simulations: &u32| {
-            pilot_seconds
-                * f64::from(simulations / least)
-                * GAMES_FOR_A_SECOND
-                * core_seconds.sqrt()
-                <= core_seconds
         };
-        let doublings = if context.rules.game_type().searches() { DOUBLINGS } else { 0 };
+        let (pilot, game_seconds) = Self::pilot(context, &starts)?;
+        let core_seconds = time.as_secs_f64() * rayon::current_num_threads() as f64;
+        let area = context.rules.board().area();
         let simulations =
-            chosen.or((0..=doublings).map(|n| least << n).rfind(is_affordable)).unwrap_or(least);
+            chosen.unwrap_or(effort::simulations(game_type, area, core_seconds, game_seconds));
         match Self::play(context, &starts, simulations, quota())? {
             _ if context.experiment.stop.was_requested() => Ok(None),
             None if chosen.is_some() => Err(RunError::Refused(format!(
@@ -109,10 +92,8 @@ impl Balance {
         simulations: u32,
         quota: Quota,
     ) -> Result<Option<Self>, RunError> {
-        let players =
-            context.entrants(context.panel.iter().map(|net| net.searching(simulations)))?;
-        let fields: Vec<_> =
-            starts.iter().map(|starts| Field { players: &players, starts }).collect();
+        let players = context.panel_searching(simulations)?;
+        let fields: Vec<_> = starts.iter().map(|starts| Field::new(&players, starts)).collect();
         let mut all = series::play(context, quota, &fields)
             .into_iter()
             .collect::<Option<Vec<_>>>()

@@ -10,6 +10,7 @@ use agoge_search::{Budget, Stop};
 use agoge_store::{Experience, Roster, Run, RunError};
 use rand::RngExt;
 
+use super::effort;
 use crate::measurements::Player;
 
 /// The arrays that are drawn from a shuffled start.
@@ -18,8 +19,6 @@ const ARRAYS: usize = 1000;
 /// The most nets that play the main experiment of a run with no replicates: the newest net, and others with
 /// over half of its training games.
 const PANEL_NETS: usize = 6;
-/// The fewest simulations a move that a verdict uses, in a game that is searched.
-const LEAST_SIMULATIONS: u32 = 25;
 /// The time kept back from the experiments for judging and for writing the report.
 const RESERVE: Duration = Duration::from_millis(400);
 
@@ -69,7 +68,7 @@ pub struct Context<'a, B: Bitboard> {
     pub rules: &'a Rules<B>,
     pub experiment: &'a Experiment<'a>,
     /// The nets that play the main experiment: each replicate's newest, or else the run's last few.
-    pub panel: Vec<TrainedNet>,
+    panel: Vec<TrainedNet>,
     /// Falls due when the time is up, and ends even the games under way.
     pub stop: Stop,
     deadline: Option<Instant>,
@@ -197,8 +196,13 @@ impl<'a, B: Bitboard> Context<'a, B> {
         specs.into_iter().map(|spec| self.entrant(&spec)).collect()
     }
 
+    /// The players of the main experiment, with this search.
+    pub fn panel_searching(&self, simulations: u32) -> Result<Vec<Entrant<'a, B>>, RunError> {
+        self.entrants(self.panel.iter().map(|net| net.searching(simulations)))
+    }
+
     pub fn least_simulations(&self) -> u32 {
-        self.rules.game_type().simulations(LEAST_SIMULATIONS)
+        effort::least(self.rules.game_type())
     }
 
     /// A share of the time that is left; `None` if games are counted instead.

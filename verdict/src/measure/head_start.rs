@@ -9,7 +9,7 @@ use agoge_search::Stop;
 use agoge_store::RunError;
 
 use super::context::{Context, strength};
-use super::series;
+use super::series::{self, Field, Series};
 use crate::measurements::{CrossTable, FREE_MOVES};
 
 const NAME: &str = "head start";
@@ -38,7 +38,7 @@ pub fn examine<B: Bitboard>(
     {
         return Ok(None);
     }
-    let players = context.entrants(context.panel.iter().map(|net| net.searching(simulations)))?;
+    let players = context.panel_searching(simulations)?;
     let (arrays, seed) = (context.arrays(), context.seed("free moves"));
     let start = |game: usize, seats: BySide<usize>| {
         let array = arrays[game % arrays.len()];
@@ -46,7 +46,9 @@ pub fn examine<B: Bitboard>(
         after_free_moves(rules, starter.contestant(seeded(seed, game as u64)), array, &context.stop)
     };
     let quota = context.quota(NAME, share, MOST_GAMES, |games| (games / 2).max(20));
-    Ok(series::play_from(context, quota, &players, start).map(|series| series.table()))
+    let played =
+        series::play(context, quota, &[Field { players: &players, start: Box::new(start) }]);
+    Ok(played[0].as_ref().map(Series::table))
 }
 
 /// The position after a player's free moves. A move that gives check or ends the game cannot go unanswered,

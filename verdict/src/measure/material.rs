@@ -163,9 +163,9 @@ pub fn handicap<B: Bitboard>(
     if starts.is_empty() {
         return Ok(None);
     }
-    let players = context.entrants(context.panel.iter().map(|net| net.searching(simulations)))?;
+    let players = context.panel_searching(simulations)?;
     let quota = context.quota("handicap", share, MOST_GAMES_AT_ODDS, |games| (games / 2).max(20));
-    let played = series::play(context, quota, &[Field { players: &players, starts: &starts }]);
+    let played = series::play(context, quota, &[Field::new(&players, &starts)]);
     Ok(played[0].as_ref().map(|series| HandicapCounts { pawns, table: series.table() }))
 }
 

@@ -3,6 +3,7 @@
 mod balance;
 mod context;
 mod depth;
+mod effort;
 mod habits;
 mod head_start;
 mod material;

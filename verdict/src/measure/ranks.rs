@@ -62,10 +62,10 @@ fn blasts<B: Bitboard>(
     let starts = Vec::from_iter(
         rules.start_without(Color::White, bombs).filter(|start| start != rules.start()),
     );
-    let players = context.entrants(context.panel.iter().map(|net| net.searching(simulations)))?;
+    let players = context.panel_searching(simulations)?;
     let quota = context.quota("without the bomb", share, MOST_GAMES, |games| (games / 2).max(10));
     let played = (!starts.is_empty())
-        .then(|| series::play(context, quota, &[Field { players: &players, starts: &starts }]));
+        .then(|| series::play(context, quota, &[Field::new(&players, &starts)]));
     Ok(BlastCounts {
         name: words::list(bombs.iter().map(|kind| words::name(rules, kind)), "or"),
         decided,

@@ -59,11 +59,21 @@ impl Trial {
     }
 }
 
+/// Makes the start of a series' game from its number and its players.
+type Start<'a, B> = Box<dyn Fn(usize, BySide<usize>) -> Position<B> + Sync + 'a>;
+
 /// Who plays a series, and from where.
 pub struct Field<'a, B: Bitboard> {
     pub players: &'a [Entrant<'a, B>],
-    /// The positions that the series goes through, each for a round of games.
-    pub starts: &'a [Position<B>],
+    pub start: Start<'a, B>,
+}
+
+impl<'a, B: Bitboard> Field<'a, B> {
+    /// A field that goes through the `starts`, each for a round of games.
+    pub fn new(players: &'a [Entrant<'a, B>], starts: &'a [Position<B>]) -> Self {
+        let round = players.len();
+        Self { players, start: Box::new(move |game, _| starts[game / round % starts.len()]) }
+    }
 }
 
 /// The players of a series' game with this number. Each has White in turn, and replicates meet all
@@ -89,11 +99,10 @@ pub fn play<B: Bitboard>(
     };
     let fixture = |number| {
         let (field, game, seats) = place(number);
-        let Field { players, starts } = fields[field];
-        let start = starts[game / players.len() % starts.len()];
+        let Field { players, start } = &fields[field];
         Fixture {
             players: BySide::new(|side| &players[seats[side]]),
-            opening: Game::from_position(context.rules, start),
+            opening: Game::from_position(context.rules, start(game, seats)),
         }
     };
     let keep = |played: Played<B>| {
@@ -111,22 +120,6 @@ pub fn play<B: Bitboard>(
         all[field].trials.push(trial);
     }
     all.into_iter().map(|series| (!series.trials.is_empty()).then_some(series)).collect()
-}
-
-/// Plays a quota's games, each from the position that `start` makes for its number and its players.
-pub fn play_from<B: Bitboard>(
-    context: &Context<B>,
-    quota: Quota,
-    players: &[Entrant<B>],
-    start: impl Fn(usize, BySide<usize>) -> Position<B> + Sync,
-) -> Option<Series> {
-    let seats = |number: u64| pairing(number as usize, players.len(), context.runs.len() > 1);
-    let fixture = |number: u64| Fixture {
-        players: BySide::new(|side| &players[seats(number)[side]]),
-        opening: Game::from_position(context.rules, start(number as usize, seats(number))),
-    };
-    let trials = context.play(quota, fixture, |played| Trial::new(seats(played.number), &played));
-    (!trials.is_empty()).then_some(Series { nets: players.len(), trials })
 }
 
 /// The games of one field, of which there is at least one.

@@ -24,11 +24,8 @@ pub fn examine<B: Bitboard>(
     let play =
         |name, specs: Vec<PlayerSpec>, share: f64, most: u64, fewer: u64| -> Result<_, RunError> {
             let quota = context.quota(name, share, most, |games| (games / fewer).clamp(20, most));
-            let played = series::play(
-                context,
-                quota,
-                &[Field { players: &context.entrants(specs)?, starts }],
-            );
+            let played =
+                series::play(context, quota, &[Field::new(&context.entrants(specs)?, starts)]);
             Ok(played[0].as_ref().map(|series| series.table()))
         };
     let random = play(
