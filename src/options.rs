@@ -50,6 +50,14 @@ impl Resources {
     }
 }
 
+// The flag for a verdict's search. A doc comment here would become help text.
+#[derive(clap::Args)]
+pub struct MeasuringSearch {
+    /// Simulations for each move of the measured games [default: by the time and the board; 400 with --games]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_SIMULATIONS))]
+    pub nodes: Option<u32>,
+}
+
 /// The values of `--device`.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]

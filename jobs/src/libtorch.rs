@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use agoge_net::residual::{Accelerator, Grid, Leaves, Weights};
+use agoge_search::Budget;
 use agoge_selfplay::Plan;
 use agoge_store::settings::Settings;
 use agoge_store::{Experience, Run, RunLock};
@@ -107,6 +108,19 @@ impl Device {
     pub fn accelerator(self, settings: &Settings, threads: usize) -> Option<Accelerator> {
         let libtorch = settings.resnet().and(INSTALLED.get())?;
         Some(libtorch.accelerator(self, settings.leaf_batch as usize, threads))
+    }
+
+    /// The plan of a job's self-play on this device.
+    pub(crate) fn plan<'a>(self, settings: &'a Settings, budget: Budget, job: &'a Job) -> Plan<'a> {
+        let accelerator = self.accelerator(settings, job.threads);
+        Plan {
+            settings,
+            budget,
+            threads: job.threads,
+            seed: job.seed,
+            stop: &job.stop,
+            accelerator,
+        }
     }
 
     /// Trains a run, and gives its experience before and after.

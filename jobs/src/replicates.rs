@@ -8,7 +8,6 @@ use std::time::Instant;
 use agoge_engine::random::seeded;
 use agoge_engine::{GameType, Outcome, Variant, with_rules};
 use agoge_search::Budget;
-use agoge_selfplay::Plan;
 pub use agoge_store::MAX_REPLICATES;
 use agoge_store::{Run, RunLock};
 use anyhow::Result;
@@ -216,15 +215,7 @@ fn train_one(
 ) -> Result<()> {
     let own_lock: Option<RunLock> =
         (replicate.path() != held.run.path()).then(|| replicate.lock()).transpose()?;
-    let (settings, threads) = (&held.settings, job.threads);
-    let plan = Plan {
-        settings,
-        budget,
-        threads,
-        seed: job.seed,
-        stop: &job.stop,
-        accelerator: device.accelerator(settings, threads),
-    };
+    let plan = device.plan(&held.settings, budget, job);
     device.train(replicate, own_lock.as_ref().unwrap_or(&held.lock), &plan, job).map(drop)
 }
 

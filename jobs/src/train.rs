@@ -6,7 +6,6 @@ use std::time::Duration;
 use agoge_engine::{Variant, with_rules};
 use agoge_net::residual::PlaneEncoder;
 use agoge_search::Budget;
-use agoge_selfplay::Plan;
 use agoge_store::settings::Settings;
 use agoge_store::{Run, RunLock};
 use agoge_verdict::text::count;
@@ -117,9 +116,7 @@ pub fn train(
     job.observer
         .note(&format!("{verb} {} in {path} (threads: {threads}{gpu})", run.variant().name));
 
-    let accelerator = device.accelerator(settings, threads);
-    let plan = Plan { settings, budget, threads, seed: job.seed, stop: &job.stop, accelerator };
-    let [before, now] = device.train(run, lock, &plan, job)?;
+    let [before, now] = device.train(run, lock, &device.plan(settings, budget, job), job)?;
     let (added, all) = (count(now.games - before.games), count(now.games));
     let summary = format!("Played {added} training games; {path} now has {all}.");
     if job.stop.was_requested() {

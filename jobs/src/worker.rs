@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use agoge_engine::with_rules;
 use agoge_search::Budget;
-use agoge_selfplay::Plan;
 use agoge_selfplay::remote_worker::{self, Delivered, SHARD_INTERVAL, Shift, WorkError};
 use agoge_store::Run;
 use agoge_verdict::text::counted;
@@ -67,9 +66,8 @@ fn play_for(
     job: &Job,
     shift: &Shift,
 ) -> Result<Delivered> {
-    let (settings, threads) = (&run.settings()?, job.threads);
-    let accelerator = device.accelerator(settings, threads);
-    let plan = Plan { settings, budget, threads, seed: job.seed, stop: &job.stop, accelerator };
+    let settings = run.settings()?;
+    let plan = device.plan(&settings, budget, job);
     let worked = with_rules!(run.variant(), |rules| remote_worker::work(run, rules, &plan, shift));
     worked.map_err(|error| match error {
         WorkError::Run(cause) => anyhow::Error::from(cause),

@@ -9,7 +9,7 @@ use clap::value_parser;
 use super::{report, train};
 use crate::interrupt;
 use crate::json_progress::{JsonProgress, ProgressChoice};
-use crate::options::{MAX_SIMULATIONS, budget};
+use crate::options::{MeasuringSearch, budget};
 
 #[derive(clap::Args)]
 #[group(id = "rating")]
@@ -20,15 +20,14 @@ pub struct Args {
     /// number [default: 4 to 48, by the budget; 1 for a very small one]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_REPLICATES as i64))]
     replicates: Option<u8>,
-    /// Simulations for each move of the measured games [default: what the time allows; 400 with --games]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_SIMULATIONS))]
-    nodes: Option<u32>,
+    #[command(flatten)]
+    search: MeasuringSearch,
     /// How progress is written to standard error
     #[arg(long, default_value = "text")]
     progress: ProgressChoice,
 }
 
-pub fn run(Args { training, replicates, nodes, progress }: &Args) -> Result<()> {
+pub fn run(Args { training, replicates, search, progress }: &Args) -> Result<()> {
     if training.against.is_some() {
         refuse!("--against is for `train`: an exploiter's play says nothing of the game");
     }
@@ -50,5 +49,5 @@ pub fn run(Args { training, replicates, nodes, progress }: &Args) -> Result<()> 
     let mut held = train::hold(training, &job)?;
     replicates::plan(&mut held, wanted, budget, &train::changes(training)?, job.threads)?;
     parent.iter().try_for_each(|parent| warm::start(&held, parent))?;
-    report::print(&held.run, &rate(&held, budget, *nodes, device, &job)?)
+    report::print(&held.run, &rate(&held, budget, search.nodes, device, &job)?)
 }

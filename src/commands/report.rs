@@ -10,7 +10,7 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::say;
-use crate::options::{DeviceChoice, MAX_SIMULATIONS, NetChoice, Resources, budget, parse_duration};
+use crate::options::{DeviceChoice, MeasuringSearch, NetChoice, Resources, budget, parse_duration};
 use crate::{input, interrupt, runs};
 
 const TEXT_WIDTH: usize = 100;
@@ -25,9 +25,8 @@ pub struct Args {
     /// Games to measure, instead of --time
     #[arg(long, value_name = "N", conflicts_with = "time", value_parser = value_parser!(u64).range(1..=1_000_000))]
     games: Option<u64>,
-    /// Simulations for each move [default: what the time allows; 400 with --games]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_SIMULATIONS))]
-    nodes: Option<u32>,
+    #[command(flatten)]
+    search: MeasuringSearch,
     /// The run directory, when the first argument is its variant
     #[arg(long, value_name = "RUN")]
     out: Option<PathBuf>,
@@ -51,7 +50,7 @@ pub fn run(args: &Args) -> Result<()> {
         Some(path) => Run::open_for(path, &input::variant(&args.run)?)?,
         None => runs::find_own(&args.run)?,
     };
-    print(&run, &report(&run, &run.lock()?, budget, args.nodes, device, &job)?)
+    print(&run, &report(&run, &run.lock()?, budget, args.search.nodes, device, &job)?)
 }
 
 /// Prints the answers, and where the report is.
