@@ -88,6 +88,28 @@ fn a_net_learns_and_gets_a_verdict_on_its_bomb_and_an_exploiter_learns_against_i
 }
 
 #[test]
+fn a_verdict_has_the_score_of_the_longest_trained_exploiter_of_its_newest_net() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tiny.ini", include_str!("data/tiny-ranks.ini"));
+    let exploiter = |command: &str| {
+        sandbox.ok(&format!("{command} --threads 1 --seed 1"));
+        let verdict: Value = serde_json::from_str(&sandbox.read("run/verdict.json")).unwrap();
+        verdict["exploiter"].clone()
+    };
+    let found = exploiter("rate tiny.ini --games 10000 --replicates 1 --nodes 1 --out run");
+    assert_eq!(found["training"]["games"], 1000);
+    let results = ["wins", "draws", "losses", "unfinished"].map(|key| found[key].as_u64().unwrap());
+    assert_eq!(results.iter().sum::<u64>(), 500);
+    assert!(sandbox.read("run/report.html").contains("An exploiter, trained against"));
+
+    let report = "report run --games 20 --nodes 1";
+    sandbox.ok("train tiny.ini --against run --games 1100 --out run/exploiters/mine --seed 1");
+    assert_eq!(exploiter(report)["training"]["games"], 1100);
+    sandbox.ok("train run --games 10 --seed 1");
+    assert!(exploiter(report).is_null());
+}
+
+#[test]
 fn a_run_is_exported_and_played_in_the_terminal() {
     let sandbox = trained(20);
     sandbox.ok("export run --games 2 --nodes 1 --views --out games.pgn --seed 1");

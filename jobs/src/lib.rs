@@ -8,6 +8,7 @@ pub mod balance;
 pub mod check;
 mod diagnosis;
 mod error;
+mod exploiter;
 pub mod explorer;
 pub mod export;
 mod job;

@@ -9,9 +9,9 @@ use anyhow::Result;
 
 use crate::libtorch::Device;
 use crate::train::{HeldRun, train};
-use crate::{Interrupted, Job, Observer, refuse, replicates, report};
+use crate::{Interrupted, Job, Observer, exploiter, refuse, replicates, report};
 
-/// The share of the time that goes to training. The rest goes to measuring.
+/// The share of the time, less any exploiter's, that goes to training. The rest goes to measuring.
 pub const TRAINING_SHARE: f64 = 0.7;
 
 /// The budget for measuring after this many games of training.
@@ -23,8 +23,8 @@ pub fn measured_games(games: u64) -> Budget {
 /// own player learns from all their games.
 const REPLICATES_SHARE: f64 = 0.6;
 
-/// Trains a run, with any replicates that it has, and measures it. A budget of time covers all of
-/// that, and a budget of games is that of the training. The `simulations` are as for [`report::report`].
+/// Trains a run, with any replicates and exploiter, and measures it. A budget of time covers all of
+/// that, and a budget of games is that of the run's own training. The `simulations` are as for [`report::report`].
 pub fn rate(
     held: &HeldRun,
     budget: Budget,
@@ -44,13 +44,24 @@ pub fn rate(
             |deadline: Instant| began + deadline.saturating_duration_since(began).mul_f64(share);
         budget.deadline().map(until).map_or(budget, Budget::Until)
     };
+    let game_type = held.run.variant().definition().game_type();
+    let exploiting = exploiter::share(game_type, budget, job.threads);
+    let rest = 1.0 - exploiting.unwrap_or(0.0);
+    let [apart, training] = [REPLICATES_SHARE, TRAINING_SHARE].map(|share| first(share * rest));
     let summary = match held.run.replicate_count() {
-        1 => train(held, first(TRAINING_SHARE), device, job)?,
-        _ => {
-            train_with_replicates(held, [REPLICATES_SHARE, TRAINING_SHARE].map(first), device, job)?
-        }
+        1 => train(held, training, device, job)?,
+        _ => train_with_replicates(held, [apart, training], device, job)?,
     };
     job.observer.note(&summary);
+    if let Some(share) = exploiting {
+        let budget = match first(TRAINING_SHARE * rest + share) {
+            Budget::Games(games) => Budget::Games((games as f64 * share) as u64),
+            deadline @ Budget::Until(_) => deadline,
+        };
+        let _stage = job.stage("Training an exploiter", Some(budget));
+        let quiet = Job { observer: &WithinStage(job.observer), ..job.clone() };
+        exploiter::train_against(held, budget, device, &quiet)?;
+    }
     let measuring = if let Budget::Games(games) = budget { measured_games(games) } else { budget };
     report::report(&held.run, &held.lock, measuring, simulations, device, job)
 }

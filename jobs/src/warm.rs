@@ -1,6 +1,6 @@
 //! Runs that take another's net: to begin from, carried over to their own rules, or to exploit.
 
-use agoge_engine::{GameKind, Variant, with_rules};
+use agoge_engine::{GameKind, GameType, Variant, with_rules};
 use agoge_net::StoredNet;
 use agoge_net::features::{Encoder, Inheritance};
 use agoge_store::{NetFile, Origin, Run};
@@ -85,10 +85,14 @@ pub fn start(held: &HeldRun, parent: &Run) -> Result<()> {
     Ok(())
 }
 
+pub(crate) fn can_be_exploited(game_type: GameType) -> bool {
+    matches!(game_type.kind, GameKind::Fog | GameKind::Ranks)
+}
+
 /// The net that an exploiter of these rules is to play against.
 pub fn opponent(target: &Run, variant: &Variant) -> Result<NetFile> {
     let game_type = variant.definition().game_type();
-    if !matches!(game_type.kind, GameKind::Fog | GameKind::Ranks) {
+    if !can_be_exploited(game_type) {
         refuse!(
             "--against is for games with hidden ranks or in the plain fog, and `{}` is played {}",
             variant.name,

@@ -1,10 +1,11 @@
 //! The nets that a run takes from others, in its folder `start`: the one that it began from, and an exploiter's opponent.
 
-use std::io;
+use std::path::PathBuf;
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{NetFile, Run, RunError};
+use crate::{Experience, NetFile, Run, RunError};
 
 /// The number of an exploiter's frozen opponent, among the nets of that folder.
 const OPPONENT: u64 = 1;
@@ -42,6 +43,25 @@ impl Run {
             .contains(&OPPONENT)
             .then(|| self.starts().read(OPPONENT))
             .transpose()
+    }
+
+    /// The folder of the runs that have been trained against this one's nets.
+    pub fn exploiters_folder(&self) -> PathBuf {
+        self.path().join("exploiters")
+    }
+
+    /// The longest trained run in that folder whose opponent is this run's newest net, with its training.
+    pub fn exploiter(&self) -> Result<Option<(Self, Experience)>, RunError> {
+        let entries = fs::read_dir(self.exploiters_folder()).into_iter().flatten().flatten();
+        let mut current = Vec::new();
+        for path in entries.map(|entry| entry.path()).filter(|path| Self::is_at(path)) {
+            let run = Self::open_for(&path, self.variant())?;
+            let (training, target) = (run.experience()?, run.opponent()?.map(|net| net.experience));
+            if training.games > 0 && target == Some(self.experience()?) {
+                current.push((run, training));
+            }
+        }
+        Ok(current.into_iter().max_by_key(|(_, training)| training.games))
     }
 
     pub fn origin(&self) -> Result<Option<Origin>, RunError> {

@@ -27,6 +27,7 @@ pub struct Measurements {
     pub proof: Option<Proof>,
     pub ladder: LadderCounts,
     pub strategies: Vec<StrategyCount>,
+    pub exploiter: Option<ExploiterCounts>,
     pub trend: TrendCounts,
     /// The main experiment with White a few pawns short, if there are pawns to give.
     pub handicap: Option<HandicapCounts>,
@@ -218,6 +219,12 @@ pub struct StrategyCount {
     pub tally: Tally,
     /// The tactic's game with the best result, and among those the shortest.
     pub best_game: Sample,
+}
+
+/// An exploiter's results against the strongest player, with both sides.
+pub struct ExploiterCounts {
+    pub training: Experience,
+    pub tally: Tally,
 }
 
 /// Quiet positions as counts of pieces, with the results that followed.

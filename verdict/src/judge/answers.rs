@@ -1,11 +1,9 @@
 //! The four answers in plain words, for the terminal and the top of the report.
 
-use agoge_arena::statistics::Estimate;
-
 use super::draws::are_many;
-use super::evidence::{ELO_MARGINS, SHARE_MARGINS, at_best, evidence, inconclusive};
-use super::first_move;
-use super::flags::{DEADLY_DRAWS, FEWEST_GAMES, WORKING_SCORE};
+use super::evidence::{ELO_MARGINS, SHARE_MARGINS, evidence, inconclusive};
+use super::flags::{DEADLY_DRAWS, FEWEST_GAMES};
+use super::{first_move, strategies};
 use crate::text::{self, core_time, percent};
 use crate::verdict::{Answer, Cause, ChainOfCommand, Evidence, Figure, Flag, Verdict};
 
@@ -15,7 +13,8 @@ pub const TOO_LITTLE_TIME: &str = "Too little time to tell";
 
 /// The four answers of every verdict, and a fifth for a game with officers or a bomb.
 pub fn answers(verdict: &Verdict) -> Vec<Answer> {
-    let four = [depth(verdict), strategies(verdict), draws(verdict), first_move::answer(verdict)];
+    let four =
+        [depth(verdict), strategies::answer(verdict), draws(verdict), first_move::answer(verdict)];
     let fifth = verdict.command.as_ref().map(|found| command(verdict, found));
     let bomb = verdict
         .hidden_ranks
@@ -71,69 +70,6 @@ fn depth(verdict: &Verdict) -> Answer {
             .collect(),
         evidence: evidence(verdict, depth.elo_range.margin(), ELO_MARGINS),
         is_flagged: false,
-    }
-}
-
-fn strategies(verdict: &Verdict) -> Answer {
-    let grounds = verdict
-        .findings
-        .iter()
-        .filter(|finding| matches!(finding.flag, Flag::ForcedWin | Flag::TrivialStrategy));
-    let grounds: Vec<&str> = grounds.map(|finding| finding.text.as_str()).take(3).collect();
-    let scripts = || verdict.strategies.iter().filter(|strategy| !strategy.is_control());
-    let is_tried = scripts().count() > 0
-        && verdict.strategies.iter().all(|strategy| strategy.results.games() >= FEWEST_GAMES);
-    let best =
-        scripts().max_by(|a, b| a.score.value.total_cmp(&b.score.value)).filter(|_| is_tried);
-    let winner = verdict.forced.as_ref().and_then(|forced| forced.winner());
-    let proof = if verdict.fog { "" } else { " No forced win was found." };
-    let (headline, detail) = match best {
-        _ if !grounds.is_empty() => (
-            winner.map_or("Yes".to_owned(), |side| format!("Yes: {side} wins by force")),
-            grounds.join(" "),
-        ),
-        None => (TOO_LITTLE_TIME.to_owned(), format!("The scripts played too few games.{proof}")),
-        Some(best) => {
-            let detail = match best.score.value {
-                0.0 => "Every script lost every game.".to_owned(),
-                ..WORKING_SCORE => {
-                    format!("The best try was {}, for {}.", best.name.words(), best.side)
-                }
-                _ => format!(
-                    "{} did well by {}, but that is not clearly the script's doing.",
-                    best.side,
-                    best.name.words()
-                ),
-            };
-            let headline =
-                if best.score.value < WORKING_SCORE { "None was found" } else { CANNOT_TELL };
-            (headline.to_owned(), detail + proof)
-        }
-    };
-    let agrees = |score: Estimate| {
-        if grounds.is_empty() { score.high < WORKING_SCORE } else { score.low > WORKING_SCORE }
-    };
-    Answer {
-        question: "Does a trivial strategy ruin it?".into(),
-        headline,
-        detail,
-        figures: best
-            .map(|best| Figure::new("Best script's score", best.score, percent, ""))
-            .into_iter()
-            .collect(),
-        evidence: match best {
-            _ if winner.is_some() => Evidence::Proved,
-            Some(best) if agrees(best.score) => at_best(verdict),
-            Some(best)
-                if has(verdict, Flag::Undertrained)
-                    || grounds.is_empty() && best.score.value >= WORKING_SCORE =>
-            {
-                Evidence::Weak
-            }
-            Some(_) => Evidence::Moderate,
-            None => Evidence::Weak,
-        },
-        is_flagged: !grounds.is_empty(),
     }
 }
 

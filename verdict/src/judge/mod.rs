@@ -15,14 +15,15 @@ mod ranks;
 mod regression;
 mod sides;
 mod spread;
+mod strategies;
 #[cfg(test)]
 mod tests;
 
 use agoge_store::FORMAT;
 use spread::Spread;
 
-use crate::measurements::{Measurements, Proof, StrategyCount};
-use crate::verdict::{Forced, Games, Spent, Strategy, Verdict};
+use crate::measurements::{ExploiterCounts, Measurements, Proof, StrategyCount};
+use crate::verdict::{Exploiter, Forced, Games, Spent, Strategy, Training, Verdict};
 
 /// Makes estimates of the counts, then flags of the estimates, and then answers of both.
 pub fn judge(measured: &Measurements) -> Verdict {
@@ -66,6 +67,7 @@ pub fn judge(measured: &Measurements) -> Verdict {
         depth: depth::judge(&measured.ladder, spread),
         forced: measured.proof.as_ref().map(forced),
         strategies: measured.strategies.iter().map(strategy).collect(),
+        exploiter: measured.exploiter.as_ref().and_then(exploiter),
         draws: draws::judge(measured, spread),
         piece_values,
         command: measured.officers.as_ref().and_then(|counts| officers::judge(counts, spread)),
@@ -96,4 +98,12 @@ fn forced(Proof { method, game }: &Proof) -> Forced {
 
 fn strategy(&StrategyCount { tactic, side, tally, .. }: &StrategyCount) -> Strategy {
     Strategy { name: tactic, side, results: tally, score: spread::score(tally) }
+}
+
+fn exploiter(&ExploiterCounts { training, tally }: &ExploiterCounts) -> Option<Exploiter> {
+    (tally.games() >= flags::FEWEST_GAMES).then(|| Exploiter {
+        training: Training { games: training.games, core_seconds: training.core_seconds },
+        results: tally,
+        score: spread::score(tally),
+    })
 }

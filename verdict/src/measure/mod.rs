@@ -4,6 +4,7 @@ mod balance;
 mod context;
 mod depth;
 mod effort;
+mod exploiter;
 mod habits;
 mod head_start;
 mod material;
@@ -34,6 +35,7 @@ mod share {
     pub const LIKELY_PROOF: f64 = 0.4;
     pub const OFFICERS: f64 = 0.4;
     pub const RANKS: f64 = 0.15;
+    pub const EXPLOITER: f64 = 0.3;
     pub const HEAD_START: f64 = 0.15;
     pub const TREND: f64 = 0.25;
     pub const HANDICAP: f64 = 0.18;
@@ -66,6 +68,7 @@ pub fn measure<B: Bitboard>(
     )?;
     let officers = officers::examine(&context, share::OFFICERS)?;
     let ranks = ranks::examine(&context, usual, simulations, share::RANKS)?;
+    let exploiter = exploiter::examine(&context, run, simulations, share::EXPLOITER)?;
     let head_start = head_start::examine(&context, tally, simulations, share::HEAD_START)?;
     let trend = trend::examine(&context, simulations, share::TREND)?;
     let handicap = material::handicap(&context, simulations, share::HANDICAP)?;
@@ -97,6 +100,7 @@ pub fn measure<B: Bitboard>(
         proof,
         ladder,
         strategies,
+        exploiter,
         trend,
         handicap,
         head_start,

@@ -24,7 +24,7 @@ pub use officers::{ChainOfCommand, Officer};
 pub use ranks::{Bomb, HiddenRanks};
 use serde::{Deserialize, Serialize};
 pub use sides::{ArmyTotals, Change, Replicate, Training, Trend};
-pub use strategies::{Forced, Strategy, Tactic};
+pub use strategies::{Exploiter, Forced, Strategy, Tactic};
 
 /// All that was found out about a variant. `docs/verdict-json.md` explains each key.
 #[derive(Debug, Serialize, Deserialize)]
@@ -73,6 +73,8 @@ pub struct Verdict {
     pub depth: Depth,
     pub forced: Option<Forced>,
     pub strategies: Vec<Strategy>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exploiter: Option<Exploiter>,
     pub draws: Draws,
     pub piece_values: BTreeMap<String, Estimate>,
     /// The figures of the chain of command. Only a game with officers has them.

@@ -1,10 +1,10 @@
-//! Trivial strategies, and forced results.
+//! Trivial strategies, exploiters, and forced results.
 
 use agoge_arena::statistics::{Estimate, Tally};
 use agoge_engine::Color;
 use serde::{Deserialize, Serialize};
 
-use super::keys;
+use super::{Training, keys};
 
 /// A trivial strategy: a way to play that needs no net and no search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,6 +66,15 @@ impl Strategy {
     pub fn is_control(&self) -> bool {
         self.name == Tactic::Random
     }
+}
+
+/// How a net that was trained against the strongest player did against it, with both sides.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Exploiter {
+    pub training: Training,
+    #[serde(flatten)]
+    pub results: Tally,
+    pub score: Estimate,
 }
 
 /// The proved result of best play from the start.

@@ -269,3 +269,14 @@ fn a_figure_has_one_interval_wherever_it_appears() {
         [verdict.draw_rate; 3]
     );
 }
+
+#[test]
+fn an_exploiter_changes_the_headline_only_if_it_surely_scores_over_60_percent() {
+    let exploited = |wins, losses| sound().with_exploiter(tally(wins, 0, losses));
+    says(SCRIPTS, exploited(550, 450), "None was found", Strong);
+    explains(SCRIPTS, exploited(550, 450), "for 60 core-seconds, gained little");
+    says(SCRIPTS, exploited(65, 35), "None was found", Moderate);
+    says(SCRIPTS, exploited(650, 350), "No script does, but the player can be exploited", Moderate);
+    assert!(judge(&exploited(1000, 0)).flags.is_empty());
+    assert!(judge(&exploited(9, 0)).exploiter.is_none());
+}

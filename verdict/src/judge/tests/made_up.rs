@@ -83,6 +83,7 @@ pub fn sound_with(replicates: usize) -> Measurements {
         proof: None,
         ladder: LadderCounts { players: Vec::new(), newest: 0, pairings: Vec::new() },
         strategies: scripts.into_iter().flatten().collect(),
+        exploiter: None,
         trend: TrendCounts::default(),
         handicap: None,
         head_start: None,
@@ -173,6 +174,11 @@ impl Measurements {
     pub(super) fn with_handicap(mut self, total: Tally) -> Self {
         let table = table(self.balance.usual.nets(), total);
         self.handicap = Some(HandicapCounts { pawns: 2, table });
+        self
+    }
+
+    pub(super) fn with_exploiter(mut self, tally: Tally) -> Self {
+        self.exploiter = Some(ExploiterCounts { training: experience(6000), tally });
         self
     }
 

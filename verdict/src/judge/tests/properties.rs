@@ -128,6 +128,10 @@ fn measurements(rng: &mut Rng) -> Measurements {
         measured.material = material(rng, replicates);
     }
     measured.head_start = perhaps(rng).filter(|_| measured.variant.is_symmetric);
+    if rng.random_bool(0.3) {
+        let games = pick(rng, &[3, 40, 1000]);
+        measured = measured.with_exploiter(any_results(rng, games));
+    }
     measured
 }
 
@@ -145,6 +149,8 @@ fn is_borne_out(verdict: &Verdict, Answer { question, headline, .. }: &Answer) -
     };
     let scripts = verdict.strategies.iter().filter(|strategy| !strategy.is_control());
     let best = scripts.map(|script| script.score.value).fold(0.0, f64::max);
+    let no_script_works = best < 0.45 && !has(Flag::TrivialStrategy) && !has(Flag::ForcedWin);
+    let is_exploited = verdict.exploiter.as_ref().is_some_and(|found| found.score.low > 0.6);
     let undecided = drawn.value + capped.value;
     let most_undecided = (drawn.high + capped.value).max(drawn.value + capped.high);
     let (classes, mail) = (verdict.depth.classes, verdict.command.as_ref().map(|c| c.mail_worth));
@@ -163,7 +169,8 @@ fn is_borne_out(verdict: &Verdict, Answer { question, headline, .. }: &Answer) -
         "No skill shows for sure" => classes.low <= 0.0,
         _ if is("Skill shows") => classes.low > 0.0 && classes.low < 1.0,
         _ if is("At least") => verdict.depth.complete && number == Some(classes.low.floor()),
-        "None was found" => best < 0.45 && !has(Flag::TrivialStrategy) && !has(Flag::ForcedWin),
+        "None was found" => no_script_works && !is_exploited,
+        "No script does, but the player can be exploited" => no_script_works && is_exploited,
         "Yes" if question.contains("strategy") => best >= 0.45,
         "Yes" => proof == Some(None) || undecided >= 0.85,
         "Its games do not end" => capped.value > drawn.value,
@@ -197,7 +204,7 @@ fn no_headline_contradicts_its_figures() {
             seen.insert((&answer.question, answer.headline.replace(char::is_numeric, "")));
         }
     }
-    assert!(seen.len() >= 36, "the random counts reach too few headlines: {seen:?}");
+    assert!(seen.len() >= 37, "the random counts reach too few headlines: {seen:?}");
 }
 
 #[test]
