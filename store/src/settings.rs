@@ -11,6 +11,8 @@ use toml::de::{DeTable, DeValue};
 const MAX_WIDTH: u32 = 1024;
 /// The floor to which lambda falls as a run ages, unless it was set lower from the start.
 const MIN_LAMBDA: f32 = 0.8;
+/// The moves of a policy target that `window_limit` allows for. Wider targets fill the window sooner.
+const MOVES_PER_POSITION: u64 = 8;
 
 const LARGE_PRESET: &str = include_str!("../../configs/large.toml");
 const REPLICATES_PRESET: &str = include_str!("../../configs/replicates.toml");
@@ -291,6 +293,7 @@ impl Settings {
             horizon: self.ranks_horizon * age.powf(self.ranks_horizon_growth.into()) as f32,
             mixing: self.ranks_mixing,
             window: (window as u64).min(self.window_limit.into()),
+            window_moves: MOVES_PER_POSITION * u64::from(self.window_limit),
         }
     }
 }
@@ -313,4 +316,6 @@ pub struct Stage {
     pub mixing: f32,
     /// How many of the newest positions to train on.
     pub window: u64,
+    /// The most moves in those positions' policy targets, which take most of the window's memory.
+    pub window_moves: u64,
 }

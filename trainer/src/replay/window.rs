@@ -67,11 +67,13 @@ pub struct Window<'r, B: Bitboard> {
     firsts: VecDeque<u64>,
     /// The number of positions that were ever added.
     end: u64,
+    /// The number of moves in the games' policy targets.
+    moves: u64,
 }
 
 impl<'r, B: Bitboard> Window<'r, B> {
     pub fn new(rules: &'r Rules<B>) -> Self {
-        Self { rules, games: VecDeque::new(), firsts: VecDeque::new(), end: 0 }
+        Self { rules, games: VecDeque::new(), firsts: VecDeque::new(), end: 0, moves: 0 }
     }
 
     pub fn len(&self) -> u64 {
@@ -105,14 +107,18 @@ impl<'r, B: Bitboard> Window<'r, B> {
         let snapshots = positions.step_by(SNAPSHOT_INTERVAL).collect();
         self.firsts.push_back(self.end);
         self.end += plies.len() as u64;
+        self.moves += policies.len() as u64;
         self.games.push_back(StoredGame {
             snapshots,
             plies,
             policies: policies.into(),
             memories: memories.into(),
         });
-        while self.len() > stage.window && self.games.len() > 1 {
-            self.games.pop_front();
+        while (self.len() > stage.window || self.moves > stage.window_moves)
+            && self.games.len() > 1
+            && let Some(oldest) = self.games.pop_front()
+        {
+            self.moves -= oldest.policies.len() as u64;
             self.firsts.pop_front();
         }
     }
@@ -163,6 +169,23 @@ mod tests {
     use agoge_store::settings::Settings;
 
     use super::*;
+
+    #[test]
+    fn wide_policy_targets_leave_room_for_fewer_positions() {
+        with_rules!(built_in("breakthrough").unwrap(), |rules| {
+            let (settings, net) = (Settings::default(), Net::untrained(rules, 1));
+            let mut worker = Worker::new(rules, &settings);
+            let record = worker.play(&net, 4, &mut seeded(1, 0), &Stop::default()).unwrap();
+            let targets = record.turns.iter().flat_map(|turn| &turn.target);
+            let moves: u64 = targets.map(|target| target.policy.len() as u64).sum();
+            for (window_moves, games) in [(0, 1), (3 * moves - 1, 2), (3 * moves, 3)] {
+                let (mut window, game) = (Window::new(rules), record.replay(rules).unwrap());
+                let stage = Stage { window_moves, ..settings.stage(0) };
+                (0..5).for_each(|_| window.add(&record, &game, &stage, |_, _| {}));
+                assert_eq!(window.len(), games * record.positions());
+            }
+        });
+    }
 
     #[test]
     fn samples_are_the_newest_positions_with_their_own_moves_and_results() {
