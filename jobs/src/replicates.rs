@@ -21,8 +21,8 @@ use crate::{Job, Observer, refuse};
 /// With fewer, Student's t makes the intervals too wide to be of use. With more, each learns too little.
 const FEWEST_USEFUL: f64 = 4.0;
 const MOST_USEFUL: f64 = 12.0;
-/// The most where the sides learn apart, which is enough for White's score to within about 1.5 points.
-const MOST_FOR_UNEQUAL_ARMIES: f64 = 48.0;
+/// Where the sides learn apart, a large budget buys a replicate for each so many core-seconds.
+const CORE_SECONDS_EACH: f64 = 75.0;
 /// A smaller budget, in core-seconds, trains one player.
 const LEAST_CORE_SECONDS: f64 = 60.0;
 /// What a budget of games is taken to be worth: about the pace of young self-play in chess.
@@ -47,13 +47,15 @@ fn afforded(budget: Budget, threads: usize, game_type: GameType, learn_apart: bo
     let worth = core_seconds / f64::from(cost);
     let usual = (1.4 * worth.powf(0.25)).clamp(FEWEST_USEFUL, MOST_USEFUL);
     let wanted = if learn_apart {
-        (0.235 * worth.powf(0.6)).clamp(usual, MOST_FOR_UNEQUAL_ARMIES)
+        (0.235 * worth.powf(0.6)).max(worth / CORE_SECONDS_EACH).max(usual)
     } else {
         usual
     };
     // A multiple of the threads leaves none idle. A budget of games must not depend on them.
-    let step = if budget.deadline().is_some() && threads as f64 <= wanted { threads } else { 1 };
-    ((wanted / step as f64).round() as usize * step).max(FEWEST_USEFUL as usize)
+    let is_shared_out = threads as f64 <= wanted && threads <= MAX_REPLICATES;
+    let step = if budget.deadline().is_some() && is_shared_out { threads } else { 1 };
+    let rounds = ((wanted / step as f64).round() as usize).min(MAX_REPLICATES / step);
+    (rounds * step).max(FEWEST_USEFUL as usize)
 }
 
 /// How many replicates a new run is to have.
@@ -238,5 +240,26 @@ impl Observer for SharedStage<'_> {
 
     fn warn(&self, text: &str) {
         self.outer.warn(text);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use agoge_engine::language::built_in;
+
+    use super::*;
+
+    #[test]
+    fn unequal_armies_get_more_replicates_and_never_more_than_a_run_can_have() {
+        let game_type = built_in("chess").unwrap().definition().game_type();
+        let count = |minutes: u64, threads, learn_apart| {
+            let budget = Budget::Until(Instant::now() + Duration::from_secs(60 * minutes));
+            afforded(budget, threads, game_type, learn_apart)
+        };
+        assert_eq!([3, 10, 60].map(|minutes| count(minutes, 2, false)), [6, 8, 12]);
+        assert_eq!([3, 10, 60, 600].map(|minutes| count(minutes, 2, true)), [8, 16, 96, 96]);
+        assert_eq!([10, 64, 128].map(|threads| count(600, threads, true)), [90, 64, 96]);
     }
 }

@@ -17,7 +17,7 @@ pub struct Args {
     #[command(flatten)]
     training: train::Args,
     /// Players to train from different seeds, so that the intervals cover the seed. A run keeps its
-    /// number [default: 4 to 48, by the budget; 1 for a very small one]
+    /// number [default: 4 to 96, by the budget; 1 for a very small one]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_REPLICATES as i64))]
     replicates: Option<u8>,
     #[command(flatten)]

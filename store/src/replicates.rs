@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Arrival, Experience, Run, RunError, Shelf, file};
 
 /// No run has more replicates than this.
-pub const MAX_REPLICATES: usize = 64;
+pub const MAX_REPLICATES: usize = 96;
 const FOLDER: &str = "replicates";
 const POOLED_FILE: &str = "pooled.json";
 /// In the inbox, replicates are numbered from here, which no worker's number reaches.

@@ -151,8 +151,8 @@ impl<'a, B: Bitboard> Context<'a, B> {
         &self.panel[..self.runs.len()]
     }
 
-    /// For each of the `runs`, the net whose training is nearest to this many games.
-    pub fn nets_at(&self, games: u64) -> Result<Vec<TrainedNet>, RunError> {
+    /// For each of the first `most` of the `runs`, the net whose training is nearest to this many games.
+    pub fn nets_at(&self, games: u64, most: usize) -> Result<Vec<TrainedNet>, RunError> {
         let nearest = |(run, newest): (&&Run, &TrainedNet)| {
             let distance = |own: &u64| (*own as f64 / games as f64).ln().abs();
             let mut numbers = run.nets().numbers()?;
@@ -163,7 +163,7 @@ impl<'a, B: Bitboard> Context<'a, B> {
                 numbers.into_iter().filter_map(|games| self.load(run, games).transpose());
             sound.next().unwrap_or_else(|| Ok(newest.clone()))
         };
-        self.runs.iter().zip(self.newest()).map(nearest).collect()
+        self.runs.iter().zip(self.newest()).take(most).map(nearest).collect()
     }
 
     /// Loads a run's net. A damaged one gives `None`, with a warning.

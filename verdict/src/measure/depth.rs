@@ -18,9 +18,11 @@ const FIRST_AGE: u64 = 1000;
 const AGE_FACTOR: u64 = 3;
 /// The youngest nets with these shares of random moves bridge the gap down to random play.
 const DILUTIONS: [f32; 5] = [0.8, 0.6, 0.4, 0.25, 0.1];
+/// The most nets on a rung below the newest. Such a rung only links its neighbours, and each net takes memory.
+const MOST_YOUNGER_NETS: usize = 16;
 const MAX_GAMES: u64 = 20_000;
 
-/// One player for each replicate, all of about one strength.
+/// Players from different replicates, all of about one strength.
 struct Rung {
     strength: Player,
     players: Vec<PlayerSpec>,
@@ -51,7 +53,7 @@ fn rungs<B: Bitboard>(
     for age in std::iter::successors(Some(FIRST_AGE), |age| Some(age * AGE_FACTOR))
         .take_while(|&age| age < trained)
     {
-        let nets = context.nets_at(age)?;
+        let nets = context.nets_at(age, MOST_YOUNGER_NETS)?;
         // A run may have kept no net near this age.
         if 3 * games(&nets) <= 2 * trained
             && ages.last().is_none_or(|last| 3 * games(last) <= 2 * games(&nets))

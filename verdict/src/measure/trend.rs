@@ -38,13 +38,16 @@ pub fn examine<B: Bitboard>(
     let mut counts = TrendCounts { random, ..TrendCounts::default() };
 
     let trained = strength(newest, simulations).games;
-    let young = context.nets_at((trained / u64::from(FACTOR)).max(1))?;
+    // With many replicates, the nets of one age take hundreds of megabytes.
+    context.roster.release_unused();
+    let young = context.nets_at((trained / u64::from(FACTOR)).max(1), newest.len())?;
     let younger = strength(&young, simulations);
     if 2 * younger.games <= trained {
         let specs = young.iter().map(|net| net.searching(simulations)).collect();
         counts.younger =
             Some(younger).zip(play("younger nets", specs, 0.35 * share, MOST_GAMES_EACH, 2)?);
     }
+    context.roster.release_unused();
     if context.rules.game_type().searches() {
         let deeper = strength(newest, simulations.saturating_mul(FACTOR));
         let specs = newest.iter().map(|net| net.searching(deeper.simulations)).collect();
