@@ -9,7 +9,7 @@ use crate::text::{core_time, percent};
 use crate::verdict::{Answer, Evidence, Exploiter, Figure, Flag, Verdict};
 
 const NONE_FOUND: &str = "None was found";
-/// An exploiter is also trained further than its target, which explains a score up to about this.
+/// A player is easy to beat if its exploiter surely scores more than this.
 const EXPLOITING_SCORE: f64 = 0.6;
 
 pub fn answer(verdict: &Verdict) -> Answer {
@@ -20,9 +20,9 @@ pub fn answer(verdict: &Verdict) -> Answer {
 fn with_the_exploiter(mut answer: Answer, Exploiter { training, score, .. }: &Exploiter) -> Answer {
     let is_exploited = score.low > EXPLOITING_SCORE;
     let outcome = if is_exploited {
-        "found a weakness in it, so the verdict may change with a sounder player"
+        "clearly beats it, by learning its habits or just by learning more. A sounder player may change the verdict"
     } else if score.high > EXPLOITING_SCORE {
-        "may have found a weakness in it"
+        "may have gained much"
     } else {
         "gained little"
     };
@@ -32,7 +32,7 @@ fn with_the_exploiter(mut answer: Answer, Exploiter { training, score, .. }: &Ex
     if answer.headline == NONE_FOUND && score.high > EXPLOITING_SCORE {
         answer.evidence = inconclusive(answer.evidence);
         if is_exploited {
-            answer.headline = "No script does, but the player can be exploited".to_owned();
+            answer.headline = "No script does, but the player is easy to beat".to_owned();
         }
     }
     answer

@@ -276,7 +276,7 @@ fn an_exploiter_changes_the_headline_only_if_it_surely_scores_over_60_percent() 
     says(SCRIPTS, exploited(550, 450), "None was found", Strong);
     explains(SCRIPTS, exploited(550, 450), "for 60 core-seconds, gained little");
     says(SCRIPTS, exploited(65, 35), "None was found", Moderate);
-    says(SCRIPTS, exploited(650, 350), "No script does, but the player can be exploited", Moderate);
+    says(SCRIPTS, exploited(650, 350), "No script does, but the player is easy to beat", Moderate);
     assert!(judge(&exploited(1000, 0)).flags.is_empty());
     assert!(judge(&exploited(9, 0)).exploiter.is_none());
 }

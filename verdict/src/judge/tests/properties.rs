@@ -170,7 +170,7 @@ fn is_borne_out(verdict: &Verdict, Answer { question, headline, .. }: &Answer) -
         _ if is("Skill shows") => classes.low > 0.0 && classes.low < 1.0,
         _ if is("At least") => verdict.depth.complete && number == Some(classes.low.floor()),
         "None was found" => no_script_works && !is_exploited,
-        "No script does, but the player can be exploited" => no_script_works && is_exploited,
+        "No script does, but the player is easy to beat" => no_script_works && is_exploited,
         "Yes" if question.contains("strategy") => best >= 0.45,
         "Yes" => proof == Some(None) || undecided >= 0.85,
         "Its games do not end" => capped.value > drawn.value,
