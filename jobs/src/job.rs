@@ -1,6 +1,7 @@
 //! What every job is given by its caller.
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 use agoge_engine::Outcome;
 use agoge_search::{Budget, Stop};
@@ -56,6 +57,11 @@ impl<'a> Job<'a> {
     pub(crate) fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?.install(work)
     }
+}
+
+/// The core-seconds that these threads have left.
+pub(crate) fn core_seconds_until(deadline: Instant, threads: usize) -> f64 {
+    deadline.saturating_duration_since(Instant::now()).as_secs_f64() * threads as f64
 }
 
 /// A stage of a job that is under way.

@@ -14,6 +14,7 @@ use anyhow::Result;
 use rand::RngExt;
 
 use crate::check::examine;
+use crate::job::core_seconds_until;
 use crate::libtorch::Device;
 use crate::train::{Changes, HeldRun};
 use crate::{Job, Observer, refuse};
@@ -36,10 +37,9 @@ const LONG_GAME: usize = 100;
 fn afforded(budget: Budget, threads: usize, game_type: GameType, learn_apart: bool) -> usize {
     let (core_seconds, cost) = match budget {
         Budget::Games(games) => (games as f64 / GAMES_PER_CORE_SECOND, 1),
-        Budget::Until(deadline) => (
-            deadline.saturating_duration_since(Instant::now()).as_secs_f64() * threads as f64,
-            game_type.simulations(1),
-        ),
+        Budget::Until(deadline) => {
+            (core_seconds_until(deadline, threads), game_type.simulations(1))
+        }
     };
     if core_seconds < LEAST_CORE_SECONDS {
         return 1;
@@ -148,13 +148,10 @@ pub(crate) fn train(held: &HeldRun, budget: Budget, device: Device, job: &Job) -
             let total_before = |nth: usize| shares[..nth].iter().sum::<f64>().round();
             (0..shares.len()).map(|nth| total_before(nth + 1) - total_before(nth)).collect()
         }
-        Budget::Until(deadline) => {
-            let seconds = deadline.saturating_duration_since(Instant::now()).as_secs_f64();
-            shares(
-                &done.iter().map(|done| done.core_seconds).collect::<Vec<_>>(),
-                seconds * job.threads as f64,
-            )
-        }
+        Budget::Until(deadline) => shares(
+            &done.iter().map(|done| done.core_seconds).collect::<Vec<_>>(),
+            core_seconds_until(deadline, job.threads),
+        ),
     };
     // A residual net's batches need all the threads.
     let at_once =

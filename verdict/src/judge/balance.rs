@@ -133,9 +133,8 @@ pub fn replicates(measured: &Measurements) -> Vec<Replicate> {
             )),
             _ => Some(figure(own)),
         };
-        let training = Training { games: training.games, core_seconds: training.core_seconds };
         Replicate {
-            training,
+            training: Training::from(*training),
             games: own.games(),
             white_score: figure(score),
             draw_rate: figure(draws),

@@ -23,7 +23,7 @@ use agoge_store::FORMAT;
 use spread::Spread;
 
 use crate::measurements::{ExploiterCounts, Measurements, Proof, StrategyCount};
-use crate::verdict::{Exploiter, Forced, Games, Spent, Strategy, Training, Verdict};
+use crate::verdict::{Exploiter, Forced, Games, Spent, Strategy, Verdict};
 
 /// Makes estimates of the counts, then flags of the estimates, and then answers of both.
 pub fn judge(measured: &Measurements) -> Verdict {
@@ -102,7 +102,7 @@ fn strategy(&StrategyCount { tactic, side, tally, .. }: &StrategyCount) -> Strat
 
 fn exploiter(&ExploiterCounts { training, tally }: &ExploiterCounts) -> Option<Exploiter> {
     (tally.games() >= flags::FEWEST_GAMES).then(|| Exploiter {
-        training: Training { games: training.games, core_seconds: training.core_seconds },
+        training: training.into(),
         results: tally,
         score: spread::score(tally),
     })

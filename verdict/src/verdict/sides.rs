@@ -1,6 +1,7 @@
 //! Whether the sides are equal, how that moves with strength, and the replicates that it rests on.
 
 use agoge_arena::statistics::Estimate;
+use agoge_store::Experience;
 use serde::{Deserialize, Serialize};
 
 /// One of the players that were trained from different seeds.
@@ -18,6 +19,12 @@ pub struct Replicate {
 pub struct Training {
     pub games: u64,
     pub core_seconds: f64,
+}
+
+impl From<Experience> for Training {
+    fn from(Experience { games, core_seconds, .. }: Experience) -> Self {
+        Self { games, core_seconds }
+    }
 }
 
 /// The worth of each side's pieces at the start, in pawns. Pieces that have no value are left out.
