@@ -21,8 +21,17 @@ const FEWEST_TRAINING_GAMES: u64 = 15_000;
 /// The main games show a lead of more than this by themselves.
 const SMALL_LEAD: f64 = 0.03;
 
-/// Plays in a `share` of the time left, if the game is open, its sides are alike, and White's results in the
-/// `main` games were about even.
+/// Whether the game is open, its sides are alike, and White's results in many `main` games between
+/// well-trained nets were about even.
+fn is_called_for<B: Bitboard>(rules: &Rules<B>, training_games: u64, main: Tally) -> bool {
+    rules.game_type().perfect_information
+        && rules.start_is_symmetric()
+        && training_games >= FEWEST_TRAINING_GAMES
+        && main.games() >= FEWEST_MAIN_GAMES
+        && (main.points() / main.games() as f64 - 0.5).abs() <= SMALL_LEAD
+}
+
+/// Plays in a `share` of the time left, if the `main` games call for it.
 pub fn examine<B: Bitboard>(
     context: &Context<B>,
     main: Tally,
@@ -30,12 +39,7 @@ pub fn examine<B: Bitboard>(
     share: f64,
 ) -> Result<Option<CrossTable>, RunError> {
     let rules = context.rules;
-    if !rules.game_type().perfect_information
-        || !rules.start_is_symmetric()
-        || strength(context.newest(), simulations).games < FEWEST_TRAINING_GAMES
-        || main.games() < FEWEST_MAIN_GAMES
-        || (main.points() / main.games() as f64 - 0.5).abs() > SMALL_LEAD
-    {
+    if !is_called_for(rules, strength(context.newest(), simulations).games, main) {
         return Ok(None);
     }
     let players = context.panel_searching(simulations)?;
@@ -86,6 +90,21 @@ mod tests {
         let player = Roster::new(rules, "", Vec::new()).entrant(&random, &stop).unwrap();
         let contestants = (0..count).map(|seed| player.contestant(seeded(seed, 0)));
         contestants.map(|player| after_free_moves(rules, player, *rules.start(), &stop)).collect()
+    }
+
+    #[test]
+    fn only_an_even_open_game_between_like_sides_gets_a_head_start() {
+        let gets_one = |name: &str, training_games, [wins, losses]: [u64; 2]| {
+            let main = Tally { wins, losses, ..Tally::default() };
+            with_rules!(built_in(name).unwrap(), |rules| is_called_for(rules, training_games, main))
+        };
+        let even = [2600, 2400];
+        let games = ["chess", "spartan", "fog"];
+        assert_eq!(games.map(|name| gets_one(name, 15_000, even)), [true, false, false]);
+        assert!(!gets_one("chess", 14_000, even));
+        for main in [[2700, 2300], [2300, 2700], [2000, 2000]] {
+            assert!(!gets_one("chess", 15_000, main), "{main:?}");
+        }
     }
 
     #[test]
