@@ -102,6 +102,12 @@ fn train_with_replicates(
         train(held, Budget::Games(0), device, &quiet)?;
     }
     let all = run.games_learned()?;
+    if !run.inbox().arrivals().is_empty() {
+        return Ok(format!(
+            "{path} has learned from {} training games. The rest wait for its next training.",
+            text::count(all)
+        ));
+    }
     Ok(format!(
         "Played {} training games; {path} now has {}.",
         text::count(all - before),
