@@ -12,6 +12,8 @@ use crate::verdict::{Answer, Evidence, Figure, Flag, Strategy, Verdict};
 pub const EQUAL_MARGIN: f64 = 0.05;
 /// A smaller lead in pawns would be written as 0.0, so the headline leaves it out.
 const LEAST_GAP: f64 = 0.05;
+/// A lead whose interval reaches past this multiple of it is given by its low end.
+const MOST_GAP_REACH: f64 = 2.0;
 const CANNOT_TELL: &str = "Cannot tell yet";
 
 /// An equivalence test: whether the whole interval is within `margin` of zero.
@@ -32,6 +34,15 @@ fn winning_script(verdict: &Verdict) -> Option<&Strategy> {
             && script.score.low > 0.5 + EQUAL_MARGIN
             && !script.side.pick(white.low > 0.5, white.high < 0.5)
     })
+}
+
+/// The end of a headline that gives the leader's lead in pawns, as closely as its interval allows.
+fn by_how_much(lead: Estimate) -> Option<String> {
+    let (bound, pawns) = match lead.high <= MOST_GAP_REACH * lead.value {
+        true => ("about", lead.value),
+        false => ("at least", (10.0 * lead.low).floor() / 10.0),
+    };
+    (pawns >= LEAST_GAP).then(|| format!(", by {bound} {} pawns", tenths(pawns)))
 }
 
 pub fn answer(verdict: &Verdict) -> Answer {
@@ -56,12 +67,10 @@ pub fn answer(verdict: &Verdict) -> Answer {
             sentences.extend((!edge.covers(0.0)).then(|| format!("{leader} has a slight edge.")));
             format!("Yes, to within {margin} points")
         }
-        None if !edge.covers(0.0) => match verdict.gap_in_pawns {
-            Some(gap) if gap.value.abs() >= LEAST_GAP => {
-                format!("{leader} is ahead, by about {} pawns", tenths(gap.value.abs()))
-            }
-            _ => format!("{leader} is ahead"),
-        },
+        None if !edge.covers(0.0) => {
+            let lead = verdict.gap_in_pawns.map(|gap| gap.scaled(leader.pick(1.0, -1.0), 0.0));
+            format!("{leader} is ahead{}", lead.and_then(by_how_much).unwrap_or_default())
+        }
         None => {
             // An interval narrows as the root of the time, until it clears a half or fits in the margin.
             let needed = edge.value.abs().max(EQUAL_MARGIN - edge.value.abs());

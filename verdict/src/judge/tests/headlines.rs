@@ -93,6 +93,7 @@ fn replicates_that_disagree_leave_the_sides_open() {
 fn the_lead_is_given_in_pawns_if_a_pawn_surely_counts() {
     let short = |wins| scoring(6000, 4000).with_handicap(tally(wins, 0, 10_000 - wins));
     says(SIDES, short(5000), "White is ahead, by about 2.0 pawns", Strong);
+    assert!(answer(SIDES, short(5800)).headline.starts_with("White is ahead, by at least"));
     says(SIDES, short(5900), "White is ahead", Strong);
     let slight = scoring(5400, 4600).with_handicap(tally(0, 0, 100_000));
     assert_eq!(answer(SIDES, slight).headline, "White is ahead");

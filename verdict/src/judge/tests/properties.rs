@@ -163,8 +163,12 @@ fn is_borne_out(verdict: &Verdict, Answer { question, headline, .. }: &Answer) -
         _ if headline.ends_with("wins by force") => proof == Some(Some(side)),
         "Yes, to within 5 points" => white.low >= 0.45 && white.high <= 0.55,
         _ if headline.contains("is ahead") => {
-            side.pick(white.low > 0.5, white.high < 0.5)
-                && (number.is_none() || states(verdict.gap_in_pawns, side.pick(1.0, -1.0)))
+            let lead = verdict.gap_in_pawns.map(|gap| gap.scaled(side.pick(1.0, -1.0), 0.0));
+            let is_sized = |pawns: f64| match headline.contains("at least") {
+                true => pawns > 0.0 && pawns <= lead.unwrap().low,
+                false => states(lead, 1.0) && lead.unwrap().high <= 2.0 * lead.unwrap().value,
+            };
+            side.pick(white.low > 0.5, white.high < 0.5) && number.is_none_or(is_sized)
         }
         "No skill shows for sure" => classes.low <= 0.0,
         _ if is("Skill shows") => classes.low > 0.0 && classes.low < 1.0,
