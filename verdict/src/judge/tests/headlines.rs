@@ -93,7 +93,11 @@ fn replicates_that_disagree_leave_the_sides_open() {
 fn the_lead_is_given_in_pawns_if_a_pawn_surely_counts() {
     let short = |wins| scoring(6000, 4000).with_handicap(tally(wins, 0, 10_000 - wins));
     says(SIDES, short(5000), "White is ahead, by about 2.0 pawns", Strong);
-    assert!(answer(SIDES, short(5800)).headline.starts_with("White is ahead, by at least"));
+    // As a pawn counts for less, the gap's interval widens until only its low end can be given.
+    let bound = |wins| answer(SIDES, short(wins)).headline.split(' ').nth(4).map(str::to_owned);
+    let mut bounds: Vec<_> = (5000..=5900).step_by(25).filter_map(bound).collect();
+    bounds.dedup();
+    assert_eq!(bounds, ["about", "at"]);
     says(SIDES, short(5900), "White is ahead", Strong);
     let slight = scoring(5400, 4600).with_handicap(tally(0, 0, 100_000));
     assert_eq!(answer(SIDES, slight).headline, "White is ahead");
