@@ -45,10 +45,12 @@ def train(folder, *variants):
 
 def wait_for(condition, seconds=120):
     """The limit only keeps a broken test from hanging."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (found := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+        waited = time.monotonic() - began
+        assert waited < seconds, "it never happened"
+        # Asking a browser is costly, and takes processor time from the work that is awaited.
+        time.sleep(min(0.02 + waited / 4, 0.4))
     return found
 
 
