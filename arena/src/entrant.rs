@@ -36,6 +36,7 @@ enum Source<'r, B: Bitboard> {
 
 impl<'r, B: Bitboard> Entrant<'r, B> {
     /// Makes a player ready for the rules called `name`. `load` fetches its net, if it has one.
+    #[inline(never)]
     pub fn new<E: From<CannotPlay>>(
         spec: &PlayerSpec,
         (rules, name): (&'r Rules<B>, &str),

@@ -17,6 +17,7 @@ pub fn ending<B: Bitboard>(game: &Game<B>, max_plies: usize) -> Option<Outcome> 
 }
 
 /// Plays a session to its end. `ask` gives the step of whichever seat is asked.
+#[inline(never)]
 pub fn play_out<'r, B: Bitboard, S: Session<'r, B> + ?Sized, E>(
     session: &mut S,
     max_plies: usize,

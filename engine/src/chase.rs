@@ -25,6 +25,7 @@ struct Hunt<'a, B: Bitboard> {
 
 impl<B: Bitboard> Position<B> {
     /// The pieces of the side to move that are chased by `mv`, which led here from `before`.
+    #[inline(never)]
     pub(crate) fn chased(&self, rules: &Rules<B>, before: &Self, mv: Move) -> B {
         if matches!(mv.kind(), MoveKind::Pass | MoveKind::Castling) {
             return B::EMPTY;

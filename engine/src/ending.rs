@@ -89,6 +89,7 @@ impl<B: Bitboard> Position<B> {
 
     /// The outcome when the side to move has no legal move: some form of mate, or stalemate.
     #[cold]
+    #[inline(never)]
     fn mate_or_stalemate(&self, rules: &Rules<B>) -> Outcome {
         let (us, def) = (self.side, &rules.def);
         if self.is_in_check(rules, us) {
@@ -206,6 +207,7 @@ impl<B: Bitboard> Position<B> {
         Some(Outcome::new(side, rules.def.checkmate_value, Reason::KingCapture))
     }
 
+    #[inline(never)]
     fn extinction(&self, rules: &Rules<B>) -> Option<Outcome> {
         let def = &rules.def;
         let count = |side, group: KindSet, enough: u32| {

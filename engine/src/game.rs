@@ -59,6 +59,7 @@ impl<'r, B: Bitboard> Game<'r, B> {
     }
 
     /// Plays a move, which must be legal.
+    #[inline(never)]
     pub fn play(&mut self, mv: Move) {
         for decision in mv.decisions() {
             self.position.play(self.rules, decision);

@@ -100,6 +100,7 @@ impl History {
 
     /// The outcome of a repetition whose first occurrence was at ply `first`.
     #[cold]
+    #[inline(never)]
     fn judge_cycle<B: Bitboard>(
         &self,
         rules: &Rules<B>,
@@ -185,6 +186,7 @@ impl History {
     /// Whether the last mover has now made one move for the third time, going back between, or passing once
     /// instead. Moves out of check, and those of pieces that never reach the enemy's palace, are free.
     #[cold]
+    #[inline(never)]
     fn has_shuttled<B: Bitboard>(
         &self,
         rules: &Rules<B>,

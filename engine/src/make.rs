@@ -85,6 +85,7 @@ impl<B: Bitboard> Position<B> {
 
     /// Takes the second victim of a side capture, if it lands on one, and gives the first one's square.
     #[cold]
+    #[inline(never)]
     fn clear_landing(&mut self, rules: &Rules<B>, mv: Move, victim: Square) -> Square {
         if self.own(!self.side).has(mv.to()) {
             self.capture(rules, mv.to());
@@ -170,6 +171,7 @@ impl<B: Bitboard> Position<B> {
     /// Removes what a capture on `centre` destroys besides its victim. A blast takes the captor and its
     /// neighbours, except for pawns among those and for immune types. Some pieces leave walls.
     #[cold]
+    #[inline(never)]
     fn destroy(&mut self, rules: &Rules<B>, captor: Piece, centre: Square) {
         let def = &rules.def;
         let petrifies =
@@ -218,6 +220,7 @@ impl<B: Bitboard> Position<B> {
     }
 
     #[cold]
+    #[inline(never)]
     fn castle(&mut self, rules: &Rules<B>, mv: Move) {
         let (king_to, rook_to) = rules.castling_targets(mv);
         let (king, rook) = (self.remove_piece(rules, mv.from()), self.remove_piece(rules, mv.to()));

@@ -12,6 +12,7 @@ const TRIES: usize = 1000;
 impl<B: Bitboard> Rules<B> {
     /// The position that a new game begins from: the start, or any of its arrays with equal chances if the
     /// rules shuffle it. It draws on `rng` only then.
+    #[inline(never)]
     pub fn draw_start(&self, rng: &mut Rng) -> Position<B> {
         if !self.other_starts.is_empty() {
             let nth = rng.random_range(0..=self.other_starts.len() as u32);

@@ -1,6 +1,7 @@
 //! Generic code that is compiled once for each bitboard type, in its own crate.
 //!
 //! Rust otherwise compiles a generic function, and all that it calls, anew in every crate and test that uses it.
+//! It spares only one that is marked `#[inline(never)]` and that a dependency has already compiled.
 
 use crate::{Bitboard, U320};
 

@@ -132,6 +132,7 @@ impl<'a, B: Bitboard> Analyst<'a, B> {
     }
 
     /// In the fog there is one line of one move, from what the side to move has seen.
+    #[inline(never)]
     fn search(&mut self, game: &Game<'a, B>) -> (SearchResult, Vec<Line>) {
         let (result, mut lines) = if game.rules().game_type().perfect_information {
             let result =

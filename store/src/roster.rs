@@ -40,6 +40,7 @@ impl<'r, B: Bitboard> Roster<'r, B> {
     }
 
     /// A net, and the training behind it.
+    #[inline(never)]
     pub fn net(&self, id: &NetId) -> Result<TrainedNet<'r, B>, RunError> {
         let mut nets = self.nets.lock().unwrap_or_else(PoisonError::into_inner);
         if !nets.contains_key(id) {

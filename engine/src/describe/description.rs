@@ -24,6 +24,7 @@ pub struct Description {
     pub draws: Vec<String>,
 }
 
+#[inline(never)]
 pub fn describe<B: Bitboard>(rules: &Rules<B>) -> Description {
     let (endings, labels) = (endings::describe(rules), &rules.definition().labels);
     let author =

@@ -24,6 +24,7 @@ impl Endings {
     }
 }
 
+#[inline(never)]
 pub fn describe<B: Bitboard>(rules: &Rules<B>) -> Endings {
     let mut endings = Endings::default();
     checks(rules, &mut endings);

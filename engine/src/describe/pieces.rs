@@ -32,6 +32,7 @@ pub fn describe_all<B: Bitboard>(rules: &Rules<B>) -> Vec<PieceDescription> {
         .collect()
 }
 
+#[inline(never)]
 fn describe<B: Bitboard>(rules: &Rules<B>, kind: Kind) -> Option<PieceDescription> {
     let (def, info) = (rules.definition(), rules.kind(kind));
     let is_it = |other| {

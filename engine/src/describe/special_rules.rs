@@ -6,6 +6,7 @@ use crate::definition::{Officer, Sight, Slot};
 use crate::text::counted;
 use crate::{Bitboard, Board, Color, Rules};
 
+#[inline(never)]
 pub fn describe<B: Bitboard>(rules: &Rules<B>) -> Vec<String> {
     let mut sentences = Sentences::default();
     sentences.add(format!("{} moves first.", rules.start().side_to_move()));

@@ -4,6 +4,7 @@ use super::words::{self, Sentences};
 use crate::definition::{DropRule, FlipRule, Region, WallingRule};
 use crate::{Bitboard, Color, Rules};
 
+#[inline(never)]
 pub fn describe<B: Bitboard>(rules: &Rules<B>, sentences: &mut Sentences) {
     array(rules, sentences);
     regional(rules, sentences);

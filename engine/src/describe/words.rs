@@ -36,6 +36,7 @@ pub fn owned<B: Bitboard>(rules: &Rules<B>, side: Color, slots: &[Slot]) -> Vec<
 }
 
 /// The part of a region that is on the board: `rank 8`, `d4 or e4`.
+#[inline(never)]
 pub fn squares<B: Bitboard>(rules: &Rules<B>, region: Region) -> String {
     let board = rules.board();
     let mut rest: B = region.on(board);

@@ -45,6 +45,7 @@ impl<B: Bitboard> Memory<B> {
     }
 
     /// Takes in the new plies among the game's first `plies`.
+    #[inline(never)]
     pub fn follow_until(&mut self, view: &FogView<B>, plies: usize) {
         for observation in &view.plies()[self.plies..plies] {
             let (us, before, after) =

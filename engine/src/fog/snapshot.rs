@@ -68,6 +68,7 @@ impl<B: Bitboard> Snapshot<B> {
 
     /// A guess at the position: what is seen, with enemy pieces put on empty hidden squares.
     /// The clocks and the enemy's castling rights come from an earlier guess.
+    #[inline(never)]
     pub fn with_hidden(
         &self,
         rules: &Rules<B>,

@@ -144,6 +144,7 @@ impl<B: Bitboard> Position<B> {
 
     /// Whether a castling move is legal: the way is clear, and a royal piece does not start on,
     /// cross or land on an attacked square.
+    #[inline(never)]
     pub(super) fn may_castle(&self, rules: &Rules<B>, mv: Move) -> bool {
         let (us, king, rook) = (self.side, mv.from(), mv.to());
         let (king_to, rook_to) = rules.castling_targets(mv);

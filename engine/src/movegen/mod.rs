@@ -77,6 +77,7 @@ impl<B: Bitboard> Position<B> {
 
     /// Replaces the contents of `moves` with what a search chooses among. Those are the legal moves,
     /// unless the rules [split a turn](Rules::splits_turns).
+    #[inline(never)]
     pub fn fill_decisions(&self, rules: &Rules<B>, moves: &mut Vec<Move>) {
         self.fill_decisions_inline(rules, moves);
     }
@@ -106,6 +107,7 @@ impl<B: Bitboard> Position<B> {
     }
 
     /// The first decisions of the side to move, even if a rule has already ended the game.
+    #[inline(never)]
     pub(crate) fn moves_despite_ending(&self, rules: &Rules<B>) -> Vec<Move> {
         let mut moves = Vec::new();
         MoveGenerator::new(self, rules, &mut moves).run();
@@ -134,6 +136,7 @@ impl<B: Bitboard> Position<B> {
     }
 
     /// Whether the side to move has a legal move, even if a rule has already ended the game.
+    #[inline(never)]
     pub(crate) fn can_move(&self, rules: &Rules<B>) -> bool {
         let mut detector = Detector(false);
         MoveGenerator::new(self, rules, &mut detector).run();

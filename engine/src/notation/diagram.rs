@@ -20,6 +20,7 @@ pub fn grid(board: Board, bottom: Color, cell: impl Fn(Square) -> String) -> Str
 }
 
 /// The board, and under it whatever is in hand.
+#[inline(never)]
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, bottom: Color) -> String {
     let symbol = |square| position.symbol(rules, square).unwrap_or(".".to_owned());
     grid(rules.board, bottom, symbol) + &hands(rules, position)

@@ -24,6 +24,7 @@ pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) ->
 }
 
 /// Reads a turn as [`write`] or UCI gives it. The letter of a piece on the board and the signs may be left out.
+#[inline(never)]
 pub fn parse<B: Bitboard>(
     rules: &Rules<B>,
     position: &Position<B>,
@@ -84,6 +85,7 @@ fn read_squares<B: Bitboard>(rules: &Rules<B>, text: &str) -> Option<Vec<Square>
 }
 
 /// Why one of the mover's pieces, which is called `name`, cannot take a turn.
+#[inline(never)]
 fn fault<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move, name: &str) -> String {
     let (table, from, to, piece) = (rules.ranks(), mv.from(), mv.to(), position.piece(mv.from()));
     let (place, escorts) = (|square| rules.board.name(square), table.escorts[piece.kind().index()]);

@@ -5,6 +5,7 @@
 use super::{NotationError, quoted, refuse};
 use crate::{Bitboard, Move, MoveKind, Position, Rules, Square};
 
+#[inline(never)]
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
     let name = |square| rules.board.name(square);
     if let Some(target) = mv.met().map(name) {
@@ -46,6 +47,7 @@ pub(super) fn unused_wall<B: Bitboard>(rules: &Rules<B>) -> Option<Square> {
 }
 
 /// A move without its gate or its wall.
+#[inline(never)]
 fn bare<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
     let (from, to) = (rules.board.name(mv.from()), rules.board.name(mv.to()));
     match (mv.kind(), mv.new_kind().map(|kind| rules.kind(kind))) {
@@ -68,6 +70,7 @@ fn bare<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> Stri
     }
 }
 
+#[inline(never)]
 pub fn parse<B: Bitboard>(
     rules: &Rules<B>,
     position: &Position<B>,

@@ -63,6 +63,7 @@ pub struct Headquarters<'r, B: Bitboard> {
 
 impl<'r, B: Bitboard> Headquarters<'r, B> {
     /// The headquarters of `side`, in a game that starts from `board`.
+    #[inline(never)]
     pub fn new(rules: &'r Rules<B>, board: Position<B>, side: Color) -> Self {
         let (chart, enemies) = (Chart::new(rules.board, &board), board.own(!side));
         let count = |kind| enemies.filter(|square| board.piece(square).kind() == kind).count();
@@ -147,6 +148,7 @@ impl<'r, B: Bitboard> Headquarters<'r, B> {
 
     /// What is asked of this side now, or `None` on the enemy's turn. Begins the side's turn, if
     /// that is due.
+    #[inline(never)]
     pub fn duty(&mut self) -> Option<Duty> {
         if self.has_mail_to_open() {
             self.open_mail();

@@ -6,6 +6,7 @@ use crate::{Bitboard, Move, MoveKind, Position, Square};
 
 impl<B: Bitboard> Headquarters<'_, B> {
     /// Plays a legal move of either side, and updates every officer's command, sight and notebook.
+    #[inline(never)]
     pub(crate) fn observe(&mut self, mv: Move) {
         let (rules, before) = (self.rules, self.board);
         self.board.play(rules, mv);
@@ -94,6 +95,7 @@ impl<B: Bitboard> Headquarters<'_, B> {
         }
     }
 
+    #[inline(never)]
     fn sight_of(&self, pieces: B) -> B {
         let rule = self.rules.def.sight.expect("officers and contacts need a fog");
         pieces

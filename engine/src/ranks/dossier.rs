@@ -75,6 +75,7 @@ impl<B: Bitboard> Dossier<B> {
     }
 
     /// Takes in a turn. Gives the numbers of the asker and the asked, if it had a meeting.
+    #[inline(never)]
     pub fn follow(&mut self, rules: &Rules<B>, event: &Event) -> Option<[usize; 2]> {
         let (us, mover) = (event.side, self.number(event.from));
         let before = self.entries[us][mover].kinds;

@@ -34,6 +34,7 @@ impl<B: Bitboard> Position<B> {
     }
 
     /// Makes a meeting's move, if it has one, and gives the squares of the pieces that the meeting removes.
+    #[inline(never)]
     pub(super) fn approach(&mut self, rules: &Rules<B>, mv: Move, target: Square) -> B {
         let (asker, asked, at) =
             (self.remove_piece(rules, mv.from()), self.piece(target).kind(), mv.to());
@@ -50,6 +51,7 @@ impl<B: Bitboard> Position<B> {
     }
 
     /// The pieces that a blast removes, with those of any blasts that it sets off.
+    #[inline(never)]
     fn blast(&self, rules: &Rules<B>, centre: Square) -> B {
         let exposed = self.occupied() ^ self.holding(self.occupied(), rules.ranks.blast_immune);
         let (mut hit, mut gone_off, mut lit) = (B::EMPTY, B::EMPTY, B::of(centre));
@@ -66,6 +68,7 @@ impl<B: Bitboard> Position<B> {
     }
 
     #[cold]
+    #[inline(never)]
     pub(crate) fn meet(&mut self, rules: &Rules<B>, mv: Move) {
         let target = mv.met().expect("it is a meeting");
         let (asker, asked) = (self.piece(mv.from()).kind(), self.piece(target).kind());

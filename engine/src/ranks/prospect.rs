@@ -60,6 +60,7 @@ impl<B: Bitboard> Knowledge<'_, B> {
     }
 
     /// The prospect of the piece on `from`, if it explodes on `at`.
+    #[inline(never)]
     pub fn prospect_of_a_blast(&self, rules: &Rules<B>, from: Square, at: Square) -> Prospect {
         let (table, is_spent) = (&rules.ranks, rules.def.weapons_are_spent);
         let covered =

@@ -21,6 +21,7 @@ impl<B: Bitboard> Rules<B> {
     }
 
     /// A piece's name: its author's, or else its key's, or else the usual one for its moves.
+    #[inline(never)]
     pub fn name_of(&self, kind: Kind) -> Option<String> {
         let info = self.kind(kind);
         if let Some(name) = self.given_name(kind) {

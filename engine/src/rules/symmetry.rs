@@ -32,6 +32,7 @@ impl<B: Bitboard> Rules<B> {
 
     /// Whether left and right are alike for every piece and goal. Castling and the start position
     /// need not be.
+    #[inline(never)]
     pub fn has_mirror_symmetry(&self) -> bool {
         let board = self.board;
         let mirrored = |set: B| B::from_squares(set.squares().map(|square| board.mirror(square)));

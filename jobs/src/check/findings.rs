@@ -27,6 +27,7 @@ pub fn examine<B: Bitboard>(rules: &Rules<B>) -> Findings {
 }
 
 /// Checks the rules, and plays random games for at most `time`.
+#[inline(never)]
 pub fn examine_within<B: Bitboard>(rules: &Rules<B>, time: Duration) -> Findings {
     let mut warnings = lints::find(rules);
     if let Some(outcome) = Game::new(rules).outcome() {

@@ -6,6 +6,7 @@ use agoge_engine::language::{Definition, Region, Slot};
 use agoge_engine::{Bitboard, Color, Kind, Piece, Rules};
 
 /// A warning for each likely mistake.
+#[inline(never)]
 pub fn find<B: Bitboard>(rules: &Rules<B>) -> Vec<String> {
     let mut warnings = Sentences::default();
     for side in Color::BOTH {

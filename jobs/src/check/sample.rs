@@ -27,6 +27,7 @@ pub struct Sample {
 
 impl Sample {
     /// Stops early, dropping the game under way, when the time is up.
+    #[inline(never)]
     pub(super) fn play<B: Bitboard>(rules: &Rules<B>, time: Duration) -> Self {
         let deadline = Instant::now() + time;
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);

@@ -35,6 +35,7 @@ pub struct Encoder<'r, B: Bitboard> {
 }
 
 impl<'r, B: Bitboard> Encoder<'r, B> {
+    #[inline(never)]
     pub fn new(rules: &'r Rules<B>) -> Self {
         let (perspectives, order, mut layout) =
             (Perspectives::new(rules), PieceOrder::new(rules), Layout::default());

@@ -29,6 +29,7 @@ const HIDDEN: usize = 2;
 
 impl FogIndex {
     /// Adds the inputs to `table`; an open game has none.
+    #[inline(never)]
     pub fn new<B: Bitboard>(rules: &Rules<B>, axes: &Axes, table: &mut RowTable) -> Self {
         let mut index =
             Self { first_input: BySide([0; 2]), enemy_inputs: BySide([[0; Kind::LIMIT]; 2]) };

@@ -251,6 +251,7 @@ impl<B: Bitboard> Encoder<'_, B> {
         }
     }
 
+    #[inline(never)]
     fn officer_inputs(
         &self,
         role: Role,

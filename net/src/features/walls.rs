@@ -25,6 +25,7 @@ pub(super) struct WallIndex {
 
 impl WallIndex {
     /// Gives `None`, and adds no rows, unless the players place walls.
+    #[inline(never)]
     pub fn new<B: Bitboard>(rules: &Rules<B>, axes: &Axes, layout: &mut Layout) -> Option<Self> {
         let (armies, moves) = (&axes.armies, &mut layout.moves);
         let shielded = [&axes.slots[..], &listed(&["nothing"])].concat();

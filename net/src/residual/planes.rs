@@ -90,6 +90,7 @@ fn step(board: Board, from: u32, to: u32) -> usize {
 
 impl<'r, B: Bitboard> PlaneEncoder<'r, B> {
     /// Gives `None` if the game has hidden information, which no plane can show.
+    #[inline(never)]
     pub fn new(rules: &'r Rules<B>) -> Option<Self> {
         let perspectives =
             rules.game_type().perfect_information.then(|| Perspectives::new(rules))?;
@@ -127,6 +128,7 @@ impl<'r, B: Bitboard> PlaneEncoder<'r, B> {
     }
 
     /// Encodes a position and its legal moves as a batch of one leaf.
+    #[inline(never)]
     pub fn leaf(&self, position: &Position<B>, moves: &[Move]) -> Leaves {
         let (us, def, grid) = (position.side_to_move(), self.rules.definition(), self.grid);
         let (view, area) = (self.perspectives.of(position, us), grid.area());

@@ -36,6 +36,7 @@ pub struct SparseEvaluator<'a, B: Bitboard> {
 }
 
 impl<'a, B: Bitboard> SparseEvaluator<'a, B> {
+    #[inline(never)]
     pub fn new(net: &'a SparseNet<'a, B>) -> Self {
         let evaluator = Self {
             encoder: &net.encoder,
@@ -174,6 +175,7 @@ impl<B: Bitboard> Evaluator<B> for SparseEvaluator<'_, B> {
 }
 
 impl<B: Bitboard> FogEvaluator<B> for SparseEvaluator<'_, B> {
+    #[inline(never)]
     fn view_logits(
         &mut self,
         snapshot: &Snapshot<B>,

@@ -120,6 +120,7 @@ impl StoredSparse {
         fits.then(|| self.tables(encoder))
     }
 
+    #[inline(never)]
     fn tables<'r, B: Bitboard>(&self, encoder: Arc<Encoder<'r, B>>) -> SparseNet<'r, B> {
         let (heads, heads_unit) = self.integer_heads();
         SparseNet {

@@ -73,6 +73,7 @@ impl<'r, B: Bitboard> Belief<'r, B> {
     }
 
     /// Takes in the plies that are new since the last call. The game must not be over.
+    #[inline(never)]
     pub fn follow(&mut self, view: &FogView<B>, enemy: &mut impl EnemyModel<B>, rng: &mut Rng) {
         if self.particles.is_empty() {
             self.particles.push(Particle { position: *view.start(), weight: 1.0 });
@@ -170,6 +171,7 @@ impl<'r, B: Bitboard> Belief<'r, B> {
 
     /// Reinvigorates the filter with repaired copies of the last ply's particles. The fewer
     /// survived, the more weight these get.
+    #[inline(never)]
     fn replenish(&mut self, snapshot: &Snapshot<B>, rng: &mut Rng) {
         self.is_complete = false;
         let wanted = (self.capacity / 2).clamp(1, MAX_REPAIRS);

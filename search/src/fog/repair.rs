@@ -20,6 +20,7 @@ struct Repair<'a, B: Bitboard> {
 
 /// Makes a position like `old` that agrees with `snapshot`. It has every seen piece in place, and
 /// `old`'s material but for promotions and for pieces with no room to hide.
+#[inline(never)]
 pub fn repair<B: Bitboard>(
     rules: &Rules<B>,
     snapshot: &Snapshot<B>,

@@ -65,6 +65,7 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> Rollout<'a, B, E> {
     /// A quiescence search of at most `plies`: the mover's value if it may first capture on one of
     /// `targets`, and be recaptured there. It uses nothing hidden, since a piece that can be
     /// captured is always in sight of its captor.
+    #[inline(never)]
     fn quiesce(
         &mut self,
         position: &Position<B>,

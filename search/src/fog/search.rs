@@ -113,6 +113,7 @@ impl<'a, B: Bitboard, E: FogEvaluator<B>> FogSearcher<'a, B, E> {
 
     /// Updates the belief and searches. The move is drawn from the improved policy: in the fog, a
     /// player who can be predicted loses.
+    #[inline(never)]
     pub fn search(&mut self, view: &FogView<B>, rng: &mut Rng) -> SearchResult {
         let began = self.options.effort.start_timing();
         let elapsed = || began.map_or(Duration::ZERO, |began| began.elapsed());

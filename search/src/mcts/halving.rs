@@ -105,6 +105,7 @@ impl<B: Bitboard, E: Evaluator<B>> Search<'_, '_, B, E> {
     }
 
     /// Concludes with the improved policy: a softmax of the log priors plus the completed Q-values.
+    #[inline(never)]
     fn improve(&self, best: usize, log_priors: Vec<f32>, root_evaluation: f32) -> Choice {
         // A move that was not searched is taken to be as good as the position: the paper's v_mix.
         let searched = || self.moves().filter(|node| node.visits() > 0);

@@ -86,6 +86,7 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
 
     /// Searches a position that has a legal move. With `noise`, the move is sampled from the
     /// near-best ones; without, it is the best found.
+    #[inline(never)]
     pub fn search(
         &mut self,
         evaluator: &mut impl Evaluator<B>,
@@ -103,6 +104,7 @@ impl<'r, B: Bitboard> Searcher<'r, B> {
     }
 
     /// Searches for one decision. The `excluded` ones count as lost.
+    #[inline(never)]
     pub(super) fn decide(
         &mut self,
         evaluator: &mut impl Evaluator<B>,

@@ -6,6 +6,7 @@ use crate::{Bitboard, Color, KindSet, Piece, Position, Rules};
 
 /// Refuses a position that is unplayable even as a start: one with two kings of a side, or with the
 /// side not to move in check.
+#[inline(never)]
 pub fn on_its_own<B: Bitboard>(
     rules: &Rules<B>,
     position: &Position<B>,
@@ -33,6 +34,7 @@ pub fn on_its_own<B: Bitboard>(
 
 /// Refuses a position that could not come from the variant's start, judging by its royal pieces and
 /// by where its pawns stand.
+#[inline(never)]
 pub fn against_start<B: Bitboard>(
     rules: &Rules<B>,
     position: &Position<B>,

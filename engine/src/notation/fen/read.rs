@@ -13,6 +13,7 @@ const MAX_MOVE_NUMBER: u32 = 1_000_000;
 
 /// Reads a position that could arise under the rules, from a FEN or a line of EPD. Fields after the
 /// board are optional, and a right to castle or to take en passant that the board rules out is dropped.
+#[inline(never)]
 pub fn parse<B: Bitboard>(rules: &Rules<B>, text: &str) -> Result<Position<B>, NotationError> {
     parse_with_warnings(rules, text, &mut Vec::new())
 }
@@ -37,6 +38,7 @@ pub(crate) fn parse_start<B: Bitboard>(
     read(rules, None, &rules.def.start_fen, warnings)
 }
 
+#[inline(never)]
 fn read<B: Bitboard>(
     rules: &Rules<B>,
     start: Option<&Position<B>>,

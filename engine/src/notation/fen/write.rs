@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::{is_at_home, partner};
 use crate::{Bitboard, Board, BySide, Color, Piece, Position, Rules, Square};
 
+#[inline(never)]
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
     let board = rules.board;
     let mut fen = placement(rules, position, B::EMPTY);
@@ -27,6 +28,7 @@ pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>) -> String {
 
 /// A side's castling rights as in X-FEN, the kingside first: `K` or `Q` where that names the rook,
 /// and else, or in Chess960, the rook's file. Then come the files of its other gates.
+#[inline(never)]
 fn castling_rights<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, side: Color) -> String {
     let king = position.castling_king[side];
     let letter = |rook| {

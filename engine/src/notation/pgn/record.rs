@@ -119,6 +119,7 @@ impl Record {
     }
 
     /// A fault comes with the number of plies that were read before it.
+    #[inline(never)]
     fn replay_in<'r, B: Bitboard>(
         &self,
         dialect: Dialect,

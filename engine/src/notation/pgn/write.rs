@@ -36,6 +36,7 @@ pub fn write<B: Bitboard>(header: &Header, game: &Game<B>, outcome: Outcome) -> 
 
 /// Writes one game with comments. `comments` is given each move's index and the position after it,
 /// and returns the comments on that move, which must not contain `}`.
+#[inline(never)]
 pub fn write_with_comments<B: Bitboard>(
     header: &Header,
     game: &Game<B>,

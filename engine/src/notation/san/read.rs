@@ -17,6 +17,7 @@ pub enum Dialect {
 
 /// Reads SAN leniently: marks such as `#` and `!` are skipped, `x` and `=` are optional, and a piece
 /// may go by any letter that another program gives it.
+#[inline(never)]
 pub fn parse<B: Bitboard>(
     rules: &Rules<B>,
     position: &Position<B>,
@@ -25,6 +26,7 @@ pub fn parse<B: Bitboard>(
     parse_in(Dialect::Standard, rules, position, text)
 }
 
+#[inline(never)]
 pub fn parse_in<B: Bitboard>(
     dialect: Dialect,
     rules: &Rules<B>,
@@ -165,6 +167,7 @@ impl<B: Bitboard> Reader<'_, B> {
     }
 
     /// Whether the text gives a side capture's two squares, as `Lxd5-c6` and `Le4xd5xc6` do.
+    #[inline(never)]
     fn spells_side_capture(&self, text: &str, mv: Move) -> bool {
         mv.side_victim().is_some_and(|victim| {
             let [from, victim, to] =
@@ -207,6 +210,7 @@ impl<B: Bitboard> Reader<'_, B> {
         new_letter(self.rules, mv).map_or_else(declines, |new| new == letter)
     }
 
+    #[inline(never)]
     fn fit(&self, pattern: &Pattern, mv: Move) -> Option<Fit> {
         let (rules, board) = (self.rules, self.rules.board);
         let is_there = mv

@@ -2,6 +2,7 @@
 
 use crate::{Bitboard, Board, Color, Game, Kind, Move, MoveKind, Piece, Position, Rules, Square};
 
+#[inline(never)]
 pub fn write<B: Bitboard>(rules: &Rules<B>, position: &Position<B>, mv: Move) -> String {
     if rules.def.hidden_ranks {
         return crate::notation::ranks::write(rules, position, mv);

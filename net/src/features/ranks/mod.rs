@@ -115,6 +115,7 @@ impl<'r, B: Bitboard> RanksEncoder<'r, B> {
     }
 
     /// Encodes a decision, and gives the moves that it is among. In the set-up they place just one kind.
+    #[inline(never)]
     pub fn decision(
         &self,
         RanksView { mut moves, phase }: RanksView<B>,

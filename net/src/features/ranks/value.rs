@@ -104,6 +104,7 @@ impl<B: Bitboard> RanksEncoder<'_, B> {
         self.army_inputs(position, dossier, !us, [&enemies, &own], inputs);
     }
 
+    #[inline(never)]
     fn army_inputs(
         &self,
         position: &Position<B>,
