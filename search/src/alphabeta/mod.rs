@@ -2,9 +2,12 @@
 //!
 //! An [`AlphaBeta`] keeps a transposition `table` from move to move. Its `root` deepens a ply at a
 //! time, and each thread's `worker` runs a principal variation search (`pvs`) that ends in a
-//! `quiescence` search. The policy and a `history` of cut-offs order, reduce and prune the moves.
+//! `quiescence` search. In the `move_loop`, the policy and a `history` of cut-offs order, reduce and
+//! prune the moves. A `correction` history mends the net's evaluations by what the search has found.
 
+mod correction;
 mod history;
+mod move_loop;
 mod params;
 mod pvs;
 mod quiescence;

@@ -1,13 +1,13 @@
-//! Principal variation search: one node, with its pruning, reductions and extensions.
+//! Principal variation search: one node, with the cut-offs and extensions that come before its moves.
 
 use agoge_engine::{Bitboard, Move, Payoff, Position, Rules};
 use agoge_net::Evaluator;
 
 use super::history::MoveKey;
 use super::quiescence;
-use super::score::{self, INFINITY, MAX_PLY, Score, log2};
+use super::score::{self, MAX_PLY, Score};
 use super::table::{Bound, Entry};
-use super::worker::{Child, Worker, key};
+use super::worker::{Worker, key};
 
 const MAX_FUTILITY_DEPTH: i32 = 8;
 const MIN_NULL_DEPTH: i32 = 3;
@@ -15,7 +15,7 @@ const MIN_NULL_DEPTH: i32 = 3;
 const FEWEST_MOVES_FOR_NULL: usize = 16;
 /// From this depth a null move's cut-off must be confirmed by a shallower search of real moves.
 const VERIFIED_NULL_DEPTH: i32 = 9;
-const MIN_SINGULAR_DEPTH: i32 = 6;
+const MIN_SINGULAR_DEPTH: i32 = 5;
 /// From this depth a node with no move in the table is searched a ply less (internal iterative reduction).
 const MIN_UNGUIDED_DEPTH: i32 = 4;
 
@@ -34,7 +34,7 @@ pub struct Node {
 }
 
 impl Node {
-    fn is_principal(&self) -> bool {
+    pub fn is_principal(&self) -> bool {
         self.beta - self.alpha > 1
     }
 
@@ -91,8 +91,8 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
             return entry.score;
         }
 
-        let evaluation = entry.map_or_else(|| self.evaluate(position), |entry| entry.evaluation);
-        self.scratch.frames[ply].evaluation = evaluation;
+        let raw = entry.map_or_else(|| self.evaluate(position), |entry| entry.evaluation);
+        let evaluation = self.correct(position, ply, raw);
         let is_improving = ply >= 2 && evaluation > self.scratch.frames[ply - 2].evaluation;
         let better_known = entry.filter(|entry| entry.settles(evaluation));
         let estimate = better_known.map_or(evaluation, |entry| entry.score);
@@ -129,6 +129,9 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
             } else if may_guess && threshold >= node.beta {
                 // Multi-cut: the table's move is not the only one that is good enough.
                 return threshold;
+            } else if !is_principal && (entry.score >= node.beta || node.is_cut) {
+                // It has rivals, and any of them would do.
+                extension = -2;
             }
         }
 
@@ -140,7 +143,14 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
                 Some(_) if score >= node.beta => Bound::Lower,
                 Some(_) => Bound::Exact,
             };
-            self.table.set(key, ply, Entry { best, score, bound, depth: node.depth, evaluation });
+            let entry = Entry { best, score, bound, depth: node.depth, evaluation: raw };
+            self.table.set(key, ply, entry);
+            // A bound shows an error only if the evaluation is on its wrong side.
+            if !in_check && !score::is_proved(score) && entry.settles(evaluation) {
+                let error = ((score - evaluation) * node.depth) as f32;
+                let likeness = self.scratch.frames[ply].likeness;
+                self.scratch.corrections.shift(likeness, self.params.correction_rate * error);
+            }
         }
         score
     }
@@ -195,109 +205,5 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
             self.scratch.frames[node.ply].line.clear();
             (score, beta)
         })
-    }
-
-    /// Searches the frame's moves, beginning with `first` and its extension. Gives the score, and the
-    /// best move if one beat alpha.
-    #[inline(always)]
-    fn search_moves(
-        &mut self,
-        position: &Position<B>,
-        mut node: Node,
-        first: Option<(Move, i32)>,
-        estimate: Score,
-    ) -> (Score, Option<Move>) {
-        let (ply, params, is_principal) = (node.ply, self.params, node.is_principal());
-        let (mut best, mut best_move) = (-INFINITY, None);
-        let (mut pending, mut is_ranked) = (first, false);
-        self.scratch.frames[ply].tried.clear();
-        loop {
-            // The policy is not needed at all if the table's move causes a cut-off.
-            if pending.is_none() && !std::mem::replace(&mut is_ranked, true) {
-                let left_out = first.map(|(mv, _)| mv).or(node.excluded);
-                self.rank(position, ply, true, |mv, _| Some(mv) != left_out);
-            }
-            let (gap, mv, extension) = match pending.take() {
-                Some((mv, extension)) => (0.0, mv, extension),
-                None => match self.next_move(ply) {
-                    Some((gap, mv)) => (gap, mv, 0),
-                    None => break,
-                },
-            };
-            let place = self.scratch.frames[ply].tried.len() as i32;
-            let deficit = (node.alpha - estimate).clamp(0, 500) as f32 / 100.0;
-            let max_gap = params.pruning_gap + params.pruning_gap_per_ply * node.depth as f32
-                - params.pruning_by_deficit * deficit;
-            // A loss is proved only once every move has been tried.
-            if !score::is_lost(best) && (gap > max_gap || place > 4 + 2 * node.depth * node.depth) {
-                break;
-            }
-
-            let reduction = (place > 0).then(|| {
-                params.reduction
-                    + params.reduction_by_place * log2(node.depth as f32) * log2(1.0 + place as f32)
-                    + params.reduction_by_gap * gap
-                    + params.reduction_at_cut_nodes * f32::from(node.is_cut)
-                    - params.principal_relief * f32::from(is_principal)
-            });
-            let child = self.enter(position, mv, ply);
-            let score = self.search_child(&child, node, node.depth - 1 + extension, reduction);
-            self.leave();
-            if self.is_aborted {
-                return (0, None);
-            }
-            best = best.max(score);
-            if score > node.alpha {
-                best_move = Some(mv);
-                if is_principal {
-                    self.extend_line(mv, ply);
-                }
-                if score >= node.beta {
-                    self.note_cutoff(node);
-                    break;
-                }
-                node.alpha = score;
-            }
-            let frame = &mut self.scratch.frames[ply];
-            frame.tried.push(frame.played);
-        }
-        // Only an excluded move can leave a node with none.
-        (if best == -INFINITY { node.alpha } else { best }, best_move)
-    }
-
-    /// A move's score for its mover. One with a `reduction` is not the first, and so is expected to fail
-    /// low: it gets a null window and less depth, and each back only if it beats alpha without.
-    #[inline(always)]
-    pub fn search_child(
-        &mut self,
-        child: &Child<B>,
-        node: Node,
-        depth: i32,
-        reduction: Option<f32>,
-    ) -> Score {
-        if let Some(ending) = child.ending {
-            return -ending;
-        }
-        let full = node.child(depth);
-        if let Some(reduction) = reduction {
-            let scout = Node { alpha: full.beta - 1, is_cut: !node.is_cut, ..full };
-            let reduced = (depth - reduction.max(0.0) as i32).max(depth.min(1));
-            let mut score =
-                -self.search(&child.position, Node { depth: reduced, is_cut: true, ..scout });
-            if score > node.alpha && reduced < depth {
-                score = -self.search(&child.position, scout);
-            }
-            if score <= node.alpha || !node.is_principal() {
-                return score;
-            }
-        }
-        -self.search(&child.position, full)
-    }
-
-    fn note_cutoff(&mut self, node: Node) {
-        let preceding = self.preceding(node.ply);
-        let (frame, cutoffs) = (&self.scratch.frames[node.ply], &mut self.scratch.cutoffs);
-        cutoffs.note(frame.played, preceding, node.depth, true);
-        frame.tried.iter().for_each(|&failed| cutoffs.note(failed, preceding, node.depth, false));
     }
 }

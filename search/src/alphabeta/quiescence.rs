@@ -25,7 +25,8 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
         if let Some(entry) = entry.filter(|entry| beta - alpha == 1 && entry.settles(beta)) {
             return entry.score;
         }
-        let evaluation = entry.map_or_else(|| self.evaluate(position), |entry| entry.evaluation);
+        let raw = entry.map_or_else(|| self.evaluate(position), |entry| entry.evaluation);
+        let evaluation = self.correct(position, ply, raw);
         if plies_left == 0 || ply >= MAX_PLY {
             return evaluation;
         }
@@ -36,10 +37,10 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
                 self.table.set(
                     key,
                     ply,
-                    Entry { best: None, score: 0, bound, depth: 0, evaluation },
+                    Entry { best: None, score: 0, bound, depth: 0, evaluation: raw },
                 );
             }
-            return evaluation;
+            return score::tempered(evaluation, beta, 1);
         }
 
         let moves = &mut self.scratch.frames[ply].moves;
@@ -80,7 +81,7 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
         self.table.set(
             key,
             ply,
-            Entry { best: best_move, score: best, bound, depth: 0, evaluation },
+            Entry { best: best_move, score: best, bound, depth: 0, evaluation: raw },
         );
         best
     }

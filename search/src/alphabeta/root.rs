@@ -7,6 +7,7 @@ use agoge_engine::random::{Rng, gumbel};
 use agoge_engine::{Bitboard, Game, Move, Payoff, Position, Rules};
 use agoge_net::{Evaluation, Evaluator};
 
+use super::correction::pawn_kinds;
 use super::pvs::Node;
 use super::score::{self, INFINITY, Score, log2};
 use super::table::Table;
@@ -140,6 +141,7 @@ impl<'r, B: Bitboard> AlphaBeta<'r, B> {
             let (nodes, root_depth, is_aborted) = (0, 0, false);
             let mut worker = Worker {
                 rules,
+                pawn_kinds: pawn_kinds(rules),
                 table,
                 params,
                 evaluator,

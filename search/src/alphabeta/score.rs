@@ -55,6 +55,12 @@ pub fn shifted(score: Score, plies: Score) -> Score {
     if is_proved(score) { score + score.signum() * plies } else { score }
 }
 
+/// A score that has failed high, drawn back towards beta: the shallower its search, the more it flatters.
+#[inline(always)]
+pub fn tempered(score: Score, beta: Score, depth: i32) -> Score {
+    if is_proved(score) || is_proved(beta) { score } else { (score * depth + beta) / (depth + 1) }
+}
+
 /// A logarithm that is good to 0.01, quick, and the same on every platform.
 #[inline(always)]
 pub fn log2(number: f32) -> f32 {

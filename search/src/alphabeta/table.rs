@@ -29,6 +29,7 @@ pub struct Entry {
     pub score: Score,
     pub bound: Bound,
     pub depth: i32,
+    /// The net's own, since its correction changes.
     pub evaluation: Score,
 }
 

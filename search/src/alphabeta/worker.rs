@@ -1,10 +1,11 @@
 //! One thread of the search: its line of positions, and the steps that every kind of node takes.
 
-use agoge_engine::{Bitboard, History, Move, Position, Rules};
+use agoge_engine::{Bitboard, History, KindSet, Move, Position, Rules};
 use agoge_net::Evaluator;
 
 use super::AlphaBetaParams;
-use super::history::{CutoffHistory, MoveKey, Preceding};
+use super::correction::{CorrectionHistory, Likeness};
+use super::history::{Context, CutoffHistory, MoveKey};
 use super::score::{self, MAX_PLY, Score};
 use super::table::Table;
 use crate::Stop;
@@ -22,7 +23,11 @@ pub struct Frame {
     /// The moves that have yet to be tried, each with its gap.
     pub untried: Vec<(f32, Move)>,
     pub tried: Vec<MoveKey>,
+    /// The net's evaluation, with `correction` added.
     pub evaluation: Score,
+    pub correction: Score,
+    pub likeness: Likeness,
+    pub context: Context,
     /// The move being searched. It is the default for a null move.
     pub played: MoveKey,
     /// The principal variation from here.
@@ -34,6 +39,7 @@ pub struct Frame {
 pub struct Scratch {
     pub frames: Vec<Frame>,
     pub cutoffs: CutoffHistory,
+    pub corrections: CorrectionHistory,
     /// The repetition history of the game and the current line.
     pub history: History,
     /// Spare repetition histories for null moves, across which nothing repeats.
@@ -46,6 +52,7 @@ impl Default for Scratch {
         Self {
             frames: vec![Frame::default(); MAX_PLY + 1],
             cutoffs: CutoffHistory::default(),
+            corrections: CorrectionHistory::default(),
             history: History::default(),
             spare_histories: Vec::new(),
             logits: Vec::new(),
@@ -55,6 +62,7 @@ impl Default for Scratch {
 
 pub struct Worker<'a, B: Bitboard, E> {
     pub rules: &'a Rules<B>,
+    pub pawn_kinds: KindSet,
     pub table: &'a Table,
     pub params: &'a AlphaBetaParams,
     pub evaluator: &'a mut E,
@@ -122,10 +130,17 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
         score::of_value(self.evaluator.evaluate(position).value)
     }
 
+    /// Sets up the frame for a position that the net has evaluated, and gives the corrected evaluation.
     #[inline(always)]
-    pub fn preceding(&self, ply: usize) -> Preceding {
+    pub fn correct(&mut self, position: &Position<B>, ply: usize, evaluation: Score) -> Score {
         let played = |back| Some(self.scratch.frames[ply.checked_sub(back)?].played);
-        [1, 2].map(|back| played(back).unwrap_or_default())
+        let preceding = [1, 2].map(|back| played(back).unwrap_or_default());
+        let frame = &mut self.scratch.frames[ply];
+        frame.likeness = Likeness::new(position, self.pawn_kinds, preceding);
+        frame.context = Context { preceding, pawn_key: frame.likeness.pawn_key() };
+        frame.correction = self.scratch.corrections.of(frame.likeness);
+        frame.evaluation = evaluation + frame.correction;
+        frame.evaluation
     }
 
     /// Fills the frame's untried moves with those of its legal moves that are `wanted`. Their gaps
@@ -138,14 +153,13 @@ impl<B: Bitboard, E: Evaluator<B>> Worker<'_, B, E> {
         heeds_history: bool,
         wanted: impl Fn(Move, f32) -> bool,
     ) {
-        let preceding = self.preceding(ply);
         let Scratch { frames, cutoffs, logits, .. } = &mut *self.scratch;
-        let Frame { moves, untried, .. } = &mut frames[ply];
+        let Frame { moves, untried, context, .. } = &mut frames[ply];
         self.evaluator.logits(position, moves, logits);
         if heeds_history {
             for (logit, &mv) in logits.iter_mut().zip(&*moves) {
                 *logit +=
-                    self.params.history_weight * cutoffs.of(MoveKey::new(position, mv), preceding);
+                    self.params.history_weight * cutoffs.of(MoveKey::new(position, mv), *context);
             }
         }
         let highest = logits.iter().fold(f32::MIN, |a, &b| if b > a { b } else { a });
