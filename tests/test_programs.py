@@ -144,7 +144,8 @@ class Programs(unittest.TestCase):
 
     def test_an_interrupted_export_is_whole(self):
         path = self.folder / "cut.parquet"
-        arguments = f"export spartan-run --games 100000000 --nodes 1 --out {path.name}"
+        # With many threads, some games have ended while earlier ones are still under way.
+        arguments = f"export spartan-run --games 100000000 --nodes 1 --threads 16 --out {path.name}"
         with subprocess.Popen(
             [AGOGE, *arguments.split()], cwd=self.folder, stderr=subprocess.DEVNULL
         ) as export:

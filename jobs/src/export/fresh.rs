@@ -104,7 +104,12 @@ pub fn play<'a, B: Bitboard>(
         }
         (first, replays.into_iter())
     };
+    let mut due = 0..;
     arena.play_each(0..games, fixture, foresee, |(mut kept, mut foreseen)| {
+        // A stop drops the games under way. Later ones that had ended would follow a gap.
+        if due.next() != Some(kept.number) {
+            return ControlFlow::Break(());
+        }
         filter().replays_left += 1;
         while !filter().admit(&kept) {
             let Some(next) = foreseen.next().or_else(|| replay(&kept)) else {
