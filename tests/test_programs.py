@@ -142,17 +142,27 @@ class Programs(unittest.TestCase):
             self.assertEqual(row, {**json.loads(line), "staff": []})
             self.assertTrue(pyffish.get_fen("spartan", row["start"], row["moves"]))
 
-    def test_an_interrupted_export_is_whole(self):
-        path = self.folder / "cut.parquet"
-        # With many threads, some games have ended while earlier ones are still under way.
-        arguments = f"export spartan-run --games 100000000 --nodes 1 --threads 16 --out {path.name}"
+    def interrupt_export(self, name):
+        """With many threads, some games have ended while earlier ones are still under way."""
+        path = self.folder / name
+        arguments = f"export spartan-run --games 100000000 --nodes 1 --threads 16 --out {name}"
         with subprocess.Popen(
             [AGOGE, *arguments.split()], cwd=self.folder, stderr=subprocess.DEVNULL
         ) as export:
             wait_for(lambda: path.exists() and path.stat().st_size > 1000)
             export.send_signal(signal.SIGINT)
-        numbers = pyarrow.parquet.read_table(path)["game"].to_pylist()
-        self.assertEqual((export.returncode, numbers), (130, list(range(1, len(numbers) + 1))))
+        self.assertEqual(export.returncode, 130)
+        return path
+
+    def test_an_interrupted_export_is_whole(self):
+        table = pyarrow.parquet.read_table(self.interrupt_export("cut.parquet"))
+        self.assertEqual(table["game"].to_pylist(), list(range(1, len(table) + 1)))
+
+    def test_an_interrupted_export_skips_no_game(self):
+        for attempt in range(8):
+            lines = self.interrupt_export(f"cut{attempt}.jsonl").read_text().splitlines()
+            numbers = [json.loads(line)["game"] for line in lines]
+            self.assertEqual(numbers, list(range(1, len(numbers) + 1)))
 
     def in_a_terminal(self, keys, **variables):
         ours, theirs = pty.openpty()
