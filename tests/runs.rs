@@ -329,5 +329,8 @@ fn stored_runs_of_every_kind_still_open() {
             Run::open(&sandbox.path("run")).unwrap().newest_net_number().unwrap(),
             before + 5
         );
+        if name == "sparse" {
+            sandbox.ok("train run/rules.ini --from run --out heir --games 5");
+        }
     }
 }

@@ -14,21 +14,22 @@ pub(crate) fn inheritance(parent: &Variant, child: &Variant) -> Inheritance {
     meanings(child).inheritance(&meanings(parent))
 }
 
-/// A run's newest net, which must be a sparse one.
+/// A run's newest net, which must be a sparse one, with the feature set that [`inheritance`] expects.
 pub(crate) fn newest(parent: &Run) -> Result<NetFile> {
-    let file = parent.nets().read(parent.newest_net_number()?)?;
-    if !matches!(file.net, StoredNet::Sparse(_)) {
+    let NetFile { experience, net } = parent.nets().read(parent.newest_net_number()?)?;
+    if !matches!(net, StoredNet::Sparse(..)) {
         refuse!(
             "{} has a residual net, and only a sparse one can be carried over",
             parent.path().display()
         );
     }
-    Ok(file)
+    Ok(NetFile { experience, net: with_rules!(parent.variant(), |rules| net.upgraded(rules)) })
 }
 
 pub(crate) fn carried(net: &StoredNet, inheritance: &Inheritance) -> Result<StoredNet> {
-    let StoredNet::Sparse(net) = net else { refuse!("only a sparse net can be carried over") };
+    let StoredNet::Sparse(_, net) = net else { refuse!("only a sparse net can be carried over") };
     Ok(StoredNet::Sparse(
+        inheritance.features,
         net.carried(inheritance).context("the parent's net does not fit its rules")?,
     ))
 }

@@ -6,7 +6,7 @@ use agoge_engine::random::seeded;
 use agoge_engine::{Bitboard, Move, Position, Rules};
 
 use crate::evaluator::{Evaluation, Evaluator};
-use crate::features::Encoder;
+use crate::features::{Encoder, FeatureSet};
 use crate::residual::{ResidualEvaluator, ResidualNet};
 use crate::sparse::{BLOCK, SparseEvaluator, SparseNet, Weights};
 
@@ -18,9 +18,10 @@ pub enum Net<'r, B: Bitboard> {
 }
 
 impl<'r, B: Bitboard> Net<'r, B> {
-    /// A sparse net with random weights, as the player `untrained` uses.
+    /// A sparse net with random weights, as the player `untrained` uses. It keeps the first feature set, so that
+    /// a seed gives the same player in every release.
     pub fn untrained(rules: &'r Rules<B>, seed: u64) -> Self {
-        let encoder = Arc::new(Encoder::new(rules));
+        let encoder = Arc::new(Encoder::of(rules, FeatureSet::Activity));
         let weights = Weights::random(encoder.layout(), BLOCK, &mut seeded(seed, 0));
         Self::Sparse(SparseNet::new(encoder, &weights))
     }

@@ -7,10 +7,10 @@ use agoge_engine::{Bitboard, Rules};
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::features::{self, Encoder};
+use crate::features::{Encoder, FeatureSet};
 use crate::net::Net;
 use crate::residual::{self, Accelerator, ResidualNet};
-use crate::sparse::{StoredSparse, Weights};
+use crate::sparse::StoredSparse;
 
 /// The two names with which a stored net begins.
 #[derive(PartialEq, Eq, Serialize)]
@@ -19,21 +19,18 @@ struct Design<'a> {
     features: &'a str,
 }
 
-const SPARSE: Design = Design { architecture: "paired-1", features: features::FEATURE_SET };
+fn sparse(features: FeatureSet) -> Design<'static> {
+    Design { architecture: "paired-1", features: features.name() }
+}
+
 const RESIDUAL: Design = Design { architecture: "resnet-1", features: residual::FEATURE_SET };
 
 const MISFIT: &str = "its weights do not fit the rules";
 
 /// A net as its file holds it: weights that have yet to be joined to their features.
 pub enum StoredNet {
-    Sparse(StoredSparse),
+    Sparse(FeatureSet, StoredSparse),
     Residual(residual::Weights),
-}
-
-impl From<&Weights> for StoredNet {
-    fn from(weights: &Weights) -> Self {
-        Self::Sparse(weights.into())
-    }
 }
 
 impl StoredNet {
@@ -44,7 +41,9 @@ impl StoredNet {
         accelerator: Option<&Accelerator>,
     ) -> Result<Net<'r, B>, &'static str> {
         let net = match self {
-            Self::Sparse(stored) => stored.unpack(Arc::new(Encoder::new(rules))).map(Net::Sparse),
+            Self::Sparse(features, stored) => {
+                stored.unpack(Arc::new(Encoder::of(rules, features))).map(Net::Sparse)
+            }
             Self::Residual(weights) => {
                 ResidualNet::new(rules, weights, accelerator).map(Net::Residual)
             }
@@ -52,17 +51,34 @@ impl StoredNet {
         net.ok_or(MISFIT)
     }
 
-    /// Unpacks the next net of a run, which shares the features of the `last`. A batched net takes
+    /// This net with the feature set of a new one, and the same outputs. One that is residual, or does not fit
+    /// the rules, is left as it is.
+    pub fn upgraded<B: Bitboard>(mut self, rules: &Rules<B>) -> Self {
+        let newest = FeatureSet::newest(rules);
+        if let Self::Sparse(features, stored) = &mut self
+            && *features != newest
+            && stored.fits(Encoder::of(rules, *features).layout())
+        {
+            stored.pad(Encoder::new(rules).layout());
+            *features = newest;
+        }
+        self
+    }
+
+    /// Unpacks the next net of a run, which shares the encoder of the `last` if it can. A batched net takes
     /// the new weights in place, so that all games keep one queue.
     pub fn succeed<'r, B: Bitboard>(
         self,
         last: &Arc<Net<'r, B>>,
     ) -> Result<Arc<Net<'r, B>>, &'static str> {
         match (self, &**last) {
-            (Self::Sparse(stored), Net::Sparse(last)) => stored
-                .unpack(last.encoder().clone())
-                .map(|net| Arc::new(Net::Sparse(net)))
-                .ok_or(MISFIT),
+            (Self::Sparse(features, stored), Net::Sparse(last)) => {
+                let mut encoder = last.encoder().clone();
+                if encoder.features() != features {
+                    encoder = Arc::new(Encoder::of(encoder.rules(), features));
+                }
+                stored.unpack(encoder).map(|net| Arc::new(Net::Sparse(net))).ok_or(MISFIT)
+            }
             (Self::Residual(weights), Net::Residual(net)) => match net.replace(weights) {
                 None => Ok(last.clone()),
                 Some(weights) => {
@@ -77,7 +93,7 @@ impl StoredNet {
 impl Serialize for StoredNet {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Sparse(weights) => (SPARSE, weights).serialize(serializer),
+            Self::Sparse(features, weights) => (sparse(*features), weights).serialize(serializer),
             Self::Residual(weights) => (RESIDUAL, weights).serialize(serializer),
         }
     }
@@ -100,10 +116,11 @@ impl<'de> Visitor<'de> for ByName {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<StoredNet, A::Error> {
         let (architecture, features): (String, String) = parts.next_element()?.unwrap_or_default();
-        let net = match (Design { architecture: &architecture, features: &features }) {
-            SPARSE => parts.next_element()?.map(StoredNet::Sparse),
-            RESIDUAL => parts.next_element()?.map(StoredNet::Residual),
-            _ => None,
+        let design = Design { architecture: &architecture, features: &features };
+        let net = match FeatureSet::ALL.into_iter().find(|&set| sparse(set) == design) {
+            Some(set) => parts.next_element()?.map(|stored| StoredNet::Sparse(set, stored)),
+            None if design == RESIDUAL => parts.next_element()?.map(StoredNet::Residual),
+            None => None,
         };
         let unknown =
             || format!("this Agoge has no net {architecture:?} with features {features:?}");

@@ -4,7 +4,7 @@ use agoge_engine::language::RulesFile;
 use agoge_engine::notation::fen;
 use agoge_engine::random::seeded;
 use agoge_engine::{Variant, with_rules};
-use agoge_net::features::Encoder;
+use agoge_net::features::{Encoder, FeatureSet};
 use agoge_net::sparse::{BLOCK, StoredSparse, Weights};
 use agoge_net::{Evaluation, Evaluator, NetEvaluator, StoredNet};
 
@@ -23,8 +23,10 @@ fn opinion(parent: &str, child: &str, position: &str) -> (Evaluation, Vec<f32>) 
         (StoredSparse::from(&weights), encoder.meanings())
     });
     with_rules!(child, |rules| {
-        let carried = net.carried(&Encoder::new(rules).meanings().inheritance(&old)).unwrap();
-        let net = StoredNet::Sparse(carried).unpack(rules, None).unwrap();
+        let inheritance = Encoder::new(rules).meanings().inheritance(&old);
+        let net = StoredNet::Sparse(inheritance.features, net.carried(&inheritance).unwrap())
+            .unpack(rules, None)
+            .unwrap();
         let (mut evaluator, mut logits) = (NetEvaluator::new(&net), Vec::new());
         let position = fen::parse(rules, position).unwrap();
         evaluator.logits(&position, &position.legal_moves(rules), &mut logits);
@@ -34,7 +36,7 @@ fn opinion(parent: &str, child: &str, position: &str) -> (Evaluation, Vec<f32>) 
 
 #[test]
 fn rows_that_mean_the_same_are_kept_when_the_sides_come_to_differ() {
-    let (chess, uneven) = ("[a:chess]", "[b:chess]\npromotionRegionBlack = *1 *2");
+    let (chess, uneven) = ("[a:chess]", "[b:chess]\ndoubleStepRegionBlack = *7 *8");
     for mover in ["w", "b"] {
         let position = format!("{MIDDLEGAME} {mover} KQkq - 0 1");
         assert_eq!(opinion(chess, uneven, &position), opinion(chess, chess, &position));
@@ -64,4 +66,18 @@ fn a_net_is_carried_to_another_board_and_another_kind_of_game() {
     let wide = "rnabqkbcnr/pppppppppp/10/10/10/10/PPPPPPPPPP/RNABQKBCNR w KQkq - 0 1";
     assert_ne!(opinion("[a:chess]", "[b:capablanca]", wide).1[0], 0.0);
     assert_ne!(opinion("[a:shogi]", "[b:fog]", &format!("{MIDDLEGAME} w")).1[0], 0.0);
+}
+
+#[test]
+fn an_upgraded_net_has_the_newest_features_and_its_old_opinions() {
+    with_rules!(variant("[a:chess]"), |rules| {
+        let old = Encoder::of(rules, FeatureSet::Activity);
+        let weights = Weights::random(old.layout(), BLOCK, &mut seeded(1, 0));
+        let stored = || StoredNet::Sparse(FeatureSet::Activity, (&weights).into());
+        let nets = [stored(), stored().upgraded(rules)].map(|net| net.unpack(rules, None).unwrap());
+        assert_eq!(nets[1].sparse().encoder().features(), FeatureSet::Pawns);
+        let position = fen::parse(rules, &format!("{MIDDLEGAME} w")).unwrap();
+        let [before, after] = nets.each_ref().map(|net| NetEvaluator::new(net).evaluate(&position));
+        assert_eq!(before, after);
+    });
 }

@@ -2,4 +2,5 @@
 
 mod carrying;
 mod evaluators;
+mod inputs;
 mod row_names;

@@ -12,7 +12,7 @@ use agoge_engine::notation::uci;
 use agoge_engine::officers::Duty;
 use agoge_engine::session::{Action, OfficersSession, Session, Step};
 use agoge_engine::{Bitboard, BySide, Game, GameKind, Move, Position, Rules, Variant, with_rules};
-use agoge_net::features::{Encoder, RowTable, Threats};
+use agoge_net::features::{Encoder, FeatureSet, RowTable, Threats};
 use agoge_net::residual::PlaneEncoder;
 use agoge_net::sparse::SparseEvaluator;
 use agoge_net::{Evaluator, FogEvaluator, Net, NetEvaluator};
@@ -40,9 +40,14 @@ struct Decision {
 // Only the functions from here to `Dice` use the crates.
 
 /// One random game of a variant, with the newest net of `run` if there is one.
-fn decisions(variant: &Variant, run: Option<&Run>, seed: u64) -> Vec<Decision> {
+fn decisions(
+    variant: &Variant,
+    features: FeatureSet,
+    run: Option<&Run>,
+    seed: u64,
+) -> Vec<Decision> {
     with_rules!(variant, |rules| {
-        let (encoder, dice) = (Encoder::new(rules), Dice(seed));
+        let (encoder, dice) = (Encoder::of(rules, features), Dice(seed));
         let net =
             run.map(|run| run.load_net(run.newest_net_number().unwrap(), rules, None).unwrap().0);
         match rules.game_type().kind {
@@ -54,22 +59,22 @@ fn decisions(variant: &Variant, run: Option<&Run>, seed: u64) -> Vec<Decision> {
     })
 }
 
-fn built_in_decisions(name: &str, seed: u64) -> Vec<Decision> {
-    decisions(&built_in(name).unwrap(), None, seed)
+fn built_in_decisions(name: &str, features: FeatureSet, seed: u64) -> Vec<Decision> {
+    decisions(&built_in(name).unwrap(), features, None, seed)
 }
 
 fn stored_decisions(path: &Path, seed: u64) -> Vec<Decision> {
     let run = Run::open(path).unwrap();
-    decisions(run.variant(), Some(&run), seed)
+    decisions(run.variant(), FeatureSet::Activity, Some(&run), seed)
 }
 
 /// For the table of inputs and that of actions: each row's parts in a checkpoint.
-fn shared_rows(name: &str) -> [Vec<Vec<u32>>; 2] {
+fn shared_rows(name: &str, features: FeatureSet) -> [Vec<Vec<u32>>; 2] {
     let parts = |table: &RowTable| {
         (0..table.rows()).map(|row| table.parts(row).map(|part| part as u32).collect()).collect()
     };
     with_rules!(built_in(name).unwrap(), |rules| {
-        let encoder = Encoder::new(rules);
+        let encoder = Encoder::of(rules, features);
         [parts(&encoder.layout().inputs), parts(&encoder.layout().moves)]
     })
 }
@@ -252,8 +257,8 @@ fn assert_pinned(file: &str, lines: &[String]) {
 #[test]
 fn tables_keep_their_sizes_and_their_shared_rows() {
     let line = |name| {
-        let [inputs, actions] =
-            shared_rows(name).map(|rows| format!("{} parts {}", rows.len(), digest(rows)));
+        let [inputs, actions] = shared_rows(name, FeatureSet::Activity)
+            .map(|rows| format!("{} parts {}", rows.len(), digest(rows)));
         format!("{name} inputs {inputs} actions {actions}")
     };
     assert_pinned("tables.txt", &VARIANTS.split(' ').map(line).collect::<Vec<_>>());
@@ -263,7 +268,7 @@ fn tables_keep_their_sizes_and_their_shared_rows() {
 fn random_games_keep_their_rows_and_planes() {
     let mut lines = Vec::new();
     for (name, seed) in VARIANTS.split(' ').flat_map(|name| (1..=4).map(move |seed| (name, seed))) {
-        let game = built_in_decisions(name, seed);
+        let game = built_in_decisions(name, FeatureSet::Activity, seed);
         let of = |part: fn(&Decision) -> Vec<u32>| digest(game.iter().map(part));
         lines.push(format!(
             "{name} game {seed} decisions {} inputs {} actions {} critics {} planes {} cells {}",
@@ -278,12 +283,33 @@ fn random_games_keep_their_rows_and_planes() {
     assert_pinned("games.txt", &lines);
 }
 
+#[test]
+fn the_set_with_pawns_keeps_its_inputs_and_their_twins() {
+    let line = |name| {
+        let [parts, _] = shared_rows(name, FeatureSet::Pawns);
+        let twins =
+            with_rules!(built_in(name).unwrap(), |rules| Encoder::of(rules, FeatureSet::Pawns)
+                .twins());
+        let game = built_in_decisions(name, FeatureSet::Pawns, 1);
+        format!(
+            "{name} parts {} twins {} inputs {}",
+            digest(parts),
+            digest(twins.iter().map(|twin| twin.iter().map(|&row| row as u32).collect())),
+            digest(game.iter().map(|decision| sorted(&decision.inputs))),
+        )
+    };
+    let names = ["chess", "spartan", "horde", "makruk", "antichess", "capahouse", "grand", "shogi"];
+    assert_pinned("pawns.txt", &names.map(line));
+}
+
 /// A digest only says that something has changed. These lines show which rows.
 #[test]
 fn some_decisions_keep_their_rows_in_full() {
     let mut lines = Vec::new();
     for name in ["chess", "spartan", "capahouse", "shogi", "fog", "contacts", "tolstoy"] {
-        for (nth, decision) in built_in_decisions(name, 1).iter().enumerate().step_by(21).take(5) {
+        for (nth, decision) in
+            built_in_decisions(name, FeatureSet::Activity, 1).iter().enumerate().step_by(21).take(5)
+        {
             let actions: Vec<_> =
                 decision.actions.iter().take(4).map(|rows| sorted(rows)).collect();
             lines.push(format!("{name} decision {nth} inputs {:?}", sorted(&decision.inputs)));

@@ -21,6 +21,10 @@ pub trait Architecture<B: Bitboard> {
     fn starting_from(&self, _net: StoredNet) -> Option<Parameters> {
         None
     }
+    /// Goes back to the features of the first release, which its runs keep. Returns `false` if it has no others.
+    fn revert(&mut self) -> bool {
+        false
+    }
     /// Adds a game to the replay window. `game` is `record` played through.
     fn remember(
         &mut self,

@@ -112,7 +112,7 @@ impl<'a, B: Bitboard> Learner<'a, B> {
             return false;
         };
         self.optimiser = Optimiser::new(fresh);
-        self.optimiser.restore(state)
+        self.optimiser.restore(state) || self.architecture.revert() && self.restore(width, state)
     }
 
     /// Adds an old game to the replay window, without scheduling any steps for it.

@@ -3,8 +3,9 @@
 //! LibTorch's autograd handles the dense layers. As in other NNUE trainers, the two sparse layers have
 //! kernels of their own, which touch only the rows that a batch uses. A test holds them to autograd.
 
+use agoge_engine::Bitboard;
 use agoge_net::Simd;
-use agoge_net::features::{Layout, MoveRows, RowTable};
+use agoge_net::features::{Encoder, FeatureSet, MoveRows};
 use agoge_net::sparse::{BLOCK, CEILING, HEAD, RESTING, Weights};
 use tch::{Kind, Tensor};
 
@@ -23,18 +24,20 @@ const HALF: usize = BLOCK / 2 / HEAD;
 pub struct Folds([Fold; 2]);
 
 impl Folds {
-    pub fn new(layout: &Layout) -> Self {
-        Self([&layout.inputs, &layout.moves].map(Fold::new))
+    pub fn new<B: Bitboard>(encoder: &Encoder<B>) -> Self {
+        let layout = encoder.layout();
+        let inputs = match encoder.features() {
+            FeatureSet::Activity => Fold::new(&layout.inputs),
+            FeatureSet::Pawns => Fold::tied(&layout.inputs, &encoder.twins()),
+        };
+        Self([inputs, Fold::new(&layout.moves)])
     }
 }
 
-/// The parameters of these weights, with the two tables in their training form (see [`RowTable`]).
-pub fn parameters(layout: &Layout, weights: &Weights, device: Device) -> Parameters {
+/// The parameters of these weights, with the two tables in their training form.
+pub fn parameters(Folds([body, moves]): &Folds, weights: &Weights, device: Device) -> Parameters {
     let matrix =
         |values: &[f32], columns: usize| Tensor::from_slice(values).view([-1, columns as i64]);
-    let table = |own: &[f32], table: &RowTable, columns: usize| {
-        Matrix::starting_with(own, table.training_rows(), columns)
-    };
     let dense = [
         matrix(&weights.heads, 2 * HEAD),
         Tensor::from_slice(&weights.heads_bias),
@@ -43,8 +46,8 @@ pub fn parameters(layout: &Layout, weights: &Weights, device: Device) -> Paramet
     ];
     Parameters {
         tables: vec![
-            table(&weights.body, &layout.inputs, weights.width),
-            table(&weights.moves, &layout.moves, HEAD),
+            body.training_table(&weights.body, weights.width),
+            moves.training_table(&weights.moves, HEAD),
         ],
         dense: dense.map(|tensor| tensor.to_device(device.0)).into(),
     }
@@ -73,7 +76,7 @@ impl<'a> Model<'a> {
 
     /// The weights for inference, with each table's factors summed.
     pub fn weights(&self) -> Weights {
-        let table = |n: usize| self.folds.0[n].parts.sums(&self.tables[n]).floats().to_vec();
+        let table = |n: usize| self.folds.0[n].playing_table(&self.tables[n]).floats().to_vec();
         let [heads, heads_bias, outcome, outcome_bias] = self.dense.each_ref().map(floats);
         let (width, body, moves) = (self.tables[0].columns(), table(0), table(1));
         Weights { width, body, heads, heads_bias, outcome, outcome_bias, moves }

@@ -22,6 +22,8 @@ pub struct RowGradients {
     /// The numbers of those rows, in rising order.
     pub rows: Vec<u32>,
     pub values: Matrix,
+    /// The share of a usual step that those rows take. All the terms that have a row agree on it.
+    pub pace: f32,
 }
 
 /// A batch's mean losses, one for each head.

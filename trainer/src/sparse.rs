@@ -3,7 +3,7 @@
 use agoge_engine::random::{Rng, seeded};
 use agoge_engine::{Bitboard, Game, Rules};
 use agoge_net::StoredNet;
-use agoge_net::features::Encoder;
+use agoge_net::features::{Encoder, FeatureSet};
 use agoge_net::sparse::Weights;
 use agoge_store::record::GameRecord;
 use agoge_store::settings::{Settings, Stage};
@@ -28,11 +28,11 @@ pub struct Sparse<'a, B: Bitboard> {
 impl<'a, B: Bitboard> Sparse<'a, B> {
     pub fn new(rules: &'a Rules<B>, settings: &'a Settings, device: Device) -> Self {
         let (encoder, buffer) = (Encoder::new(rules), replay::buffer_for(rules));
-        Self { folds: Folds::new(encoder.layout()), encoder, settings, device, buffer }
+        Self { folds: Folds::new(&encoder), encoder, settings, device, buffer }
     }
 
     fn parameters(&self, weights: &Weights) -> Parameters {
-        model::parameters(self.encoder.layout(), weights, self.device)
+        model::parameters(&self.folds, weights, self.device)
     }
 }
 
@@ -51,9 +51,17 @@ impl<B: Bitboard> Architecture<B> for Sparse<'_, B> {
     }
 
     fn starting_from(&self, net: StoredNet) -> Option<Parameters> {
-        let StoredNet::Sparse(stored) = &net else { return None };
+        let net = net.upgraded(self.encoder.rules());
+        let StoredNet::Sparse(_, stored) = &net else { return None };
         let weights = Weights::from(stored);
         net.unpack(self.encoder.rules(), None).ok().map(|_| self.parameters(&weights))
+    }
+
+    fn revert(&mut self) -> bool {
+        let has_older = self.encoder.features() != FeatureSet::Activity;
+        self.encoder = Encoder::of(self.encoder.rules(), FeatureSet::Activity);
+        self.folds = Folds::new(&self.encoder);
+        has_older
     }
 
     fn remember(
@@ -94,6 +102,6 @@ impl<B: Bitboard> Architecture<B> for Sparse<'_, B> {
 
     fn net(&self, model: &Parameters) -> Option<StoredNet> {
         let weights = Model::of(model, &self.folds).weights();
-        weights.is_finite().then(|| StoredNet::from(&weights))
+        weights.is_finite().then(|| StoredNet::Sparse(self.encoder.features(), (&weights).into()))
     }
 }

@@ -1,6 +1,11 @@
 //! The shape of a net's inputs and outputs, which follows from the rules.
 
+use std::collections::HashMap;
+
 use super::labels::Axis;
+
+/// The label that takes each one's place along an axis.
+pub(super) type Relabelling<'a> = HashMap<&'a String, &'a String>;
 
 /// The rows of one table, with their names and their feature factorisation. In training, a row is
 /// the sum of its own weights and of some that it shares with rows like it. The shared weights
@@ -41,6 +46,37 @@ impl RowTable {
                 longer.collect()
             })
         })
+    }
+
+    /// For each row whose first label `first` changes, the row of its block that has that new label, and
+    /// the later ones as `later` changes them.
+    pub(super) fn relabelled(
+        &self,
+        first: &Relabelling,
+        later: &Relabelling,
+    ) -> Vec<Option<usize>> {
+        let mut rows = Vec::with_capacity(self.rows());
+        for (_, axes) in &self.blocks {
+            let mut cells = vec![Some(0)];
+            for (nth, axis) in axes.iter().enumerate() {
+                let index = |label: &String| {
+                    let new = if nth == 0 {
+                        *first.get(label)?
+                    } else {
+                        later.get(label).map_or(label, |new| *new)
+                    };
+                    axis.iter().position(|other| other == new)
+                };
+                let indices: Vec<_> = axis.iter().map(index).collect();
+                let within = |cell: Option<usize>| {
+                    indices.iter().map(move |&index| Some(cell? * axis.len() + index?))
+                };
+                cells = cells.into_iter().flat_map(within).collect();
+            }
+            let start = Some(rows.len()).filter(|_| !axes.is_empty());
+            rows.extend(cells.into_iter().map(|cell| Some(start? + cell?)));
+        }
+        rows
     }
 
     /// Appends a row for each cell of an array with these axes, and gives the first one's number.

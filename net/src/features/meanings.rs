@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use agoge_engine::{Bitboard, Board, BySide, Color, Piece};
 
-use super::{Encoder, Layout, RowTable, labels};
+use super::{Encoder, FeatureSet, Layout, RowTable, labels};
 
 /// The distance within which two pieces' moves are compared.
 const RADIUS: i8 = 3;
@@ -20,6 +20,7 @@ struct Profile {
 
 /// The names of an encoder's rows, and the pieces and squares that those names speak of.
 pub struct Meanings {
+    features: FeatureSet,
     layout: Layout,
     board: Board,
     shares_rows: bool,
@@ -28,6 +29,8 @@ pub struct Meanings {
 
 /// For each row of the input table and of the move table, the parent's row that means the most nearly the same.
 pub struct Inheritance {
+    /// The heir's feature set.
+    pub features: FeatureSet,
     pub(crate) tables: [Vec<Option<usize>>; 2],
     /// The rows of the parent's tables.
     pub(crate) parent_rows: [usize; 2],
@@ -52,6 +55,7 @@ impl<B: Bitboard> Encoder<'_, B> {
             }
         };
         Meanings {
+            features: self.features(),
             layout: self.layout().clone(),
             board: rules.board(),
             shares_rows: self.perspectives.armies == 1,
@@ -141,6 +145,7 @@ impl Meanings {
         };
         let (own, parents) = (&self.layout, &parent.layout);
         Inheritance {
+            features: self.features,
             tables: [rows(&own.inputs, &parents.inputs), rows(&own.moves, &parents.moves)],
             parent_rows: [parents.inputs.rows(), parents.moves.rows()],
         }

@@ -8,13 +8,15 @@ mod layout;
 mod meanings;
 mod moves;
 mod officers;
+mod pawns;
 mod pieces;
 mod ranks;
 mod state;
 mod threats;
+mod twins;
 mod walls;
 
-pub use encoder::{Encoder, FEATURE_SET};
+pub use encoder::{Encoder, FeatureSet};
 pub use fog::Recollection;
 pub use layout::{Layout, RowTable};
 pub use officers::Question;

@@ -7,7 +7,7 @@ use agoge_engine::Bitboard;
 use serde::{Deserialize, Serialize};
 
 use super::{BLOCK, CEILING, HEAD, Weights};
-use crate::features::{Encoder, Inheritance};
+use crate::features::{Encoder, Inheritance, Layout};
 use crate::kernels::{BODY_SCALE, BodyBlock, HeadRow, MoveRow, PRODUCT_SCALE};
 
 /// The integer that stands for 1.0 in a query and in a move's vector. With the two limits below, no
@@ -102,12 +102,22 @@ impl StoredSparse {
             moves: table(1, &self.moves, HEAD)?,
         })
     }
+
+    /// Appends the layout's further inputs, which say nothing until they are trained.
+    pub(crate) fn pad(&mut self, layout: &Layout) {
+        self.body.resize(layout.inputs.rows() * self.width as usize, 0);
+    }
+
     /// Prepares the weights for inference. Gives `None` if they do not fit the encoder's layout.
     pub(crate) fn unpack<'r, B: Bitboard>(
         &self,
         encoder: Arc<Encoder<'r, B>>,
     ) -> Option<SparseNet<'r, B>> {
-        let (width, layout) = (self.width as usize, encoder.layout());
+        self.fits(encoder.layout()).then(|| self.tables(encoder))
+    }
+
+    pub(crate) fn fits(&self, layout: &Layout) -> bool {
+        let width = self.width as usize;
         let sizes = [
             (self.body.len(), layout.inputs.rows() * width),
             (self.heads.len(), width * HEAD),
@@ -116,8 +126,7 @@ impl StoredSparse {
             (self.outcome_bias.len(), 3),
             (self.moves.len(), layout.moves.rows() * HEAD),
         ];
-        let fits = width > 0 && width.is_multiple_of(BLOCK) && sizes.iter().all(|(a, b)| a == b);
-        fits.then(|| self.tables(encoder))
+        width > 0 && width.is_multiple_of(BLOCK) && sizes.iter().all(|(a, b)| a == b)
     }
 
     #[inline(never)]

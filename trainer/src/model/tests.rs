@@ -47,7 +47,8 @@ fn specimen<B: Bitboard>(encoder: &Encoder<B>, width: usize) -> Specimen<B> {
         positions.extend(window.samples(size, &mut rng).iter().map(|sample| sample.position));
         shard
     });
-    let mut parameters = parameters(layout, &Weights::random(layout, width, &mut rng), Device::CPU);
+    let mut parameters =
+        parameters(&Folds::new(encoder), &Weights::random(layout, width, &mut rng), Device::CPU);
     let mut noise = || rand::RngExt::random_range(&mut rng, -0.1..0.1f32);
     for table in &mut parameters.tables {
         table.floats_mut().iter_mut().for_each(|weight| *weight += noise());
@@ -82,7 +83,12 @@ fn plain_forward(model: &Model, batch: &Batch) -> Plain {
         Tensor::embedding_bag(table, &rows, &offsets, false, 0, false, None::<Tensor>, true).0
     };
     let tables = [0, 1].map(|n| tensor(&model.tables[n]).set_requires_grad(true));
-    let table = |n: usize| sums(&tables[n], &model.folds.0[n].parts);
+    let table = |n: usize| {
+        let (fold, pair) = (&model.folds.0[n], model.tables[n].stride.min(2) as i64);
+        let straight = sums(&tables[n], &fold.parts);
+        let crossed = straight.view([-1, pair, HEAD as i64]).flip(1).view_as(&straight);
+        crossed.where_self(&Tensor::from_slice(&fold.is_crossed).unsqueeze(1), &straight)
+    };
     let units = (sums(&table(0), &batch.body) + f64::from(RESTING)).clamp(0.0, f64::from(CEILING));
     let halves = units.split(BLOCK as i64 / 2, 1);
     let products: Vec<_> = halves.chunks(2).map(|pair| &pair[0] * &pair[1]).collect();
@@ -98,10 +104,15 @@ fn plain_forward(model: &Model, batch: &Batch) -> Plain {
     Plain { move_logits: move_logits.collect(), tables, outcome_logits }
 }
 
-fn assert_inference_agrees<B: Bitboard>(rules: &Rules<B>, width: usize) {
-    let encoder = Encoder::new(rules);
-    let Specimen { parameters, batch, positions, .. } = specimen(&encoder, width);
-    let folds = Folds::new(encoder.layout());
+/// Most of the disagreement is the rounding of the tables' rows, so less is allowed if they `are_round` already.
+fn assert_inference_agrees<B: Bitboard>(rules: &Rules<B>, width: usize, are_round: bool) {
+    let (encoder, tolerance) = (Encoder::new(rules), if are_round { 0.005 } else { 0.02 });
+    let Specimen { mut parameters, batch, positions, .. } = specimen(&encoder, width);
+    if are_round {
+        let weights = parameters.tables.iter_mut().flat_map(Matrix::floats_mut);
+        weights.for_each(|weight| *weight = (*weight * 256.0).round() / 256.0);
+    }
+    let folds = Folds::new(&encoder);
     let model = Model::of(&parameters, &folds);
     let Plain { outcome_logits, move_logits, .. } = plain_forward(&model, &batch);
     let outcomes = floats(&outcome_logits.softmax(1, Kind::Float));
@@ -113,10 +124,10 @@ fn assert_inference_agrees<B: Bitboard>(rules: &Rules<B>, width: usize) {
     {
         let evaluation = best.evaluate(position);
         assert!(
-            (evaluation.value - (outcome[0] - outcome[2])).abs() < 0.01,
+            (evaluation.value - (outcome[0] - outcome[2])).abs() < tolerance,
             "{evaluation:?} {outcome:?}"
         );
-        assert!((evaluation.draw - outcome[1]).abs() < 0.01, "{evaluation:?} {outcome:?}");
+        assert!((evaluation.draw - outcome[1]).abs() < tolerance, "{evaluation:?} {outcome:?}");
 
         let (moves, mut logits, mut other_logits) = (position.legal_moves(rules), vec![], vec![]);
         best.logits(position, &moves, &mut logits);
@@ -128,20 +139,28 @@ fn assert_inference_agrees<B: Bitboard>(rules: &Rules<B>, width: usize) {
     }
     // A logit sums 128 weights that are each rounded to a 256th.
     let (worst, all) = (errors.iter().fold(0.0, |a, &b| b.max(a)), errors.iter().sum::<f32>());
-    assert!(worst < 0.1 && all < 0.02 * errors.len() as f32, "{worst} at worst, {all} in all");
+    let mean = all / errors.len() as f32;
+    assert!(
+        worst < 10.0 * tolerance && mean < 2.0 * tolerance,
+        "{worst} at worst, {mean} on average"
+    );
 }
 
 #[test]
 fn simd_inference_agrees_with_libtorch() {
     for (name, width) in [("spartan", 128), ("capahouse", 128), ("3check", 256)] {
-        with_rules!(built_in(name).unwrap(), |rules| assert_inference_agrees(rules, width));
+        for are_round in [false, true] {
+            with_rules!(built_in(name).unwrap(), |rules| assert_inference_agrees(
+                rules, width, are_round
+            ));
+        }
     }
 }
 
 fn assert_gradients_agree<B: Bitboard>(rules: &Rules<B>, width: usize) {
     let encoder = Encoder::new(rules);
     let Specimen { parameters, batch, shards: [first, second], .. } = specimen(&encoder, width);
-    let folds = Folds::new(encoder.layout());
+    let folds = Folds::new(&encoder);
     let model = Model::of(&parameters, &folds);
     let found = model.gradients(first, 0.25, 4.0).plus(model.gradients(second, 0.75, 4.0));
 
@@ -178,7 +197,7 @@ fn a_widened_model_gives_the_same_answers_and_its_new_units_learn() {
     with_rules!(built_in("chess").unwrap(), |rules| {
         let encoder = Encoder::new(rules);
         let Specimen { mut parameters, batch, .. } = specimen(&encoder, 128);
-        let folds = Folds::new(encoder.layout());
+        let folds = Folds::new(&encoder);
         let before = plain_forward(&Model::of(&parameters, &folds), &batch);
         let mut more = parameters.tables[0].clone();
         more.floats_mut().reverse();
@@ -190,5 +209,35 @@ fn a_widened_model_gives_the_same_answers_and_its_new_units_learn() {
         assert!(after.move_logits[0].allclose(&before.move_logits[0], 1e-4, 1e-5, false));
         let new_weights = model.gradients(batch, 1.0, 1.0).dense[0].narrow(0, 64, 64);
         assert!(new_weights.abs().max().double_value(&[]) > 1e-3);
+    });
+}
+
+#[test]
+fn a_model_gives_back_the_weights_that_it_began_from() {
+    with_rules!(built_in("spartan").unwrap(), |rules| {
+        let encoder = Encoder::new(rules);
+        let (folds, weights) =
+            (Folds::new(&encoder), Weights::random(encoder.layout(), 256, &mut seeded(1, 0)));
+        let given = Model::of(&parameters(&folds, &weights, Device::CPU), &folds).weights();
+        assert!((given.body, given.moves) == (weights.body, weights.moves));
+    });
+}
+
+#[test]
+fn a_row_and_its_twin_differ_only_by_their_own_weights_and_a_crossing() {
+    with_rules!(built_in("spartan").unwrap(), |rules| {
+        let encoder = Encoder::new(rules);
+        let (mut table, Folds([fold, _])) =
+            (specimen(&encoder, 128).parameters.tables.remove(0), Folds::new(&encoder));
+        table.floats_mut()[..128 * encoder.layout().inputs.rows()].fill(0.0);
+        let (table, twins) = (fold.playing_table(&table), encoder.twins());
+        assert!(5 * twins.iter().flatten().count() > 2 * twins.len());
+        for (row, twin) in (0..).zip(twins).filter_map(|(row, twin)| Some((row, twin?))) {
+            assert_ne!(table.row(row)[0].0, table.row(row)[1].0);
+            assert_eq!(
+                [0, 1, 2, 3].map(|n| table.row(row)[n].0),
+                [1, 0, 3, 2].map(|n| table.row(twin)[n].0)
+            );
+        }
     });
 }

@@ -63,18 +63,19 @@ impl Span<'_> {
         while let Some(row) = next_row(&cursors)
             && let Some(variance) = self.variances.get_mut(row as usize - self.first)
         {
+            let mut pace = 1.0;
             for (term, at) in terms.iter().zip(&mut cursors) {
                 if term.rows.get(*at) == Some(&row) {
                     for (sum, more) in gradient.iter_mut().zip(term.values.row(*at)) {
                         *sum += *more;
                     }
-                    *at += 1;
+                    (*at, pace) = (*at + 1, term.pace);
                 }
             }
             for lanes in &gradient {
                 *variance += newest * lanes.dot(*lanes);
             }
-            let factor = -rate / ((*variance * unbias).sqrt() + damping);
+            let factor = -rate * pace / ((*variance * unbias).sqrt() + damping);
             let weights = &mut self.weights[(row as usize - self.first) * stride..];
             for (weights, lanes) in weights.iter_mut().zip(&mut gradient) {
                 *weights += lanes.times(factor);

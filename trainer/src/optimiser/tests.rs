@@ -17,7 +17,7 @@ fn fresh() -> Optimiser {
 /// The gradient of half of the sum of squares, in some rows of the table.
 fn term(optimiser: &Optimiser, rows: &[u32]) -> RowGradients {
     let lanes = rows.iter().map(|&row| optimiser.model.tables[0].lanes[row as usize]).collect();
-    RowGradients { rows: rows.to_vec(), values: Matrix { lanes, stride: 1 } }
+    RowGradients { rows: rows.to_vec(), values: Matrix { lanes, stride: 1 }, pace: 1.0 }
 }
 
 /// Descends the sum of squares. The first row of the table is used only at every third step.
